@@ -1,0 +1,1 @@
+"""Points with labels: the built-in sets, and users' tables."""

@@ -1,0 +1,53 @@
+"""The data sets that need no file."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from perceptron.data.dataset import Dataset, Label
+from perceptron.data.numbers import exact
+
+Row = tuple[float, float, Label]
+
+
+def _dataset(name: str, rows: Sequence[Row], features: tuple[str, str], classes: tuple[str, str]) -> Dataset:
+    points = tuple((exact(x, name), exact(y, name)) for x, y, _ in rows)
+    return Dataset(points, tuple(label for _, _, label in rows), features, classes, name)
+
+
+def _insects() -> Dataset:
+    rows: list[Row] = [
+        (10, 50, -1), (20, 30, 1), (25, 30, 1), (20, 60, -1), (15, 70, -1),
+        (40, 40, 1), (30, 45, 1), (20, 45, -1), (40, 30, 1), (7, 35, -1),
+    ]  # fmt: skip
+    return _dataset("insects", rows, ("width", "length"), ("caterpillar", "beetle"))
+
+
+def _gate(name: str, truth: Callable[[bool, bool], bool]) -> Dataset:
+    # With inputs 0 and 1 the article's rule learns AND for only half of the seeds.
+    rows: list[Row] = [(x, y, 1 if truth(x > 0, y > 0) else -1) for x in (-1, 1) for y in (-1, 1)]
+    return _dataset(name, rows, ("input A", "input B"), ("false", "true"))
+
+
+def _vertical() -> Dataset:
+    rows: list[Row] = [
+        (-1, 9, -1), (-3, 5, -1), (-2, 1, -1), (-4, -2, -1), (-2, -5, -1), (-1, -9, -1),
+        (1, 9, 1), (2, 6, 1), (4, 2, 1), (2, -1, 1), (3, -6, 1), (1, -9, 1),
+    ]  # fmt: skip
+    return _dataset("vertical", rows, ("x", "y"), ("left", "right"))
+
+
+def _blobs() -> Dataset:
+    rng = Random(3)
+    centres: list[Row] = [(-1.4, 1.8, -1), (2.0, -0.6, 1)]
+    rows = [(round(rng.gauss(x, 0.9), 1), round(rng.gauss(y, 0.9), 1), label) for x, y, label in centres * 30]
+    return _dataset("blobs", rows, ("x", "y"), ("A", "B"))
+
+
+BUILTINS: dict[str, Callable[[], Dataset]] = {
+    "insects": _insects,
+    "and": lambda: _gate("and", lambda a, b: a and b),
+    "or": lambda: _gate("or", lambda a, b: a or b),
+    "xor": lambda: _gate("xor", lambda a, b: a != b),
+    "vertical": _vertical,
+    "blobs": _blobs,
+}

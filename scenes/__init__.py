@@ -1,0 +1,1 @@
+"""One Manim scene to a file. Installed as `perceptron.scenes`."""
