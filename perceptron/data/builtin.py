@@ -37,8 +37,8 @@ def _vertical() -> Dataset:
 
 
 def _blobs() -> Dataset:
-    rng = Random(3)
-    centres: list[Row] = [(-1.4, 1.8, -1), (2.0, -0.6, 1)]
+    rng = Random(7)
+    centres: list[Row] = [(-1.6, 2.2, -1), (2.4, -0.8, 1)]
     rows = [(round(rng.gauss(x, 0.9), 1), round(rng.gauss(y, 0.9), 1), label) for x, y, label in centres * 30]
     return _dataset("blobs", rows, ("x", "y"), ("A", "B"))
 

@@ -1,0 +1,1 @@
+"""Update rules, the trainer, scaling and separability."""

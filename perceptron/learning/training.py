@@ -1,0 +1,111 @@
+"""From a user's data and options to a trace: the defaults, `--scale auto`, and advice when errors are left."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, TypedDict, Unpack, get_args, get_type_hints
+
+from msgspec.structs import replace
+
+from perceptron.data.dataset import Dataset
+from perceptron.data.numbers import exact
+from perceptron.data.source import DataOptions, load_dataset
+from perceptron.learning.scaling import standard_scaling
+from perceptron.learning.separability import is_separable
+from perceptron.learning.trainer import run
+from perceptron.limits import MAX_STEPS, require_work
+from perceptron.messages import InputError, counted, note, require_choice, require_whole
+from perceptron.trace.model import Settings, Trace
+from perceptron.trace.neuron import Weights
+
+# Chosen because its short run shows everything: a flip, then a vertical line.
+DEFAULT_SEED = 4209298
+DEFAULT_RATE = Decimal("0.2")
+RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS = 500, 5_000, 50_000
+
+
+class TrainingOptions(TypedDict, total=False):
+    seed: int | None
+    rule: str | None
+    flip: str | None
+    order: str | None
+    learning_rate: float | str | Decimal | None
+    max_steps: int | None
+    start: str | Sequence[float | str | Decimal] | None
+    scale: str | None
+
+
+class Options(DataOptions, TrainingOptions, total=False):
+    pass
+
+
+def train(data: Any = "insects", labels: Any = None, **options: Unpack[Options]) -> Trace:
+    """Train one neuron on a built-in set, a table, or points with their labels. Options mirror the command line's."""
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        raise InputError(f"There is no option {unknown[0]!r}. Training takes: {', '.join(Options.__annotations__)}.")
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    training = {name: given.pop(name) for name in TrainingOptions.__annotations__ if name in given}
+    scale = training.pop("scale", None)
+    require_choice("--scale", scale or "auto", ("auto", "none", "standard"))
+    raw = _raw_settings(training)
+    dataset = load_dataset(data, labels, **given)
+    require_work(len(dataset.points), raw.max_steps)
+    if scale == "standard":
+        return _scaled_run(dataset, raw, training)
+    trace = run(dataset, raw, None)
+    if (scale or ("none" if dataset.builtin else "auto")) == "none" or not trace.result.q or raw.start:
+        return trace
+    note(f"The raw numbers leave {counted(trace.result.q, 'error')}. Training again on standardised features.")
+    scaled = _scaled_run(dataset, raw, training)
+    if scaled.result.q >= trace.result.q:
+        note("That did no better, so the run on the raw numbers is kept.")
+    return min(trace, scaled, key=lambda one: one.result.q)
+
+
+def advice(trace: Trace) -> str:
+    """What to try when errors are left."""
+    if not is_separable(trace.dataset):
+        return (
+            "No line separates these classes (an exact test), so some errors must remain. "
+            "The result is the best line seen. Other columns may separate better."
+        )
+    scale = "" if trace.scaling else "--scale standard, "
+    steps = min(MAX_STEPS, 10 * max(len(trace.steps), RAW_STEPS))
+    return f"A separating line exists, but this run did not find it. Try {scale}--max-steps {steps} or another --seed."
+
+
+def _raw_settings(given: dict[str, Any]) -> Settings:
+    choices = get_type_hints(Settings)
+    for name in given.keys() & {"rule", "flip", "order"}:
+        require_choice(f"--{name}", given[name], get_args(choices[name]))
+    rate = exact(given.get("learning_rate", DEFAULT_RATE), "--learning-rate")
+    if rate <= 0:
+        raise InputError(f"--learning-rate must be above 0, not {rate}.")
+    rule = given.get("rule", "article")
+    return Settings(
+        seed=require_whole("--seed", given.get("seed", DEFAULT_SEED), 0, 2**53),
+        rule=rule,
+        flip=given.get("flip", "worse" if rule == "article" else "never"),
+        order=given.get("order", "random"),
+        learning_rate=rate,
+        max_steps=require_whole("--max-steps", given.get("max_steps", RAW_STEPS), 0, MAX_STEPS),
+        start=_start(given["start"]) if "start" in given else None,
+        scale="none",
+    )
+
+
+def _start(value: Any) -> Weights:
+    parts = value.split(",") if isinstance(value, str) else list(value) if hasattr(value, "__iter__") else []
+    if len(parts) != 3:
+        raise InputError(f"--start takes three weights, such as 1.5,-2,0, not {value!r}.")
+    a, b, c = (exact(part, "--start") for part in parts)
+    return a, b, c
+
+
+def _scaled_run(dataset: Dataset, raw: Settings, given: dict[str, Any]) -> Trace:
+    """What the user set stays as set; the rest takes the defaults that suit standardised features."""
+    settings = replace(raw, scale="standard")
+    if "flip" not in given and raw.rule == "article":
+        settings = replace(settings, flip="better")
+    if "max_steps" not in given:
+        settings = replace(settings, max_steps=SEPARABLE_STEPS if is_separable(dataset) else SCALED_STEPS)
+    return run(dataset, settings, standard_scaling(dataset))

@@ -1,0 +1,84 @@
+"""The trace file: JSON with one step to a line, and the same bytes for the same run."""
+
+import codecs
+import re
+from pathlib import Path
+
+import msgspec
+
+from perceptron.files import PathLike, read_bytes, replacing, require_writable
+from perceptron.limits import MAX_TRACE_BYTES
+from perceptron.messages import InputError
+from perceptron.trace.check import check
+from perceptron.trace.model import Trace
+
+FORMAT = "perceptron-trace"
+VERSION = 1
+
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+def encode(trace: Trace) -> bytes:
+    def line(value: object) -> bytes:
+        return msgspec.json.format(_ENCODER.encode(value), indent=0)
+
+    lines = [line(_Header(FORMAT, VERSION))[:-1]]
+    lines += [b' "%b": %b' % (key.encode(), line(getattr(trace, key))) for key in ("dataset", "settings", "scaling")]
+    lines.append(b' "start": ' + line(trace.start))
+    lines.append(b' "steps": [' + b",".join(b"\n  " + line(step) for step in trace.steps) + b"]")
+    lines.append(b' "result": ' + line(trace.result) + b"}\n")
+    return b",\n".join(lines)
+
+
+def save(trace: Trace, path: PathLike) -> None:
+    path = Path(path).expanduser()
+    content = encode(trace)
+    if len(content) > MAX_TRACE_BYTES:
+        raise InputError(f"{path}: the trace would pass the limit of {MAX_TRACE_BYTES // 10**6} MB. Use fewer steps.")
+    require_writable(path)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def load(path: PathLike) -> Trace:
+    """Read a trace file, and count every Q in it again."""
+    content = read_bytes(path, MAX_TRACE_BYTES).removeprefix(codecs.BOM_UTF8)
+    try:
+        trace = _decode(content)
+        check(trace)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return trace
+
+
+def _decode(content: bytes) -> Trace:
+    if FORMAT.encode() not in content:
+        raise InputError(f'this is not a trace: it has no "format": "{FORMAT}". Make one with: perceptron train')
+    try:
+        header = msgspec.json.decode(content, type=_Header)
+        if header.format != FORMAT:
+            raise InputError(f'"format" is {header.format!r}, not {FORMAT!r}.')
+        if header.version != VERSION:
+            way_out = " Upgrade manim-perceptron to open it." if header.version > VERSION else ""
+            raise InputError(f'"version" is {header.version}, and this release reads version {VERSION}.{way_out}')
+        return msgspec.json.decode(content, type=Trace)
+    except msgspec.ValidationError as error:
+        step = re.search(r"\$\.steps\[(\d+)\]", str(error))
+        raise InputError(f"{f'step {int(step[1]) + 1}: ' if step else ''}{error}.") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        place = _place(content[: int(byte[1])] if byte else content)
+        raise InputError(f"the file is cut short or damaged in {place} ({error}). Save the trace again.") from None
+
+
+def _place(content: bytes) -> str:
+    """The field or step in which `content` ends."""
+    keys = ("format", "dataset", "settings", "scaling", "start", "steps", "result")
+    last = max(keys, key=lambda key: content.rfind(f'"{key}":'.encode()))
+    steps = content.count(b'"point":')
+    return f"step {steps}" if last == "steps" and steps else f'"{last}"'
