@@ -4,10 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from perceptron.messages import InputError
 
 PathLike = str | os.PathLike[str]
+
+_MAX_TOML_BYTES = 5_000_000
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
@@ -53,3 +56,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def _draft_in(folder: Path) -> Path:
     return folder / f".perceptron-{os.urandom(6).hex()}.part"
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_bytes(path, _MAX_TOML_BYTES).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: a TOML file must be UTF-8. Save it again in that encoding.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not valid TOML: {error}.") from None

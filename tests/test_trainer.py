@@ -98,7 +98,9 @@ def test_an_update_moves_the_sum_toward_the_label_on_negative_inputs():
 
 
 def test_no_negative_zero_is_saved():
-    assert not any(b"-0.0," in encode(trace := perceptron.train(seed=s)) or b"-0.0]" in encode(trace) for s in range(150))
+    assert not any(
+        b"-0.0," in encode(trace := perceptron.train(seed=s)) or b"-0.0]" in encode(trace) for s in range(150)
+    )
 
 
 def test_leaves_global_state_alone_and_does_not_import_manim():
@@ -199,7 +201,9 @@ def test_advice_rests_on_the_exact_test():
 
 def test_a_series_counts_seeds_up():
     trace = perceptron.train(seed=5)
-    assert [one.result for one in outcomes(trace, trace.settings, 3)] == [perceptron.train(seed=s).result for s in (5, 6, 7)]
+    assert [one.result for one in outcomes(trace, trace.settings, 3)] == [
+        perceptron.train(seed=s).result for s in (5, 6, 7)
+    ]
 
 
 @pytest.mark.parametrize(

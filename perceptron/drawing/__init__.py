@@ -1,0 +1,1 @@
+"""Mobjects that show a given state. Nothing here trains or decides."""

@@ -1,0 +1,1 @@
+"""From a trace to timed beats with captions. Nothing here draws."""

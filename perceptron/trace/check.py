@@ -64,7 +64,9 @@ def _check_sample(judge: Judge, step: Step, before: State | Start | Step, number
         raise InputError(f'step {number}: "predicted" is {step.predicted}, but the weights before it give {truth}.')
 
 
-def _check_state(judge: Judge, moment: Start | Step, before: State | Start | Step | None, place: str) -> State | Start | Step:
+def _check_state(
+    judge: Judge, moment: Start | Step, before: State | Start | Step | None, place: str
+) -> State | Start | Step:
     """Returns the state that the next step starts from."""
     _check_numbers(moment.weights, WEIGHT_RANGE, f'{place}: "weights"')
     q = before.q if before and before.weights == moment.weights else judge.q(moment.weights)

@@ -79,7 +79,14 @@ def step_rows(trace: Trace) -> Iterator[list[Cell]]:
             inputs = trace.judge.points[index]
             names = data.class_name(data.labels[index]), data.class_name(answer(before, inputs))
             chosen = None if moment.weight is None else f"w{moment.weight}"
-            sample = [index + 1, *data.points[index], names[0], canonical(weighted_sum(before, inputs)), names[1], chosen]
+            sample = [
+                index + 1,
+                *data.points[index],
+                names[0],
+                canonical(weighted_sum(before, inputs)),
+                names[1],
+                chosen,
+            ]
         yield [number, event, *sample, *moment.weights, moment.q]
         if moment.flip:
             yield [number, "flip", *[None] * 7, *moment.flip.weights, moment.flip.q]

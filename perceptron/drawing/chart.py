@@ -1,0 +1,134 @@
+"""A run over time: the chart of Q, and the strip of all steps."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, Array, Picture, Shape, disc, rounded, straight, stroke
+from perceptron.drawing.text import RIGHT, width, write
+from perceptron.drawing.theme import Theme
+from perceptron.story.words import Words
+from perceptron.trace.model import Trace
+
+_MOST_COLUMNS, _MOST_CELLS = 150, 110
+
+
+class History:
+    """Q after each step's update, and after its flip."""
+
+    def __init__(self, trace: Trace) -> None:
+        moments = [trace.moment(step) for step in range(len(trace.steps) + 1)]
+        self.q = np.array([(moment.q, (moment.flip or moment).q) for moment in moments])
+        self.flips = np.array(trace.flips, int)
+        self.top = max(1, int(self.q.max()))
+
+    def curve(self, step: int, flipped: bool, horizon: int) -> Array:
+        """(step, Q) corners as far as this step. A long run keeps each column's highest and lowest Q."""
+        q = self.q[: step + 1].copy()
+        q[-1, 1] = q[-1, int(flipped)]
+        if (stride := -(-horizon // _MOST_COLUMNS)) <= 1:
+            values = np.column_stack([np.append(q[0, 0], q[:-1, 1]), q])
+            corners = np.column_stack([np.repeat(np.arange(len(q)), 3), values.ravel()])
+        else:
+            starts = np.arange(0, len(q), stride)
+            ends = np.minimum(starts + stride - 1, step)
+            values = np.column_stack(
+                [np.maximum.reduceat(q.max(axis=1), starts), np.minimum.reduceat(q.min(axis=1), starts), q[ends, 1]]
+            )
+            corners = np.column_stack([np.column_stack([starts, ends, ends]).ravel(), values.ravel()])
+        return corners[np.append(True, np.diff(corners, axis=0).any(axis=1))].astype(float)
+
+
+class Graph:
+    """Axes for Q against the step."""
+
+    def __init__(self, area: Box, top: int, horizon: int, theme: Theme) -> None:
+        self.box = area._replace(left=area.left + width(str(top)) + 14)
+        self._top, self._horizon = top, max(1, horizon)
+        self.frame: Picture = []
+        for q in (0, top):
+            y = self.at(0, q)[1]
+            self.frame.append(stroke(((self.box.left, y), (self.box.right, y)), theme.track, 2))
+            self.frame.append(write(str(q), (self.box.left - 12, y + 8), theme.muted, align=RIGHT))
+
+    def at(self, step: float, q: float) -> XY:
+        return self.box.at(step / self._horizon, 1 - q / self._top)
+
+    def line(self, corners: Array, colour: str, thickness: float) -> Shape:
+        scale = self.box.width / self._horizon, -self.box.height / self._top
+        return Shape(straight(corners * scale + self.at(0, 0)), colour, width=thickness)
+
+
+class Chart:
+    def __init__(self, trace: Trace, words: Words, theme: Theme, box: Box) -> None:
+        self._words, self._theme, self._box = words, theme, box
+        self._history, self._steps = History(trace), len(trace.steps)
+        self._graph = Graph(
+            Box(box.left + 20, box.top + 76, box.right - 26, box.bottom - 22), self._history.top, self._steps, theme
+        )
+        self._curve = lru_cache(maxsize=4)(self._draw_curve)
+
+    def heading(self, q: int | str, colour: str) -> Picture:
+        box = self._box
+        label = write(self._words("label.errors"), (box.left + 20, box.top + 46), self._theme.muted, 30)
+        return [
+            rounded(box, self._theme.card),
+            label,
+            write(f"Q = {q}", (box.right - 20, box.top + 52), colour, 50, "math", RIGHT),
+        ]
+
+    def show(self, step: int, flipped: bool, q: int, colour: str, marked: int | None = None) -> Picture:
+        """The curve as far as `step`, with a dot there or on the `marked` step."""
+        dot = disc(self._graph.at(step if marked is None else marked, q), 7.5, colour)
+        return [*self.heading(q, colour), *self._graph.frame, *self._curve(step, flipped), dot]
+
+    def _draw_curve(self, step: int, flipped: bool) -> Picture:
+        history, few = self._history, self._steps <= _MOST_COLUMNS
+        flips = history.flips[history.flips < step + flipped]
+        # Hundreds of flips would hide the curve, so a long run shows only its first few.
+        drops = [
+            self._graph.line(
+                np.column_stack([(at, at), history.q[at]]).astype(float), self._theme.flip, 6 if few else 4
+            )
+            for at in flips[: None if few else 8]
+        ]
+        return [
+            self._graph.line(
+                history.curve(step, flipped, self._steps),
+                self._theme.text if few else self._theme.muted,
+                3 if few else 2,
+            ),
+            *drops,
+        ]
+
+
+class Strip:
+    """A cell for each step, or for several in a long run: low for no change, higher for an update, tall for a flip."""
+
+    def __init__(self, trace: Trace, theme: Theme, box: Box) -> None:
+        self._theme, self._box, self._steps = theme, box, len(trace.steps)
+        self._kinds = np.zeros(self._steps + 1, int)
+        self._kinds[trace.updates], self._kinds[trace.flips] = 1, 2
+        self.show = lru_cache(maxsize=4)(self._draw)
+
+    def _draw(self, step: int, flipped: bool) -> Picture:
+        if not self._steps:
+            return []
+        box, theme, count = self._box, self._theme, min(self._steps, _MOST_CELLS)
+        kinds = np.where(np.arange(self._steps + 1) <= step, self._kinds, -1)
+        kinds[step] = min(kinds[step], 1 + flipped)
+        cells = np.maximum.reduceat(kinds[1:], np.arange(count) * self._steps // count)
+        pitch, picture = box.width / count, Picture()
+        for kind, colour, height in (
+            (-1, theme.track, 7),
+            (0, theme.muted, 7),
+            (1, theme.update, 12),
+            (2, theme.flip, 20),
+        ):
+            lefts = box.left + pitch * np.flatnonzero(cells == kind)
+            cell = np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5), (0, -0.5)]) * (pitch - min(6, pitch / 4), height)
+            picture.append(
+                Shape(straight(cell + np.column_stack([lefts, np.full(len(lefts), box.centre[1])])[:, None]), colour)
+            )
+        return picture

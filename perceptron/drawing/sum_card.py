@@ -1,0 +1,128 @@
+"""The card that works out one point's sum, or else says what is going on."""
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, Picture, marker, polygon, rounded
+from perceptron.drawing.text import RIGHT, centred, fitting, width, write
+from perceptron.drawing.theme import Theme
+from perceptron.story.brief import Brief
+from perceptron.story.figures import Sum, short
+
+
+class SumCard:
+    def __init__(self, brief: Brief, theme: Theme, box: Box) -> None:
+        self._brief, self._theme, self._box = brief, theme, box
+        self._inner = box.inset(20, 0)
+        self.blank: Picture = [rounded(box, theme.card)]
+
+    def formula(self) -> str:
+        (x, y), (w0, w1, w2) = self._brief.variables, self._brief.words.weights
+        return f"{w0}·{x} + {w1}·{y} + {w2}"
+
+    def rule(self) -> Picture:
+        """How the neuron answers, for when no point is sampled."""
+        theme, word = self._theme, self._brief.words("label.sum")
+        left = self._inner.left + width(word, 32) + 10
+        picture = list(self.blank)
+        for row, (text, label) in enumerate([(f"= {self.formula()}", 0), ("≥ 0", 1), ("< 0", -1)]):
+            y = self._baseline(row, 3)
+            picture += [
+                write(word, (self._inner.left, y), theme.muted, 32),
+                write(text, (left, y), theme.text, 32, "math"),
+            ]
+            picture += self._class(label, (left + 96, y), self._inner.right - left - 96) if label else []
+        return picture
+
+    def worked(self, point: Point, label: int, total: Sum, *, answered: bool, past: bool = False) -> Picture:
+        """`label` is 0 for a new point. In the `past`, the weights have changed since this sum."""
+        words, theme, inner = self._brief.words, self._theme, self._inner
+        terms, outcome = total.terms(words), total.outcome(words)
+        terms = fitting([terms, self.formula()], inner.width)
+        lines = [whole] if (whole := fitting([f"{terms} {outcome}"], inner.width)) else [terms, outcome]
+        rows = len(lines) + 2
+        picture = [*self.blank, *self._heading(point, label, total, self._baseline(0, rows), past)]
+        for row, line in enumerate(lines, 1):
+            at = inner.left, self._baseline(row, rows)
+            picture.append(
+                write(line, at, theme.muted if past else theme.text, 36 if rows == 3 else 30, "math", room=inner.width)
+            )
+        return picture + (
+            self._verdict(label, 1 if total.total >= 0 else -1, self._baseline(rows - 1, rows), past)
+            if answered
+            else []
+        )
+
+    def flip(self, before: int, after: int | None) -> Picture:
+        words, theme, inner = self._brief.words, self._theme, self._inner
+        y = self._baseline(0, 2) + 6
+        picture = [*self.blank, write("w → −w", (inner.left, y), theme.flip, 48, "math")]
+        if after is not None:
+            picture.append(
+                write(f"Q: {before} → {after}", (inner.right, y), theme.flip, 48, "math", RIGHT, inner.width - 220)
+            )
+        return [*picture, write(words("label.flip_note"), (inner.left, self._baseline(1, 2)), theme.flip, 32)]
+
+    def fast_forward(self, first: int, last: int) -> Picture:
+        words, theme, inner = self._brief.words, self._theme, self._inner
+        x, y = inner.left + 8, self._box.centre[1]
+        icon = [
+            polygon(((x + shift, y - 26), (x + shift + 38, y), (x + shift, y + 26)), theme.text) for shift in (0, 38)
+        ]
+        steps = words("label.leap", first=first, last=last) if last > first else words("label.step_only", step=last)
+        return [
+            *self.blank,
+            *icon,
+            write(words("label.fast"), (x + 104, y - 8), theme.text, 38),
+            write(steps, (x + 104, y + 36), theme.muted, 32),
+        ]
+
+    def lines(self, heading: str, *formulas: tuple[str, str]) -> Picture:
+        """A heading over formulas, each with its colour."""
+        inner, rows = self._inner, len(formulas) + 1
+        picture = [
+            *self.blank,
+            write(heading, (inner.left, self._baseline(0, rows)), self._theme.muted, 30, room=inner.width),
+        ]
+        for row, (text, colour) in enumerate(formulas, 1):
+            at = inner.centre[0], self._baseline(row, rows) - 11
+            picture.append(centred(fitting([text], inner.width), at, colour, 36, "math", inner.width))
+        return picture
+
+    def _baseline(self, row: int, rows: int) -> float:
+        return self._box.inset(0, 9).at(0, (row + 0.5) / rows)[1] + 10
+
+    def _class(self, label: int, at: XY, room: float) -> Picture:
+        colour, name = self._theme.of_class(label), self._brief.classes[label > 0]
+        return [
+            marker((at[0] + 11, at[1] - 9), 10, label, colour),
+            write(name, (at[0] + 32, at[1]), colour, 32, "name", room=room - 32),
+        ]
+
+    def _heading(self, point: Point, label: int, total: Sum, y: float, past: bool) -> Picture:
+        words, theme, inner = self._brief.words, self._theme, self._inner
+        own = words.pair((short(point[0]), short(point[1])))
+        inputs = f"z = {words.pair(total.inputs)}" if self._brief.trace.scaling else words.pair(total.inputs)
+        pair = fitting([f"{own} → {inputs}", inputs] if self._brief.trace.scaling else [inputs], inner.width - 32)
+        colour = theme.of_class(label) if label else theme.text
+        picture: Picture = [
+            marker((inner.left + 11, y - 9), 10, label, colour),
+            write(pair, (inner.left + 32, y), theme.update, 30, "math", room=inner.width - 32),
+        ]
+        room = inner.width - 52 - width(pair, 30, "math")
+        aside = words("label.before") if past else self._brief.classes[label > 0] if label else words("label.new_point")
+        if room >= min(160, width(aside, style="name")):
+            picture.append(
+                write(aside, (inner.right, y), theme.muted if past else colour, style="name", align=RIGHT, room=room)
+            )
+        return picture
+
+    def _verdict(self, label: int, answer: int, y: float, past: bool) -> Picture:
+        words, theme, inner = self._brief.words, self._theme, self._inner
+        verdict = words(f"label.{'was_' if past else ''}{'right' if answer == label else 'wrong'}") if label else ""
+        left = inner.left + width(words("label.answer"), 32) + 16
+        colour = theme.muted if past else theme.text if answer == label else theme.update
+        return [
+            write(words("label.answer"), (inner.left, y), theme.muted, 32),
+            *self._class(answer, (left, y), inner.right - left - width(verdict, 32, "bold") - 20),
+            write(verdict, (inner.right, y), colour, 32, "bold", RIGHT),
+        ]

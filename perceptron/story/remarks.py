@@ -1,0 +1,102 @@
+"""What is true of one step, as sentences. Each is chosen from the trace's numbers, never assumed from a rule."""
+
+from perceptron.data.numbers import EXACT, canonical
+from perceptron.story.brief import Brief
+from perceptron.story.figures import line_equation, short
+from perceptron.story.words import Phrase
+from perceptron.trace.neuron import Weights, has_line, is_horizontal, is_vertical, weighted_sum
+
+
+def start(brief: Brief) -> Phrase:
+    trace = brief.trace
+    drawn = trace.settings and not trace.settings.start
+    return brief.words.phrase(
+        "training.random_start" if drawn else "training.given_start", q=trace.start.q, n=len(trace.dataset.points)
+    )
+
+
+def verdict(brief: Brief, step: int) -> Phrase | None:
+    """Why the sampled point got its answer. None when the loop did not record a point."""
+    trace, index = brief.trace, brief.trace.steps[step - 1].point
+    if index is None:
+        return None
+    before = trace.state(step - 1).weights
+    total = weighted_sum(before, trace.judge.points[index])
+    sign = "below" if total < 0 else "above" if total else "on_line" if has_line(before) else "zero"
+    right = (total >= 0) == (trace.dataset.labels[index] > 0)
+    return brief.words.phrase(f"verdict.{sign}_{'right' if right else 'wrong'}", name=brief.classes[total >= 0])
+
+
+def moved_weights(before: Weights, after: Weights) -> list[int]:
+    return [index for index in range(3) if before[index] != after[index]]
+
+
+def change(brief: Brief, step: int, *, explain: bool) -> Phrase:
+    trace, words = brief.trace, brief.words
+    before, now = trace.state(step - 1).weights, trace.steps[step - 1]
+    moved = moved_weights(before, now.weights)
+    if len(moved) != 1:
+        textbook = trace.settings and trace.settings.rule == "rosenblatt" and now.point is not None and explain
+        if textbook and now.point is not None:
+            return words.phrase("change.added" if trace.dataset.labels[now.point] > 0 else "change.subtracted")
+        return words.phrase("change.several" if moved else "change.none")
+    amount = canonical(EXACT.subtract(now.weights[moved[0]], before[moved[0]]))
+    size, key = short(amount.copy_abs()), "change.grows" if amount > 0 else "change.shrinks"
+    key += "_about" if size != amount.copy_abs() else "_chosen" if explain and now.weight is not None else ""
+    return words.phrase(key, weight=words.weights[moved[0]], amount=size)
+
+
+def motion(brief: Brief, step: int) -> Phrase | None:
+    """What the line visibly does in this step's update."""
+    before, after = brief.trace.state(step - 1).weights, brief.trace.moment(step).weights
+    if not (brief.shows(before) and brief.shows(after)):
+        return None
+    if EXACT.multiply(before[0], after[1]) != EXACT.multiply(before[1], after[0]):
+        return brief.words.phrase("change.turns")
+    lead = 0 if before[0] else 1
+    moves = EXACT.multiply(before[2], after[lead]) != EXACT.multiply(before[lead], after[2])
+    if (before[lead] > 0) != (after[lead] > 0):
+        return brief.words.phrase("change.opposed" if moves else "change.reversed")
+    return brief.words.phrase("change.slides") if moves else None
+
+
+def state(brief: Brief, weights: Weights) -> Phrase | None:
+    """What is unusual about these weights, if anything."""
+    words = brief.words
+    if not has_line(weights):
+        key = "state.no_line" if weights[2] else "state.all_zero"
+        return words.phrase(key, name=brief.classes[weights[2] >= 0])
+    equation = line_equation(brief.trace.in_data_units(weights), brief.view, words)
+    if not brief.shows(weights):
+        return words.phrase("state.hidden", name=brief.classes[brief.line(weights)[2] >= 0])
+    if is_vertical(weights) or is_horizontal(weights):
+        return words.phrase("state.vertical" if weights[0] else "state.horizontal", equation=equation)
+    if count := brief.trace.judge.on_line(weights):
+        return words.phrase("state.on_line", count=count, name=brief.classes[1])
+    return None
+
+
+def flip_cause(brief: Brief, step: int) -> Phrase:
+    trace, words = brief.trace, brief.words
+    q, policy = trace.moment(step).q, trace.settings and trace.settings.flip
+    if policy and not step and q == len(trace.dataset.points):
+        return words.phrase("flip.all_wrong")
+    if policy == "worse" and step and q > trace.state(step - 1).q:
+        return words.phrase("flip.rose", before=trace.state(step - 1).q, q=q)
+    return words.phrase("flip.lower" if policy == "better" and trace.state(step).q < q else "flip.plain")
+
+
+def flip_effect(brief: Brief, step: int) -> list[Phrase]:
+    old, new = brief.trace.after_update(step), brief.trace.state(step)
+    sides = "flip.sides" if has_line(old.weights) else "flip.plane" if old.weights[2] else "flip.nothing"
+    outcome = "flip.falls" if new.q < old.q else "flip.rises" if new.q > old.q else "flip.stays"
+    return [brief.words.phrase(sides), brief.words.phrase(outcome, before=old.q, q=new.q)]
+
+
+def result(brief: Brief) -> Phrase:
+    trace, words = brief.trace, brief.words
+    if trace.result.q:
+        return words.phrase("end.unfinished" if brief.separable else "end.inseparable", q=trace.result.q)
+    if not trace.result.step:
+        return words.phrase("end.at_once")
+    return words.phrase("end.separated", steps=trace.result.step)

@@ -1,0 +1,100 @@
+"""Wording and numbers in one language. A language is one file in languages/."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any, NamedTuple
+
+from babel import Locale
+from babel.numbers import format_decimal, get_decimal_symbol
+
+from perceptron.data.dataset import Dataset, Point
+from perceptron.data.numbers import canonical
+from perceptron.messages import require_choice
+
+WEIGHT_NAMES = ("w₀", "w₁", "w₂")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FOLDER = files("perceptron.story") / "languages"
+_LONGEST_QUOTED_NAME = 24
+
+
+class Phrase(NamedTuple):
+    """A sentence, with the key and values that it was made from, so that its claim can be checked."""
+
+    key: str
+    values: Mapping[str, Any]
+    text: str
+
+
+def languages() -> list[str]:
+    return sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
+
+
+@cache
+def _table(language: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+class Words(Formatter):
+    """Fills in templates. `{q}` is a number in the language's spelling, and `{q:errors}` adds a noun that agrees."""
+
+    def __init__(self, language: str = "en", weights: tuple[str, ...] = WEIGHT_NAMES) -> None:
+        require_choice("--lang", language, languages())
+        self.language = language
+        self.weights = weights
+        self.table = _table(language)
+        self._locale = Locale.parse(language)
+        self._point = get_decimal_symbol(self._locale)
+
+    def __call__(self, key: str, **values: Any) -> str:
+        section, name = key.split(".")
+        names = dict(zip(("w0", "w1", "w2"), self.weights, strict=True))
+        return self.vformat(self.table[section][name], (), names | values)
+
+    def phrase(self, key: str, **values: Any) -> Phrase:
+        return Phrase(key, values, self(key, **values))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "name":
+            return self("format.quoted", name=_shortened(value))
+        if format_spec:
+            forms = self.table["nouns"][format_spec]
+            return self.vformat(forms.get(self._locale.plural_form(value), forms["other"]), (), {"n": value})
+        if isinstance(value, Decimal):
+            return self.number(value)
+        if isinstance(value, int):
+            return str(value) if value < 1000 else format_decimal(value, locale=self._locale)
+        return str(value)
+
+    def number(self, value: Decimal) -> str:
+        """All of the value's digits, with a power of ten where that is shorter."""
+        text = format(value, "f")
+        if value and not -4 <= value.adjusted() < 7:
+            digits, power = format(canonical(value), "e").split("e")
+            scientific = f"{digits}×10{str(int(power)).translate(SUPERSCRIPTS)}"
+            text = min(text, scientific, key=len)
+        return text.replace("-", "−").replace(".", self._point)
+
+    def pair(self, point: Point) -> str:
+        return self("format.pair", x=point[0], y=point[1])
+
+    def names(self, dataset: Dataset, names: tuple[str, str]) -> tuple[str, str]:
+        """Feature or class names on one line each. Only a built-in set's own are translated."""
+        known = self.table["names"] if dataset.builtin else {}
+        first, second = (" ".join(known.get(name, name).split()) for name in names)
+        return first, second
+
+    def spoken(self, caption: str) -> str:
+        """The caption as a teacher would say it."""
+        for pattern, replacement in self.table["speech"]["rules"]:
+            caption = re.sub(pattern, replacement, caption)
+        return " ".join(caption.split())
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_QUOTED_NAME else name[: _LONGEST_QUOTED_NAME - 1].rstrip() + "…"
