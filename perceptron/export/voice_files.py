@@ -1,0 +1,62 @@
+"""Finding a Piper voice. Downloading one by name is the product's only use of the network."""
+
+import re
+from pathlib import Path
+
+from perceptron.messages import InputError, note
+
+REPOSITORY = "rhasspy/piper-voices"
+_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)")
+_WAY_OUT = f"Give a name from {REPOSITORY} on Hugging Face, such as en_US-ljspeech-medium, or a local .onnx file."
+
+
+def voice_files(voice: str) -> tuple[Path, Path]:
+    """The voice's model and its settings."""
+    if voice.lower().endswith(".onnx"):
+        return _local(voice, voice), _local(voice, f"{voice}.json")
+    if not (parts := _NAME.fullmatch(voice)):
+        raise InputError(f"--voice {voice!r} is not a voice's name. {_WAY_OUT}")
+    model = "{language}/{locale}/{speaker}/{quality}/".format_map(parts.groupdict()) + f"{voice}.onnx"
+    # The small file goes first, so that a wrong name fails before anything is announced.
+    settings = _cached(f"{model}.json") or _downloaded(voice, f"{model}.json")
+    if not (found := _cached(model)):
+        note(f"Downloading the voice {voice} from {REPOSITORY}. This is done once.")
+    return found or _downloaded(voice, model), settings
+
+
+def _local(voice: str, name: str) -> Path:
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise InputError(
+            f"--voice {voice}: there is no file {path}. A voice is a .onnx file with its .onnx.json beside it."
+        )
+    return path
+
+
+def _cached(file: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(REPOSITORY, file)
+    return Path(found) if isinstance(found, str) else None
+
+
+def _downloaded(voice: str, file: str) -> Path:
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        # The voices are public, so the user's token stays at home.
+        return Path(hf_hub_download(REPOSITORY, file, token=False))
+    except errors.RemoteEntryNotFoundError:
+        raise InputError(f"--voice {voice}: there is no such voice. {_WAY_OUT}") from None
+    except Exception as error:  # The client lets through the errors of whichever HTTP library it uses.
+        raise InputError(
+            f"Cannot download the voice {voice}: {_trouble(error)}, or give --voice a local .onnx file."
+        ) from None
+
+
+def _trouble(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"cannot write {error.filename} ({error.strerror}). Set HF_HOME to another folder"
+    if response := getattr(error, "response", None) or getattr(error.__cause__, "response", None):
+        return f"the server answered {response.status_code}. Check the name, try again later"
+    return "the server is out of reach. Connect to the network for this one download"

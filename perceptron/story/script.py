@@ -1,0 +1,114 @@
+"""A story's beats as a file that the author edits, and the edits applied to a story."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from perceptron.files import PathLike, read_toml
+from perceptron.limits import MAX_FILM_SECONDS
+from perceptron.messages import InputError, note
+from perceptron.story.brief import Brief
+from perceptron.story.plan import CHAPTERS, Pace, plan
+from perceptron.story.script_edits import Edit, nearest, parse
+from perceptron.story.script_writer import require_unedited, run_mark, script_text
+from perceptron.story.timeline import Beat, Story, reading_time
+
+__all__ = ["Script", "read_script", "require_film_length", "require_unedited", "script_text"]
+
+
+@dataclass(frozen=True)
+class Script:
+    """Only what the author changed. Plan the story with `weights`, so that the captions use those names too."""
+
+    path: Path
+    run: str | None
+    weights: tuple[str, str, str]
+    edits: dict[str, Edit]
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return (self.path, *(edit.audio for edit in self.edits.values() if edit.audio))
+
+    def apply(self, story: Story, brief: Brief) -> Story:
+        try:
+            self._require_run(brief)
+            self._require_beats(story, brief)
+            # A still is asked for by its step, so leaving a beat out would show another state.
+            skipped = {name for name, edit in self.edits.items() if edit.skip and not brief.still}
+            kept = [one for one in story.beats if one.name not in skipped]
+            if not kept:
+                raise InputError("every beat of this film is left out. Remove skip = true from at least one.")
+            edited = Story(tuple(_edited(one, self.edits.get(one.name, Edit())) for one in kept))
+            return require_film_length(edited, "Shorten some beats.")
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+
+    def _require_run(self, brief: Brief) -> None:
+        if self.run is not None and self.run != (mark := run_mark(brief)):
+            raise InputError(
+                f"this script was made for another run ({self.run}, and this one is {mark}). Use the same data and "
+                'training options as then, write a new script, or delete its "run" line to apply it anyway.'
+            )
+
+    def _require_beats(self, story: Story, brief: Brief) -> None:
+        """Another scene, pace or format tells the same run in other beats, so a real beat may be absent here."""
+        names = [one.name for one in story.beats]
+        absent = [name for name in self.edits if name not in names]
+        for name in absent:
+            if not self.edits[name].written and name not in (others := _chapter_names(name, brief)):
+                raise InputError(
+                    f'there is no beat named "{name}".{nearest(name, names + others)} '
+                    "To list the beats, write a script with -o script.toml."
+                )
+        if absent and not brief.still:
+            note(f"{self.path}: this film goes without {', '.join(absent)}, so the changes there are not used.")
+
+
+def read_script(path: PathLike) -> Script:
+    path = Path(path).expanduser()
+    table = read_toml(path)
+    try:
+        return Script(path, *parse(table, path.parent))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def require_film_length(story: Story, way_out: str) -> Story:
+    # The sum of many moves can pass a length of exactly the limit by a rounding error.
+    if round(story.seconds, 3) > MAX_FILM_SECONDS:
+        raise InputError(
+            f"The film would last {story.seconds:,.0f} s, past the limit of {MAX_FILM_SECONDS:,} s. {way_out}"
+        )
+    return story
+
+
+def _edited(one: Beat, edit: Edit) -> Beat:
+    if edit.caption is not None and edit.caption != one.caption:
+        one = replace(one, caption=edit.caption, said=())
+        if edit.seconds is None:
+            one = one.held_for(reading_time(one.caption))
+    if edit.seconds is not None:
+        one = _timed(one, edit.seconds)
+    return replace(one, audio=edit.audio) if edit.audio else one
+
+
+def _timed(one: Beat, seconds: float) -> Beat:
+    least = round(sum(one.move_floors), 2)
+    if seconds < least:
+        raise InputError(
+            f'beat "{one.name}" cannot be {seconds:g} s long without flashing. '
+            f"Give it at least {least:g} s, or leave it out with skip = true."
+        )
+    if seconds < one.reading_floor:
+        note(f'Beat "{one.name}" lasts {seconds:g} s, and its caption takes {one.reading_floor:.1f} s to read.')
+    return one.lasting(seconds)
+
+
+def _chapter_names(name: str, brief: Brief) -> list[str]:
+    """The beats of this name's chapter, told whole at the usual pace."""
+    chapter = name.partition(".")[0]
+    if chapter not in CHAPTERS:
+        return []
+    try:
+        return [one.name for one in plan(replace(brief, steps=None, still=False), [chapter], Pace()).beats]
+    except InputError:
+        return []
