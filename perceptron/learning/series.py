@@ -1,5 +1,6 @@
 """The same training from other seeds."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,13 +22,15 @@ class Outcome(NamedTuple):
 
 
 def outcomes(trace: Trace, settings: Settings, runs: int) -> list[Outcome]:
+    return list(each_outcome(trace, settings, runs))
+
+
+def each_outcome(trace: Trace, settings: Settings, runs: int) -> Iterator[Outcome]:
     """Run i uses seed + i. The first is `trace` itself, which is not trained again."""
     require_runs(len(trace.dataset.points), settings.max_steps, runs)
-    found = []
-    for seed in range(settings.seed, settings.seed + runs):
-        one = run(trace.dataset, replace(settings, seed=seed), trace.scaling, trace.judge) if found else trace
-        found.append(Outcome(seed, len(one.steps), len(one.flips), len(one.verticals), one.result))
-    return found
+    for index, seed in enumerate(range(settings.seed, settings.seed + runs)):
+        one = run(trace.dataset, replace(settings, seed=seed), trace.scaling, trace.judge) if index else trace
+        yield Outcome(seed, len(one.steps), len(one.flips), len(one.verticals), one.result)
 
 
 def require_runs(points: int, max_steps: int, runs: int) -> None:

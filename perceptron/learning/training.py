@@ -1,6 +1,6 @@
 """From a user's data and options to a trace: the defaults, `--scale auto`, and advice when errors are left."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypedDict, Unpack, get_args, get_type_hints
 
@@ -9,18 +9,22 @@ from msgspec.structs import replace
 from perceptron.data.dataset import Dataset
 from perceptron.data.numbers import exact
 from perceptron.data.source import DataOptions, load_dataset
+from perceptron.learning.defaults import (
+    DEFAULT_DATA,
+    DEFAULT_RATE,
+    DEFAULT_SEED,
+    RAW_STEPS,
+    SCALED_STEPS,
+    SEPARABLE_STEPS,
+)
 from perceptron.learning.scaling import standard_scaling
 from perceptron.learning.separability import is_separable
+from perceptron.learning.series import require_runs
 from perceptron.learning.trainer import run
-from perceptron.limits import MAX_STEPS, require_work
+from perceptron.limits import MAX_STEPS
 from perceptron.messages import InputError, counted, note, require_choice, require_whole
 from perceptron.trace.model import Settings, Trace
 from perceptron.trace.neuron import Weights
-
-# Chosen because its short run shows everything: a flip, then a vertical line.
-DEFAULT_SEED = 4209298
-DEFAULT_RATE = Decimal("0.2")
-RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS = 500, 5_000, 50_000
 
 
 class TrainingOptions(TypedDict, total=False):
@@ -38,24 +42,29 @@ class Options(DataOptions, TrainingOptions, total=False):
     pass
 
 
-def train(data: Any = "insects", labels: Any = None, **options: Unpack[Options]) -> Trace:
+def train(data: Any = DEFAULT_DATA, labels: Any = None, **options: Unpack[Options]) -> Trace:
     """Train one neuron on a built-in set, a table, or points with their labels. Options mirror the command line's."""
+    return first_run(data, labels, options, runs=1)
+
+
+def first_run(data: Any, labels: Any, options: Mapping[str, Any], runs: int) -> Trace:
+    """The first of so many runs. A series that is past the limits is refused before this one starts."""
     if unknown := sorted(options.keys() - Options.__optional_keys__):
         raise InputError(f"There is no option {unknown[0]!r}. Training takes: {', '.join(Options.__annotations__)}.")
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     training = {name: given.pop(name) for name in TrainingOptions.__annotations__ if name in given}
     scale = training.pop("scale", None)
-    require_choice("--scale", scale or "auto", ("auto", "none", "standard"))
+    require_choice("--scale", "auto" if scale is None else scale, ("auto", "none", "standard"))
     raw = _raw_settings(training)
     dataset = load_dataset(data, labels, **given)
-    require_work(len(dataset.points), raw.max_steps)
+    require_runs(len(dataset.points), raw.max_steps, runs)
     if scale == "standard":
-        return _scaled_run(dataset, raw, training)
+        return _scaled_run(dataset, raw, training, runs)
     trace = run(dataset, raw, None)
     if (scale or ("none" if dataset.builtin else "auto")) == "none" or not trace.result.q or raw.start:
         return trace
     note(f"The raw numbers leave {counted(trace.result.q, 'error')}. Training again on standardised features.")
-    scaled = _scaled_run(dataset, raw, training)
+    scaled = _scaled_run(dataset, raw, training, runs)
     if scaled.result.q >= trace.result.q:
         note("That did no better, so the run on the raw numbers is kept.")
     return min(trace, scaled, key=lambda one: one.result.q)
@@ -101,11 +110,12 @@ def _start(value: Any) -> Weights:
     return a, b, c
 
 
-def _scaled_run(dataset: Dataset, raw: Settings, given: dict[str, Any]) -> Trace:
+def _scaled_run(dataset: Dataset, raw: Settings, given: dict[str, Any], runs: int) -> Trace:
     """What the user set stays as set; the rest takes the defaults that suit standardised features."""
     settings = replace(raw, scale="standard")
     if "flip" not in given and raw.rule == "article":
         settings = replace(settings, flip="better")
     if "max_steps" not in given:
         settings = replace(settings, max_steps=SEPARABLE_STEPS if is_separable(dataset) else SCALED_STEPS)
+    require_runs(len(dataset.points), settings.max_steps, runs)
     return run(dataset, settings, standard_scaling(dataset))

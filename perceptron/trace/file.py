@@ -1,6 +1,6 @@
 """The trace file: JSON with one step to a line, and the same bytes for the same run."""
 
-import codecs
+import json
 import re
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from perceptron.trace.model import Trace
 FORMAT = "perceptron-trace"
 VERSION = 1
 
+_HEAD_BYTES = 4096
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -47,13 +48,35 @@ def save(trace: Trace, path: PathLike) -> None:
 
 def load(path: PathLike) -> Trace:
     """Read a trace file, and count every Q in it again."""
-    content = read_bytes(path, MAX_TRACE_BYTES).removeprefix(codecs.BOM_UTF8)
+    content = read_bytes(path, MAX_TRACE_BYTES)
     try:
-        trace = _decode(content)
+        trace = _decode(_as_utf8(content))
         check(trace)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return trace
+
+
+def looks_like_trace(path: PathLike) -> bool:
+    """By how the file begins. A pipe cannot be read twice, so it never counts as one."""
+    try:
+        file = Path(path).expanduser()
+        if not file.is_file():
+            return file.suffix.lower() == ".json"
+        with file.open("rb") as stream:
+            head = stream.read(_HEAD_BYTES)
+    except (OSError, RuntimeError):
+        return False
+    text = head.decode(json.detect_encoding(head), "ignore").lstrip()
+    return bool(re.match(r'\{\s*("|$)', text)) or (file.suffix.lower() == ".json" and text[:1] in "{[")
+
+
+def _as_utf8(content: bytes) -> bytes:
+    """Windows editors add a byte-order mark, and PowerShell redirects into UTF-16."""
+    try:
+        return content if (found := json.detect_encoding(content)) == "utf-8" else content.decode(found).encode()
+    except UnicodeError:
+        return content
 
 
 def _decode(content: bytes) -> Trace:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from perceptron.data.numbers import ONE, canonical, significant
 from perceptron.messages import counted
-from perceptron.trace.model import Result, Step, Trace, judge_for
+from perceptron.trace.model import Result, Scaling, Step, Trace, judge_for
 from perceptron.trace.neuron import Judge, Weights, answer, has_line, negated, rounded, slope_form, weighted_sum
 
 _DIGITS = range(6, 35)
@@ -63,6 +63,13 @@ def summary(trace: Trace) -> str:
             f"weights  {', '.join(map(plain, printed_weights(result, judge)))}",
             f"line     {equation(result, judge)}",
         ]
+    )
+
+
+def scaling_formulas(scaling: Scaling) -> str:
+    return ", ".join(
+        f"({name} {'+' if centre < 0 else '-'} {plain(centre.copy_abs())}) * {plain(factor)}"
+        for name, centre, factor in zip("xy", scaling.centre, scaling.factor, strict=True)
     )
 
 

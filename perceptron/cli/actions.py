@@ -1,0 +1,116 @@
+"""What each command does once its arguments are parsed. Every output is checked before any work."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import perceptron
+from perceptron.cli import inputs
+from perceptron.cli.console import say
+from perceptron.cli.tables import Row, print_table, write_csv
+from perceptron.learning.series import Outcome, each_outcome
+from perceptron.learning.training import advice, first_run
+from perceptron.messages import InputError, counted, note
+from perceptron.trace import report
+from perceptron.trace.model import Settings, Trace
+from perceptron.trace.neuron import answer
+
+Options = Mapping[str, Any]
+
+# A recorded loop's floats have 17 digits, and their sums twice that.
+_STEP_DIGITS = 10
+
+
+def train_and_save(data: str, output: str, runs: int | None, training: Options) -> None:
+    path = inputs.checked_output(output, ".json", [data])
+    if inputs.is_trace(data):
+        raise InputError(f"{data} is a trace, not a table to train on. Give it to render, show or predict.")
+    trace = _trained(data, training, runs)
+    if runs and trace.settings:
+        _print_series(trace, trace.settings, runs)
+    trace.save(path)
+    say(f"wrote    {path}")
+
+
+def render_sources(sources: Sequence[str], outputs: Sequence[str], training: Options, film: Options) -> None:
+    from perceptron.drawing.order import check_options
+    from perceptron.export.formats import check_outputs
+
+    check_options(film)
+    check_outputs(outputs, inputs.files_among([*sources, film["script"], film["theme"]]))
+    traces = _traces(sources, training, film["runs"])
+    made = perceptron.render(traces[0] if len(traces) == 1 else traces, list(outputs) or None, progress=True, **film)
+    for path in made.paths:
+        say(f"wrote    {path}")
+
+
+def show_steps(source: str, output: str | None) -> None:
+    path = None if output is None else inputs.checked_output(output, ".csv", [source])
+    trace = inputs.load_trace(source)
+    say(report.summary(trace))
+    if trace.scaling:
+        say(f"scaled   each step's sum and weights use {report.scaling_formulas(trace.scaling)}")
+    if not path:
+        say("")
+    _deliver(report.step_rows(trace), path, trace, _STEP_DIGITS)
+
+
+def predict_points(source: str, arguments: Sequence[str], output: str | None, table: Options) -> None:
+    path = None if output is None else inputs.checked_output(output, ".csv", [source, *arguments])
+    trace = inputs.load_trace(source)
+    points = inputs.new_points(arguments, trace, table)
+    if not points:
+        raise InputError(f"{arguments[0]} has no points. Give it a row for each one.")
+    if missing := points.count(None):
+        note(f"No answer for {counted(missing, 'row')} with a missing value.")
+    data, weights = trace.dataset, trace.result.weights
+    rows: list[Row] = [[*point, data.class_name(answer(weights, point))] if point else [None] * 3 for point in points]
+    _deliver([[*data.features, "class"], *rows], path, trace)
+
+
+def _deliver(rows: Iterable[Row], path: Path | None, trace: Trace, digits: int | None = None) -> None:
+    if path:
+        write_csv(rows, path, trace.dataset.classes + trace.dataset.features)
+        say(f"wrote    {path}")
+    else:
+        print_table(rows, digits)
+
+
+def _trained(data: str, training: Options, runs: int | None) -> Trace:
+    trace = first_run(data, None, training, 1 if runs is None else runs)
+    say(report.summary(trace))
+    if trace.result.q:
+        say(f"advice   {advice(trace)}")
+    return trace
+
+
+def _traces(sources: Sequence[str], training: Options, runs: int | None) -> list[Trace]:
+    """Traces are loaded first, so that a damaged one is refused before any training."""
+    saved = list(filter(inputs.is_trace, sources))
+    if len(saved) == len(sources):
+        idle = {name: value for name, value in training.items() if name not in inputs.RENAMING}
+        inputs.refuse_options(idle, f"{saved[0]}, a finished run", "Leave it out, or give the data to train again.")
+    loaded = {path: inputs.load_trace(path, **{name: training[name] for name in inputs.RENAMING}) for path in saved}
+    return [loaded.get(source) or _trained(source, training, runs) for source in sources]
+
+
+def _print_series(trace: Trace, settings: Settings, runs: int) -> None:
+    hidden = not (sys.stderr and sys.stderr.isatty())
+    with click.progressbar(
+        each_outcome(trace, settings, runs), runs, "Training", hidden=hidden, file=sys.stderr
+    ) as bar:
+        series = list(bar)
+    say("")
+    print_table(_series_rows(trace, series))
+    say(f"\nruns     {sum(not one.result.q for one in series):,} of {runs:,} reached Q = 0")
+
+
+def _series_rows(trace: Trace, series: Iterable[Outcome]) -> Iterator[Row]:
+    judge = report.data_judge(trace)
+    yield ["seed", "w0", "w1", "w2", "Q", "line", "steps", "flips", "verticals"]
+    for seed, steps, flips, verticals, result in series:
+        weights = report.printed_weights(result, judge)
+        yield [seed, *weights, result.q, report.equation(result, judge), steps, flips, verticals]

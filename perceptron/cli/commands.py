@@ -1,0 +1,121 @@
+"""The four commands. Each imports its work only when it runs, so that `--help` waits for nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from perceptron import __version__
+from perceptron.cli import options
+from perceptron.cli.parsing import Option, PointsCommand, Program, printing
+from perceptron.learning.defaults import DEFAULT_DATA
+
+DEFAULT_TRACE = "output/run.json"
+
+_VERSION = printing(lambda context: f"perceptron {__version__}")
+
+
+@click.group(
+    cls=Program,
+    params=[
+        Option("--version", None, "Show the version and exit.", is_flag=True, expose_value=False, callback=_VERSION)
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="""
+        perceptron render -o training.gif
+        perceptron render points.csv -o points.mp4
+        perceptron train xor -o xor.json
+        perceptron render --help
+    """,
+)
+def program() -> None:
+    """Train one neuron to separate two classes of points, and replay its run as a film."""
+
+
+@program.command(
+    params=[options.output("The trace, a .json file.", DEFAULT_TRACE), *options.DATA, *options.TRAINING, *options.RUNS],
+    epilog="""
+        perceptron train --seed 7 -o run.json
+        perceptron train iris.csv --x petal_length --y petal_width --classes setosa,versicolor
+        perceptron train --runs 10
+    """,
+)
+@click.argument("data", default=DEFAULT_DATA)
+def train(data: str, output: str | None, runs: int | None, **training: Any) -> None:
+    """Train the neuron, and save its run as a trace.
+
+    DATA is a table (CSV, TSV or .xlsx; - for standard input), or a built-in set: insects (the default), and, or,
+    xor, vertical or blobs. With --runs, each run gets a row in a table, and the first is saved.
+    """
+    from perceptron.cli.actions import train_and_save
+
+    train_and_save(data, DEFAULT_TRACE if output is None else output, runs, training)
+
+
+@program.command(
+    params=[
+        options.output(
+            "The suffix picks the format: .mp4 .webm .gif .webp .png .pdf .html .srt .vtt .toml. May repeat.",
+            "output/SCENE.mp4",
+            multiple=True,
+        ),
+        *options.DATA,
+        *options.TRAINING,
+        *options.RUNS,
+        *options.FILM,
+    ],
+    epilog="""
+        perceptron render --scene explainer -o explainer.mp4 -o explainer.srt
+        perceptron render points.csv --theme light --max-size 1MB -o points.gif
+        perceptron render run.json --steps 3:6 -o flip.mp4
+        perceptron render run.json --at 13 -o vertical.png
+    """,
+)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+def render(sources: Sequence[str], output: Sequence[str], no_captions: bool, **given: Any) -> None:
+    """Make a film, a picture or slides of a run.
+
+    SOURCE is a trace to replay, or a table or built-in set to train on first; the default is insects. The compare
+    scene takes several.
+    """
+    from perceptron.cli.actions import render_sources
+
+    training = {option.name: given.pop(option.name) for option in (*options.DATA, *options.TRAINING) if option.name}
+    unset = {"captions": False if no_captions else None, "narrate": given["narrate"] or None}
+    film = given | unset | {"new": list(given["new"]) or None}
+    render_sources(sources or [DEFAULT_DATA], output, training, film)
+
+
+@program.command(
+    params=[options.output("Write the table to this .csv file instead, with every digit.")],
+    epilog="""
+        perceptron show run.json
+        perceptron show run.json -o steps.csv
+    """,
+)
+@click.argument("trace")
+def show(trace: str, output: str | None) -> None:
+    """Print a run as a table, a row for each step and flip."""
+    from perceptron.cli.actions import show_steps
+
+    show_steps(trace, output)
+
+
+@program.command(
+    cls=PointsCommand,
+    params=[options.output("Write the answers to this .csv file instead."), *options.TABLE],
+    epilog="""
+        perceptron predict run.json 35,40 15,50 -3,4
+        perceptron predict run.json new.csv -o answers.csv
+    """,
+)
+@click.argument("trace")
+@click.argument("points", metavar="X,Y...", nargs=-1, required=True)
+def predict(trace: str, points: Sequence[str], output: str | None, **table: Any) -> None:
+    """Classify new points by a run's result.
+
+    Give each point as X,Y in the data's own units, or give one table of them (- for standard input).
+    """
+    from perceptron.cli.actions import predict_points
+
+    predict_points(trace, points, output, table)

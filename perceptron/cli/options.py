@@ -1,0 +1,97 @@
+"""Every option, as `--help` shows it. Values are checked by the library, which Python callers reach too."""
+
+from perceptron.cli.parsing import Option, headed
+from perceptron.learning.defaults import DEFAULT_RATE, DEFAULT_SEED, RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS
+
+TABLE = headed(
+    "Data",
+    Option("--x", "COLUMN", "The column across: its name, or its number from 1."),
+    Option("--y", "COLUMN", "The column up. Columns are found when only one reading is possible."),
+    Option("--sheet", "SHEET", "A workbook's sheet: its name, or its number from 1."),
+    Option("--encoding", "CODEC", "A text file's encoding, such as cp1251.", "detected"),
+)
+LABELS = headed(
+    "Data",
+    Option("--label", "COLUMN", "The column of classes."),
+    Option("--classes", "A,B", "A is -1 and B is +1. Rows of other classes are left out.", "the lower is -1"),
+)
+NAMES = headed(
+    "Data",
+    Option("--class-names", "A,B", "The names to show for -1 and +1."),
+    Option("--axis-names", "X,Y", "The names to show for the two features."),
+)
+DATA = [*TABLE[:2], *LABELS, *NAMES, *TABLE[2:]]
+
+TRAINING = headed(
+    "Training",
+    Option("--seed", "N", "Fixes every random draw.", DEFAULT_SEED, type=int),
+    Option("--rule", "article|rosenblatt", "A mistake moves one weight, or all three.", "article"),
+    Option(
+        "--flip",
+        "worse|never|better",
+        "Negate the weights when an update raised Q, never, or when that lowers Q.",
+        "worse; better once scaled; never for rosenblatt",
+    ),
+    Option("--order", "random|cyclic", "How points are sampled.", "random"),
+    Option("--learning-rate", "RATE", "The size of an update.", DEFAULT_RATE),
+    Option(
+        "--max-steps",
+        "N",
+        "When to give up.",
+        f"{RAW_STEPS}; once scaled, {SCALED_STEPS}, or {SEPARABLE_STEPS} if a separating line exists",
+        type=int,
+    ),
+    Option("--start", "W0,W1,W2", "The first weights.", "drawn at random"),
+    Option(
+        "--scale",
+        "auto|none|standard",
+        "auto trains again on standardised features if the raw ones leave errors.",
+        "auto; none for built-in sets",
+    ),
+)
+RUNS = headed("Training", Option("--runs", "N", "Train from N seeds in a row, to compare their answers.", type=int))
+
+PICTURE = headed(
+    "Picture",
+    Option(
+        "--scene",
+        "NAME",
+        "training, explainer, data, neuron, line, sign-flip, vertical, classify, many-lines, summary, landscape, "
+        "compare or storyboard. Join several with commas.",
+        "training",
+    ),
+    Option("--quality", "low|medium|high|4k", "A preset size and frame rate."),
+    Option("--size", "WxH", "In pixels.", "1920x1080; 800x450 for a GIF"),
+    Option("--fps", "N", "Frames a second.", "60; 25 for a GIF", type=int),
+    Option("--theme", "dark|light|FILE", "The colours. FILE is TOML.", "dark"),
+    Option("--layout", "wide|square|tall|plane", "Where things go.", "the nearest to the size"),
+    Option("--lang", "en|ru", "The film's language.", "en"),
+    Option("--title", "TEXT", "The film's title."),
+    Option("--no-captions", None, "Leave the captions out of the picture.", is_flag=True),
+    Option("--new", "X,Y", "A new point for the classify scene. May repeat.", multiple=True),
+)
+TIME = headed(
+    "Time",
+    Option("--steps", "A:B", "Only these steps, from 1, both included.", "all"),
+    Option("--at", "STEP", "A still of the state after this step; 0 is the start.", "the result", type=int),
+    Option("--speed", "FACTOR", "2 is twice as fast.", 1, type=float),
+    Option("--duration", "SECONDS", "Fit the film to this length.", type=float),
+)
+WORDS = headed(
+    "Words",
+    Option("--script", "FILE", "Your own words for the film. Start from the one that -o script.toml writes."),
+    Option("--narrate", None, "Speak the words. Needs the voice extra.", is_flag=True),
+    Option("--voice", "NAME", "The voice that narrates."),
+)
+LIMITS = headed(
+    "Limits",
+    Option("--max-size", "SIZE", "Keep each file under this size, such as 5MB or 500kB."),
+    Option("--jobs", "N", "How many cores to use.", type=int),
+)
+FILM = [*PICTURE, *TIME, *WORDS, *LIMITS]
+
+
+def output(meaning: str, usual: str | None = None, *, multiple: bool = False) -> Option:
+    option = Option("-o --output", "FILE", meaning, usual, multiple=multiple)
+    option.heading = "Output"
+    return option

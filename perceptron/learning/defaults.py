@@ -1,0 +1,9 @@
+"""What training assumes. Apart from the trainer, so that `--help` can show it without importing NumPy."""
+
+from decimal import Decimal
+
+DEFAULT_DATA = "insects"
+# Chosen because its short run shows everything: a flip, then a vertical line.
+DEFAULT_SEED = 4209298
+DEFAULT_RATE = Decimal("0.2")
+RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS = 500, 5_000, 50_000
