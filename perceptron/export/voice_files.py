@@ -1,6 +1,7 @@
 """Finding a Piper voice. Downloading one by name is the product's only use of the network."""
 
 import re
+from http import HTTPStatus
 from pathlib import Path
 
 from perceptron.messages import InputError, note
@@ -41,22 +42,21 @@ def _cached(file: str) -> Path | None:
 
 
 def _downloaded(voice: str, file: str) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import hf_hub_download
 
     try:
         # The voices are public, so the user's token stays at home.
         return Path(hf_hub_download(REPOSITORY, file, token=False))
-    except errors.RemoteEntryNotFoundError:
-        raise InputError(f"--voice {voice}: there is no such voice. {_WAY_OUT}") from None
     except Exception as error:  # The client lets through the errors of whichever HTTP library it uses.
-        raise InputError(
-            f"Cannot download the voice {voice}: {_trouble(error)}, or give --voice a local .onnx file."
-        ) from None
+        raise InputError(f"Cannot download the voice {voice}: {_trouble(error)}") from None
 
 
-def _trouble(error: BaseException) -> str:
+def _trouble(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
-        return f"cannot write {error.filename} ({error.strerror}). Set HF_HOME to another folder"
-    if response := getattr(error, "response", None) or getattr(error.__cause__, "response", None):
-        return f"the server answered {response.status_code}. Check the name, try again later"
-    return "the server is out of reach. Connect to the network for this one download"
+        return f"cannot write {error.filename} ({error.strerror}). Set HF_HOME to another folder."
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if response is None:
+        return "the server is out of reach. Connect to the network this once, or give --voice a local .onnx file."
+    if response.status_code == HTTPStatus.NOT_FOUND:
+        return f"there is no such voice. {_WAY_OUT}"
+    return f"the server answered {response.status_code}. Try again later, or give --voice a local .onnx file."

@@ -1,0 +1,123 @@
+import os
+import subprocess
+import sys
+import threading
+import wave
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from perceptron import InputError
+from perceptron.export import voice
+from perceptron.export.voice import narrated
+from perceptron.export.voice_files import voice_files
+from perceptron.story.timeline import Beat, Move, Story
+from perceptron.story.words import Words
+
+VOICE = "en_US-ljspeech-medium"
+SPOKEN = Beat("spoken", (), "w₁ is −0.4.", (Move("rest", None),))
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(voice, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+def refuse(*_, **__):
+    raise AssertionError("the cache should have made this needless")
+
+
+@pytest.mark.parametrize(
+    ("language", "caption", "said"),
+    [
+        ("en", "w₁ goes down by 0.25.", "w 1 goes down by 0 point 2 5."),
+        ("en", "At (−3.3, 1,200) the sum is +1: “A”.", "At minus 3 point 3, 1200, the sum is plus 1: eigh."),
+        ("en", "y = kx + b", "y equals k x plus b"),
+        ("en", "x ≈ 2.2×10⁻⁶", "x equals about 2 point 2 times ten to the minus 6"),
+        ("en", "A flip. Run A has w₁₂·x < 0.", "A flip. Run eigh has w 12 times x is less than 0."),
+        ("ru", "w₁ = −0,25", "дубль-вэ 1 равно минус 0 целых 25 сотых"),
+        ("ru", "(21,02; 11,1)", "20 одна целая две сотых; 11 целых одна десятая"),
+        ("ru", "Сумма меньше 0.", "Сумма меньше нуля."),
+    ],
+)
+def test_symbols_are_said_as_a_teacher_says_them(language, caption, said):
+    assert Words(language).spoken(caption) == said
+
+
+def test_real_speech_is_prompt_cached_and_repeatable(cache, monkeypatch):
+    others = (
+        replace(SPOKEN, quick=True),
+        replace(SPOKEN, caption=""),
+        replace(SPOKEN, caption="…"),
+        replace(SPOKEN, audio=Path("own.wav")),
+    )
+    story, ticks = Story((SPOKEN, *others)), []
+    told = narrated(story, Words("en"), None, lambda: ticks.append(1))
+    path = told.beats[0].audio
+    assert (told.beats[1:], len(ticks), list(cache.rglob("*.*"))) == (others, 5, [path])
+    with wave.open(str(path)) as clip:
+        rate, samples = clip.getframerate(), np.frombuffer(clip.readframes(clip.getnframes()), np.int16)
+    assert 1.5 < len(samples) / rate < 5
+    assert np.argmax(np.abs(samples) > 1000) / rate < 0.06
+
+    with monkeypatch.context() as patch:
+        patch.setattr("huggingface_hub.hf_hub_download", refuse)
+        patch.setattr("piper.PiperVoice.load", refuse)
+        assert narrated(story, Words("en"), VOICE) == told
+
+    # No folder can be made inside a file, whoever runs the tests.
+    monkeypatch.setattr(voice, "user_cache_path", lambda *_, **__: path)
+    again = narrated(story, Words("en"), str(voice_files(VOICE)[0])).beats[0].audio
+    assert again != path
+    assert again.read_bytes() == path.read_bytes()
+
+
+def test_a_missing_extra_says_how_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "piper", None)
+    with pytest.raises(InputError, match=r"manim-perceptron\[voice\]"):
+        narrated(Story((SPOKEN,)), Words("en"), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("alice", f"not a voice's name.* {VOICE}"),
+        ("gone.onnx", r"no file gone\.onnx\."),
+        ("alone.onnx", r"no file alone\.onnx\.json"),
+        ("bad.onnx", "not a Piper voice"),
+    ],
+)
+def test_a_bad_voice_is_explained(tmp_path, monkeypatch, name, message):
+    monkeypatch.chdir(tmp_path)
+    for file in ("alone.onnx", "bad.onnx", "bad.onnx.json"):
+        Path(file).write_text("{}")
+    with pytest.raises(InputError, match=message):
+        narrated(Story((SPOKEN,)), Words("en"), name)
+
+
+class EmptyHub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.send_error(404)
+
+    do_GET = do_HEAD
+
+
+@pytest.mark.parametrize(("offline", "message"), [("0", "there is no such voice"), ("1", "the server is out of reach")])
+def test_a_failed_download_is_explained(tmp_path, offline, message):
+    # The client reads its settings on import, so it needs a process of its own.
+    code = "from perceptron.export.voice_files import voice_files; voice_files('en_US-nobody-low')"
+    with HTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        settings = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HOME": str(tmp_path),
+            "HF_HUB_OFFLINE": offline,
+            "no_proxy": "127.0.0.1",
+        }
+        run = subprocess.run([sys.executable, "-c", code], env=os.environ | settings, capture_output=True, text=True)
+        hub.shutdown()
+    assert f"InputError: Cannot download the voice en_US-nobody-low: {message}" in run.stderr
