@@ -44,12 +44,19 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft beside `path`, which takes its place only if the block ends well."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_in(target.parent)
-    try:
+    with scratch_beside(target) as draft:
         yield draft
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """Yield a name that no other render has. Whatever is there when the block ends is removed."""
+    draft = _draft_in(path.parent)
+    try:
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 

@@ -78,8 +78,8 @@ def pixel_of(page: Size, size: Size) -> float:
     return max(page[0] / size[0], page[1] / size[1])
 
 
-def is_legible(page: Size, size: Size) -> bool:
-    return SMALLEST_TYPE / pixel_of(page, size) >= SMALLEST_TYPE_PIXELS
+def is_legible(name: str, size: Size) -> bool:
+    return SMALLEST_TYPE / pixel_of(PAGES[name], size) >= SMALLEST_TYPE_PIXELS
 
 
 def nearest_shape(size: Size) -> str:

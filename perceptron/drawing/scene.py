@@ -9,8 +9,11 @@ from typing import Any, ClassVar
 
 from manim import Animation, Group, ManimColor, Scene
 
+from perceptron.drawing.options import choose
+from perceptron.drawing.order import Film, Order
 from perceptron.drawing.shapes import UNIT, Picture, smooth
-from perceptron.drawing.stage import Film, Stage
+from perceptron.drawing.stage import Stage
+from perceptron.story.plan import Pace
 from perceptron.story.timeline import Beat, Cue, Move
 from perceptron.trace.model import Trace
 
@@ -27,18 +30,16 @@ class StoryScene(Scene):
     A subclass can add to every frame in `picture`, or play its own animations around `super().construct()`.
     """
 
-    chapters: ClassVar[tuple[str, ...]] = ()
+    chapters: ClassVar[tuple[str, ...]] = ("training",)
     trace: ClassVar[Trace | None] = None
     options: ClassVar[Mapping[str, Any]] = {}
 
     @cached_property
     def film(self) -> Film:
         """`perceptron.render` sets this. Under stock Manim it is made here, for Manim's own frame."""
-        from perceptron.drawing.order import Order, Target
-
         camera: Any = self.camera
-        order = Order([self.trace] if self.trace else [], self.chapters, dict(self.options))
-        return order.film(Target((camera.pixel_width, camera.pixel_height), camera.frame_rate))
+        order = Order([self.trace] if self.trace else [], choose({**self.options, "scene": self.chapters}))
+        return order.film(order.story(Pace()), (camera.pixel_width, camera.pixel_height))
 
     @cached_property
     def stage(self) -> Stage:

@@ -1,37 +1,24 @@
 """The parts that all chapters share, each made once and only if it is used."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 from perceptron.drawing.axes import Axes, axes, legend
 from perceptron.drawing.chart import Chart, Strip
-from perceptron.drawing.layout import Box, Layout
+from perceptron.drawing.layout import Box
+from perceptron.drawing.order import Film
 from perceptron.drawing.plane import Plane, Pose
 from perceptron.drawing.shapes import Picture
 from perceptron.drawing.sum_card import SumCard
 from perceptron.drawing.text import LEFT, RIGHT, paragraph, write
-from perceptron.drawing.theme import Theme
 from perceptron.drawing.weights_card import WeightsCard
-from perceptron.story.brief import Brief
-from perceptron.story.timeline import Beat, Story
+from perceptron.story.timeline import Beat
 from perceptron.trace.neuron import Weights
 
 _STATUS = 330
 
 Part = TypeVar("Part")
-
-
-@dataclass(frozen=True)
-class Film:
-    """All that a scene needs, settled before anything is drawn."""
-
-    brief: Brief
-    story: Story
-    theme: Theme
-    layout: Layout
-    title: str | None = None
 
 
 class Cards(NamedTuple):

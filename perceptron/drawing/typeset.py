@@ -21,11 +21,7 @@ _PAGE = f"#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#set te
 _FONTS = {"bold": ', weight: "bold"', "math": ', font: "New Computer Modern Math", spacing: 78%'}
 # The struts fix the baseline, and keep the spaces at both ends.
 _STRUT = f"#box(width: 0pt, height: {_BASELINE}pt)"
-_PLAIN_DIGITS = {
-    ord(chr(fancy) if isinstance(fancy, int) else fancy): plain
-    for table in (SUBSCRIPTS, SUPERSCRIPTS)
-    for plain, fancy in table.items()
-}
+_PLAIN_DIGITS = {fancy: plain for plain, fancy in [*SUBSCRIPTS.items(), *SUPERSCRIPTS.items()]}
 _LETTER = "[A-Za-zα-ω]"
 _POWER = "(?P<power>[⁻⁰¹²³⁴-⁹]+)"
 _TOKENS = {

@@ -1,0 +1,1 @@
+"""The renderer, and one writer for each format."""

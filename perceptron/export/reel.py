@@ -1,0 +1,69 @@
+"""A film's distinct pictures, kept as the pixels that change, for formats that must see all of it before writing."""
+
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron.drawing.layout import Size
+from perceptron.export.frames import Frame
+
+Colours = NDArray[np.uint32]
+
+# Colours are RGBA bytes read as one little-endian number, without the alpha.
+_RGB = 0xFFFFFF
+
+
+class Reel:
+    """`store` is a temporary file, so that memory does not grow with the film's length."""
+
+    def __init__(self, size: Size, fps: int, store: IO[bytes]) -> None:
+        self.size, self._fps, self._store = size, fps, store
+        self._last = np.zeros(size[::-1], "<u4")
+        self._since = np.zeros(size[0] * size[1], np.int32)
+        self._screen_time = np.zeros(_RGB + 1, np.float32)
+        self._changes: list[int] = []
+        self._counts: list[int] = []
+        self._frames = 0
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def take(self, frame: Frame) -> None:
+        now, found = frame.pixels.view("<u4")[..., 0], [np.empty(0, np.intp)]
+        for rect in frame.dirty:
+            places, width = np.flatnonzero(now[rect.slices] != self._last[rect.slices]), rect.size[0]
+            found.append(places + places // width * (self.size[0] - width) + (rect.top * self.size[0] + rect.left))
+        if len(places := np.concatenate(found)):
+            self._credit(places)
+            self._last.ravel()[places] = colours = now.ravel()[places]
+            self._store.write(np.array([places, colours & _RGB], np.uint32).tobytes())
+            self._changes.append(len(places))
+            self._counts.append(0)
+        self._counts[-1] += frame.count
+        self._frames += frame.count
+
+    def colours(self) -> tuple[Colours, NDArray[np.float32]]:
+        """Every colour, and how many pixels show it over all frames."""
+        self._credit(np.arange(len(self._since)))
+        used = np.flatnonzero(self._screen_time > 0).astype(np.uint32)
+        return used, self._screen_time[used]
+
+    def changes(self) -> Iterator[tuple[Colours, Colours]]:
+        """For each picture, the pixels that differ from the one before, and their colours."""
+        self._store.seek(0)
+        for count in self._changes:
+            places, colours = np.frombuffer(self._store.read(8 * count), np.uint32).reshape(2, -1)
+            yield places, colours
+
+    def delays(self, ticks: int) -> list[int]:
+        """How long each picture stays, at so many ticks a second. Rounded on the running total, so they add up."""
+        times = ((2 * frames * ticks + self._fps) // (2 * self._fps) for frames in accumulate(self._counts, initial=0))
+        return [end - start for start, end in pairwise(times)]
+
+    def _credit(self, places: NDArray[np.intp]) -> None:
+        shown = (self._frames - self._since[places]).astype(np.float32)
+        np.add.at(self._screen_time, self._last.ravel()[places] & _RGB, shown)
+        self._since[places] = self._frames
