@@ -8,6 +8,7 @@ from math import pi, sin, sqrt
 from typing import Any, NamedTuple, Protocol
 
 from perceptron.story.brief import Brief, Budget
+from perceptron.story.remarks import are_opposed
 from perceptron.story.timeline import Beat, Move, beat, length
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import has_line, is_horizontal
@@ -15,8 +16,9 @@ from perceptron.trace.neuron import has_line, is_horizontal
 RUN_SECONDS = 62.0
 # A run that is only a little over its budget is better told whole.
 _SLACK = 1.25
-# What is left of the budget after the detailed steps goes to fast-forwarding.
-_KEY_SHARE, _DETAIL_SHARE = 0.9, 0.72
+# The shares of the seconds and of the frames up to which key, rare and ordinary updates are told in detail.
+# What is left goes to fast-forwarding.
+_SHARES = (1.1, 0.9), (0.9, 0.85), (0.72, 0.72)
 _SLOW_LEAP, _FAST_LEAP = 0.7, 0.4
 # Rare states are looked for only this far, so that planning stays quick for any run.
 _SEARCHED = 2000
@@ -69,12 +71,11 @@ def replay(brief: Brief, budget: Budget, teller: Teller) -> list[Beat]:
         whole = tell(updates, 0)
         if brief.still or fits(whole, _SLACK, 1):
             return whole
-    key, others = _worth_telling(trace, updates)
     detailed: list[int] = []
-    for step in dict.fromkeys(key + others):
-        share = _KEY_SHARE if step in key else _DETAIL_SHARE
-        if fits(tell([*detailed, step], 0), 1.1 if step in key else share, share):
-            detailed.append(step)
+    for steps, shares in zip(_worth_telling(trace, updates), _SHARES, strict=True):
+        for step in steps:
+            if step not in detailed and fits(tell([*detailed, step], 0), *shares):
+                detailed.append(step)
     seconds = max(budget.seconds, length(tell(detailed, 0)) + budget.seconds / 6)
     most = min(len(updates), int(seconds / _FAST_LEAP))
     too_many = bisect_left(
@@ -83,10 +84,10 @@ def replay(brief: Brief, budget: Budget, teller: Teller) -> list[Beat]:
     return tell(detailed, max(0, too_many - 1))
 
 
-def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The updates that a film must keep, and those that it keeps if there is time, each in order of worth."""
+def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[Sequence[int], ...]:
+    """The key updates, those that reach a rare state, and the ordinary early ones, each in order of worth."""
     if not updates:
-        return [], []
+        return [], [], []
     after, last = updates[0] - 1, updates[-1]
 
     def first(test: Callable[[int], object]) -> list[int]:
@@ -94,14 +95,14 @@ def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[list[int], lis
 
     best = trace.result.step if after < trace.result.step <= last else last
     key = [updates[0], *within(trace.flips, after, last)[:1], best, *updates[1:2]]
-    others = [
+    rare = [
         *within(trace.verticals, after, last)[:1],
         *first(lambda step: not has_line(trace.moment(step).weights)),
+        *first(lambda step: are_opposed(trace.state(step - 1).weights, trace.moment(step).weights)),
         *first(lambda step: trace.state(step).q > trace.moment(step).q),
         *first(lambda step: is_horizontal(trace.moment(step).weights)),
-        *updates[2:40],
     ]
-    return key, others
+    return key, rare, updates[2:40]
 
 
 def _tell(brief: Brief, teller: Teller, first: int, last: int, detailed: list[int], leaps: int) -> list[Beat]:
@@ -124,7 +125,9 @@ def _tell(brief: Brief, teller: Teller, first: int, last: int, detailed: list[in
 def leap_stops(updates: Sequence[int], count: int, last: int) -> list[int]:
     """The steps on which leaps land: close together at both ends and far apart between, so the speed has no jump."""
     count = max(1, min(count, len(updates)))
-    bell = list(accumulate(sin(pi * (index + 0.5) / count) ** 3 for index in range(count)))
+    # The eye compares speeds by their ratio, so it is the speed's logarithm that rises and falls along an arch.
+    top = max(1, 2 * len(updates) / count)
+    bell = list(accumulate(top ** sin(pi * (index + 0.5) / count) for index in range(count)))
     spare = len(updates) - count
     return [updates[index + round(spare * bell[index] / bell[-1])] for index in range(count - 1)] + [last]
 

@@ -14,7 +14,7 @@ LESSON = ("data", "neuron", "line", "training", "sign-flip", "vertical", "classi
 CHAPTERS = (*LESSON, "landscape", "compare", "storyboard")
 # The chapters that go through a run's steps.
 REPLAYS = ("training", "landscape", "compare", "storyboard")
-_LONGEST_LESSON = 238.0
+_SHORTEST_LESSON, _LONGEST_LESSON = 122.0, 238.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ def plan(brief: Brief, chapters: Sequence[str], pace: Pace) -> Story:
         ]
 
     beats = told(budget.seconds)
-    natural = min(length(beats), _LONGEST_LESSON) if tuple(chapters) == LESSON else length(beats)
+    natural = length(beats)
+    if tuple(chapters) == LESSON:
+        natural = min(max(natural, _SHORTEST_LESSON), _LONGEST_LESSON)
     target = pace.duration or natural / pace.speed
     if target > MAX_FILM_SECONDS:
         raise InputError(f"The film would last {target:,.0f} s, past the limit of {MAX_FILM_SECONDS:,} s.")

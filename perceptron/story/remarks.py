@@ -35,27 +35,39 @@ def change(brief: Brief, step: int, *, explain: bool) -> Phrase:
     trace, words = brief.trace, brief.words
     before, now = trace.state(step - 1).weights, trace.steps[step - 1]
     moved = moved_weights(before, now.weights)
+    rule = trace.settings.rule if trace.settings and explain else None
     if len(moved) != 1:
-        textbook = trace.settings and trace.settings.rule == "rosenblatt" and now.point is not None and explain
-        if textbook and now.point is not None:
+        if rule == "rosenblatt" and now.point is not None:
             return words.phrase("change.added" if trace.dataset.labels[now.point] > 0 else "change.subtracted")
         return words.phrase("change.several" if moved else "change.none")
     amount = canonical(EXACT.subtract(now.weights[moved[0]], before[moved[0]]))
     size, key = short(amount.copy_abs()), "change.grows" if amount > 0 else "change.shrinks"
-    key += "_about" if size != amount.copy_abs() else "_chosen" if explain and now.weight is not None else ""
+    key += "_about" if size != amount.copy_abs() else "_chosen" if rule == "article" else ""
     return words.phrase(key, weight=words.weights[moved[0]], amount=size)
+
+
+def _are_parallel(before: Weights, after: Weights) -> bool:
+    return EXACT.multiply(before[0], after[1]) == EXACT.multiply(before[1], after[0])
+
+
+def are_opposed(before: Weights, after: Weights) -> bool:
+    """Are these parallel lines that face opposite ways?"""
+    lead = 0 if before[0] else 1
+    return _are_parallel(before, after) and EXACT.multiply(before[lead], after[lead]) < 0
 
 
 def motion(brief: Brief, step: int) -> Phrase | None:
     """What the line visibly does in this step's update."""
     before, after = brief.trace.state(step - 1).weights, brief.trace.moment(step).weights
-    if not (brief.shows(before) and brief.shows(after)):
+    if not brief.shows(after):
         return None
-    if EXACT.multiply(before[0], after[1]) != EXACT.multiply(before[1], after[0]):
+    if not brief.shows(before):
+        return brief.words.phrase("change.enters_opposed" if are_opposed(before, after) else "change.enters")
+    if not _are_parallel(before, after):
         return brief.words.phrase("change.turns")
     lead = 0 if before[0] else 1
     moves = EXACT.multiply(before[2], after[lead]) != EXACT.multiply(before[lead], after[2])
-    if (before[lead] > 0) != (after[lead] > 0):
+    if are_opposed(before, after):
         return brief.words.phrase("change.opposed" if moves else "change.reversed")
     return brief.words.phrase("change.slides") if moves else None
 

@@ -92,7 +92,8 @@ def length(beats: Sequence[Beat]) -> float:
 
 def share_out(total: float, natural: Sequence[float], floors: Sequence[float]) -> list[float]:
     """Scale the natural lengths to add up to `total`, with none under its floor unless the floors are too much."""
-    if sum(floors) >= total:
+    # Within rounding of the floors, every length would be pinned and none left to scale.
+    if sum(floors) >= total - 1e-9:
         return [floor * total / sum(floors) for floor in floors]
     ratio = total / sum(natural)
     while True:

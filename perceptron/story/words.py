@@ -13,7 +13,7 @@ from babel import Locale
 from babel.numbers import format_decimal, get_decimal_symbol
 
 from perceptron.data.dataset import Dataset, Point
-from perceptron.data.numbers import canonical
+from perceptron.data.numbers import EXACT
 from perceptron.messages import require_choice
 
 WEIGHT_NAMES = ("w₀", "w₁", "w₂")
@@ -75,7 +75,7 @@ class Words(Formatter):
         """All of the value's digits, with a power of ten where that is shorter."""
         text = format(value, "f")
         if value and not -4 <= value.adjusted() < 7:
-            digits, power = format(canonical(value), "e").split("e")
+            digits, power = format(EXACT.normalize(value), "e").split("e")
             scientific = f"{digits}×10{str(int(power)).translate(SUPERSCRIPTS)}"
             text = min(text, scientific, key=len)
         return text.replace("-", "−").replace(".", self._point)

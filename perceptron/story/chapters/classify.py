@@ -32,11 +32,10 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     for index, point in enumerate(points[:_TOLD_ONE_BY_ONE]):
         facts, total = Arrival(points, index), weighted_sum(brief.trace.result.weights, point)
         side = "above" if total > 0 else "below" if total else "zero"
-        said = say(
-            f"classify.{side}",
-            point=brief.words.pair((short(point[0]), short(point[1]))),
-            name=brief.classes[total >= 0],
-        )
+        # Rounding must not carry the point across the line.
+        near = short(point[0]), short(point[1])
+        shown = near if weighted_sum(brief.trace.result.weights, near).compare(0) == total.compare(0) else point
+        said = say(f"classify.{side}", point=brief.words.pair(shown), name=brief.classes[total >= 0])
         moves = Move("drop", facts, 0.9, 0.2), Move("sum", facts, hold=1), Move("answer", facts, hold=1.5)
         found.append(beat(f"point-{index + 1}", [said], *moves))
     if (rest := len(points) - _TOLD_ONE_BY_ONE) > 0:

@@ -28,10 +28,12 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     say, weights = brief.words.phrase, brief.specimen
     still = Sway(weights)
     sways = [Sway(weights, index, brief.sway(weights, index)) for index in range(3)]
+    # With no bias, both weights turn the line about the origin.
+    keys = "line.w0", "line.w1" if weights[2] else "line.w1_too", "line.w2"
     return [
         beat("ask", [say("line.ask")], Move("ask", still, 2.6)),
         beat("zero", [say("line.zero")], Move("zero", still, 1.4, hold=1)),
         beat("sides", [say("line.sides", name=brief.classes[1])], Move("sides", still)),
-        *(beat(f"w{s.index}", [say(f"line.w{s.index}")], Move("sway", s, 3, hold=0.2)) for s in sways),
+        *(beat(f"w{s.index}", [say(keys[s.index])], Move("sway", s, 3, hold=0.2)) for s in sways),
         beat("q", [say("line.q", q=brief.trace.judge.q(weights))], Move("count", still, 2.2, hold=1.5)),
     ]

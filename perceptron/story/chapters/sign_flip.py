@@ -22,7 +22,9 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     swap, origin = _example(brief)
     values = {"n": count, "before": swap.before.q, "q": swap.after.q}
     puzzle = say("sign_flip.most" if 2 * swap.before.q > count else "sign_flip.some", **values)
-    outcome = say("sign_flip.trade" if swap.before.q + swap.after.q == count else "sign_flip.on_line", **values)
+    outcome = say(
+        "sign_flip.on_line" if brief.trace.judge.on_line(swap.before.weights) else "sign_flip.trade", **values
+    )
     found = [
         beat("puzzle", [origin, puzzle], Move("before", swap)),
         beat("negate", [say("sign_flip.negate")], Move("negate", swap, hold=1.4), Move("flip", swap, 2, fade=0)),

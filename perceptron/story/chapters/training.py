@@ -1,8 +1,10 @@
 """The recorded run, step by step."""
 
+from functools import cached_property
+
 from perceptron.story import remarks
 from perceptron.story.brief import Brief, Budget
-from perceptron.story.pacing import Moment, replay
+from perceptron.story.pacing import Moment, replay, within
 from perceptron.story.timeline import SHORTEST_MOVE, Beat, Move, beat
 from perceptron.story.words import Phrase
 
@@ -39,7 +41,7 @@ class RunTeller:
         verdict, motion = remarks.verdict(self.brief, step), remarks.motion(self.brief, step)
         first = is_new("update", told)
         said = [remarks.change(self.brief, step, explain=first and not self.brief.still), *filter(None, [motion])]
-        slow = first or (motion and motion.key == "change.opposed")
+        slow = first or (motion and motion.key.endswith("opposed"))
         update = [Move("choose", at, hold=0.9 if first else 0.2), Move("turn", at, 1.4 if slow else 0.7, 0, fade=0)]
         update.append(Move("count", at, hold=0.9 if first else 0.4))
         found = []
@@ -58,10 +60,9 @@ class RunTeller:
         if verdict and is_new("idle", told) and "update" not in told:
             first = self._sample(after + 1, verdict, self.say("change.none"))
             return [first, *(self.idle(after + 1, last, told) if last > after + 1 else [])]
-        steps, labels = self.trace.steps[after:last], self.trace.dataset.labels
-        right = all(step.point is not None and step.predicted == labels[step.point] for step in steps)
-        said = self.say("training.right" if right else "training.idle", count=len(steps))
-        if right and len(steps) <= _MOST_BLINKS:
+        right = not within(self._not_right, after, last)
+        said = self.say("training.right" if right else "training.idle", count=last - after)
+        if right and last - after <= _MOST_BLINKS:
             blink = SHORTEST_MOVE + 0.02
             moves = [Move("verdict", Moment(step), hold=blink - 0.1, fade=0.1) for step in range(after + 1, last + 1)]
         else:
@@ -82,6 +83,12 @@ class RunTeller:
                 beat("return", [said], Move("rest", Moment(step), hold=1), Move("return", back, 1.4), step=step)
             )
         return [*found, beat("result", [remarks.result(self.brief)], Move("result", back, hold=3.5), step=step)]
+
+    @cached_property
+    def _not_right(self) -> list[int]:
+        """Found once, because a run is told many times over while it is fitted to its budget."""
+        labels, steps = self.trace.dataset.labels, enumerate(self.trace.steps, 1)
+        return [number for number, step in steps if step.point is None or step.predicted != labels[step.point]]
 
     def _sample(self, step: int, *said: Phrase) -> Beat:
         moves = Move("sample", Moment(step), hold=1.0), Move("verdict", Moment(step), hold=1.0)

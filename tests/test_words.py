@@ -1,0 +1,109 @@
+"""The language files agree with one another, and numbers and plurals are spelled as each language does."""
+
+from decimal import Decimal
+from string import Formatter
+
+import exact
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perceptron import InputError, train
+from perceptron.data.builtin import BUILTINS
+from perceptron.story.plan import CHAPTERS
+from perceptron.story.words import Words, languages
+
+EN, RU = Words("en"), Words("ru")
+
+
+def fields(words):
+    """The placeholders of each sentence, with their nouns. Names, nouns and speech rules are a language's own."""
+    return {
+        f"{section}.{name}": [(field, noun) for _, field, noun, _ in Formatter().parse(text) if field]
+        for section, texts in words.table.items()
+        if section not in ("names", "nouns", "speech")
+        for name, text in texts.items()
+    }
+
+
+@pytest.mark.parametrize("language", languages())
+def test_each_language_has_the_same_keys_and_placeholders(language):
+    own, english = ({key: set(dict(found)) for key, found in fields(words).items()} for words in (Words(language), EN))
+    assert own == english
+    assert set(Words(language).table["chapter"]) == set(CHAPTERS)
+
+
+@pytest.mark.parametrize("language", languages())
+def test_each_noun_is_there_and_is_used(language):
+    words = Words(language)
+    used = {noun for found in fields(words).values() for _, noun in found} - {"", "name"}
+    assert used == set(words.table["nouns"])
+    assert all("other" in forms for forms in words.table["nouns"].values())
+
+
+@pytest.mark.parametrize(
+    ("count", "english", "russian"),
+    [
+        (0, "0 errors", "0 ошибок"),
+        (1, "1 error", "1 ошибка"),
+        (2, "2 errors", "2 ошибки"),
+        (5, "5 errors", "5 ошибок"),
+        (11, "11 errors", "11 ошибок"),
+        (14, "14 errors", "14 ошибок"),
+        (21, "21 errors", "21 ошибка"),
+        (104, "104 errors", "104 ошибки"),
+        (12001, "12,001 errors", "12\u00a0001 ошибка"),
+    ],
+)
+def test_plurals(count, english, russian):
+    assert [words.format("{q:errors}", q=count) for words in (EN, RU)] == [english, russian]
+
+
+def test_a_russian_noun_takes_the_case_of_its_sentence():
+    said = [RU("label.of_seeds", solved=1, seeds=seeds) for seeds in (2, 21)]
+    assert said == ["1 из 2 запусков", "1 из 21 запуска"]
+
+
+@pytest.mark.parametrize(
+    ("value", "english", "russian"),
+    [
+        ("-0.4", "−0.4", "−0,4"),
+        ("0.0", "0.0", "0,0"),
+        ("1234567.5", "1234567.5", "1234567,5"),
+        ("0.00025", "0.00025", "0,00025"),
+        ("-2.5e-9", "−2.5×10⁻⁹", "−2,5×10⁻⁹"),
+        ("3e12", "3×10¹²", "3×10¹²"),
+    ],
+)
+def test_numbers(value, english, russian):
+    assert [words.number(Decimal(value)) for words in (EN, RU)] == [english, russian]
+
+
+@given(st.integers(-(10**20), 10**20), st.integers(-120, 120), st.sampled_from([EN, RU]))
+def test_a_spelled_number_keeps_its_value(digits, power, words):
+    value = Decimal(f"{digits}e{power}")
+    assert exact.number(words.number(value)) == value
+
+
+def test_a_decimal_comma_is_not_also_the_pairs_separator():
+    assert [words.pair((Decimal("1.5"), Decimal(-2))) for words in (EN, RU)] == ["(1.5, −2)", "(1,5; −2)"]
+
+
+def test_a_users_name_is_quoted_as_it_is_and_shortened_when_long():
+    assert RU("neuron.positive", name="{q} $#") == "Здесь ответ +1, то есть «{q} $#»."
+    assert EN("neuron.positive", name="x" * 40).endswith(f"“{'x' * 23}…”.")
+
+
+def test_only_built_in_names_are_translated():
+    own = train([(0, 0), (1, 1)], ["beetle", "true"]).dataset
+    insects = BUILTINS["insects"]()
+    assert [RU.names(data, data.classes) for data in (own, insects)] == [("beetle", "true"), ("гусеница", "жук")]
+
+
+def test_weights_can_be_renamed():
+    assert Words("en", ("w1", "w2", "b"))("line.w2").startswith("Change the bias b,")
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(InputError, match=r"--lang must be one of .*en, .*ru"):
+        Words("xx")
