@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from perceptron.data.table import quoted
 from perceptron.files import PathLike, read_bytes, replacing, require_writable
 from perceptron.limits import MAX_TRACE_BYTES
 from perceptron.messages import InputError
@@ -80,6 +81,8 @@ def _as_utf8(content: bytes) -> bytes:
 
 
 def _decode(content: bytes) -> Trace:
+    if not content.strip():
+        raise InputError("the file is empty. Make a trace with: perceptron train")
     if FORMAT.encode() not in content:
         raise InputError(f'this is not a trace: it has no "format": "{FORMAT}". Make one with: perceptron train')
     try:
@@ -95,13 +98,19 @@ def _decode(content: bytes) -> Trace:
         raise InputError(f"{f'step {int(step[1]) + 1}: ' if step else ''}{error}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError) as error:
         byte = re.search(r"\(byte (\d+)\)", str(error))
-        place = _place(content[: int(byte[1])] if byte else content)
-        raise InputError(f"the file is cut short or damaged in {place} ({error}). Save the trace again.") from None
+        end = int(byte[1]) if byte else len(content)
+        line = content.count(b"\n", 0, end) + 1
+        near = quoted(content[max(0, end - 12) : end + 12].decode(errors="replace"))
+        raise InputError(
+            f"the file is cut short or damaged in {_place(content[:end])}, on line {line} near {near} ({error}). "
+            "Save the trace again."
+        ) from None
 
 
 def _place(content: bytes) -> str:
     """The field or step in which `content` ends."""
-    keys = ("format", "dataset", "settings", "scaling", "start", "steps", "result")
-    last = max(keys, key=lambda key: content.rfind(f'"{key}":'.encode()))
+    # The settings have a "start" too, which is never an object.
+    keys = re.findall(rb'"(dataset|settings|scaling|start(?=":\s*\{)|steps|result)":', content)
+    last = keys[-1].decode() if keys else "format"
     steps = content.count(b'"point":')
     return f"step {steps}" if last == "steps" and steps else f'"{last}"'

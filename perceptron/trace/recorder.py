@@ -1,5 +1,6 @@
 """Turns anyone's training loop into a trace."""
 
+from collections.abc import Sized
 from typing import Any, Unpack
 
 import numpy as np
@@ -22,7 +23,8 @@ class Recorder:
         self, points: Any, labels: Any = None, *, weights: Any, bias: Any, **options: Unpack[DataOptions]
     ) -> None:
         self._dataset = load_dataset(points, labels, **options)
-        if labels is not None and len(labels) != len(self._dataset.labels):
+        rows = points if labels is None and hasattr(points, "shape") else labels
+        if isinstance(rows, Sized) and len(rows) != len(self._dataset.labels):
             raise InputError(
                 "Recorder: some points have a missing value (NaN) or a third class, so the loop's indices would "
                 "not match the film's. Remove those points before the loop."
