@@ -22,6 +22,8 @@ Options = Mapping[str, Any]
 
 # A recorded loop's floats have 17 digits, and their sums twice that.
 _STEP_DIGITS = 10
+# Stands for whichever name the scene will get, to try the folder.
+_DEFAULT_FILM = "output/training.mp4"
 
 
 def train_and_save(data: str, output: str, runs: int | None, training: Options) -> None:
@@ -36,11 +38,7 @@ def train_and_save(data: str, output: str, runs: int | None, training: Options) 
 
 
 def render_sources(sources: Sequence[str], outputs: Sequence[str], training: Options, film: Options) -> None:
-    from perceptron.drawing.order import check_options
-    from perceptron.export.formats import check_outputs
-
-    check_options(film)
-    check_outputs(outputs, inputs.files_among([*sources, film["script"], film["theme"]]))
+    _check_film(sources, outputs, film)
     traces = _traces(sources, training, film["runs"])
     made = perceptron.render(traces[0] if len(traces) == 1 else traces, list(outputs) or None, progress=True, **film)
     for path in made.paths:
@@ -69,6 +67,17 @@ def predict_points(source: str, arguments: Sequence[str], output: str | None, ta
     data, weights = trace.dataset, trace.result.weights
     rows: list[Row] = [[*point, data.class_name(answer(weights, point))] if point else [None] * 3 for point in points]
     _deliver([[*data.features, "class"], *rows], path, trace)
+
+
+def _check_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> None:
+    """`render` checks these too, but only after the training."""
+    from perceptron.drawing.options import choose
+    from perceptron.export.formats import check_choices, check_outputs
+
+    choices = choose(film)
+    check_outputs(outputs or [_DEFAULT_FILM], inputs.files_among([*sources, film["script"], film["theme"]]))
+    if outputs:
+        check_choices([Path(output) for output in outputs], choices)
 
 
 def _deliver(rows: Iterable[Row], path: Path | None, trace: Trace, digits: int | None = None) -> None:
