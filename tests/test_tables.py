@@ -1,61 +1,34 @@
+"""Files as people save them give the same data set as a clean one."""
+
 import csv
 import io
-import subprocess
 import sys
-import time
-import zipfile
 from decimal import Decimal
 
-import numpy as np
-import openpyxl
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sample_tables import (
+    BODY,
+    CLEAN,
+    EXPECTED,
+    HEADER,
+    PAIRS,
+    ROWS,
+    THREE_CLASSES,
+    UNNAMED,
+    points,
+    workbook,
+    writer,
+)
 
-from perceptron.data import source as source_module
 from perceptron.data.dataset import Dataset
-from perceptron.data.source import is_builtin, load_dataset, read_points
-from perceptron.limits import MAX_POINTS, MAX_TABLE_BYTES
-from perceptron.messages import InputError
-
-
-def points(*pairs):
-    return tuple((Decimal(str(x)), Decimal(str(y))) for x, y in pairs)
-
-
-HEADER = ("width", "length", "kind")
-ROWS = [(10.5, 1250, "moth"), (20, -30.25, "bee"), (25, 30, "bee"), (7, 60.5, "moth")]
-PAIRS, WORDS = [row[:2] for row in ROWS], [row[2] for row in ROWS]
-BODY = "".join(f"{x},{y},{label}\n" for x, y, label in ROWS)
-CLEAN = "width,length,kind\n" + BODY
-EXPECTED = Dataset(points(*PAIRS), (1, -1, -1, 1), ("width", "length"), ("bee", "moth"), None)
-UNNAMED = Dataset(EXPECTED.points, EXPECTED.labels, ("x", "y"), EXPECTED.classes, None)
-THREE_CLASSES = "a,b,c,kind\n1.5,2,3,cat\n4,5,6,cat\n7,8,9,dog\n3,2,1,dog\n6,5,4,eel\n"
+from perceptron.data.source import load_dataset, read_points
 
 
 @pytest.fixture(scope="module")
 def write(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tables") / "table.csv"
-
-    def write(content):
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
-def workbook(sheets, merge=None):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    if merge:
-        sheet.merge_cells(merge)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
+    return writer(tmp_path_factory.mktemp("tables"))
 
 
 def numbered(name, first):
@@ -173,133 +146,10 @@ def test_a_sheet_is_chosen_and_its_numbers_are_never_ambiguous(write):
     assert load_dataset(path, sheet="new") == load_dataset(path, sheet=2) == expected
 
 
-REFUSALS = [
-    ("", {}, "table.csv is empty"),
-    ("width,length,kind\n", {}, "no row has numbers; line 1"),
-    ("1.5,2\n3,4\n", {}, "too few columns"),
-    (CLEAN.replace("25,30", "25,tall"), {}, 'line 4, column "length": "tall" is not a plain number'),
-    (CLEAN.replace("10.5,1250", "ten,many"), {}, 'line 2, column "width": "ten"'),
-    (BODY.replace("10.5", "about 10"), {}, 'line 1, column 1: "about 10"'),
-    (CLEAN.replace("25,30", "25,-inf"), {}, 'line 4, column "length": "-inf" is not a finite'),
-    (CLEAN.replace("25,30", "25,1e999"), {}, 'line 4, column "length": 1e999 is outside'),
-    (CLEAN.replace("25,30", "25,10²"), {}, '"10²" is not a plain number'),
-    (CLEAN.replace("60.5", '"60,5"'), {}, 'line 5, column "length": "60,5" has a decimal comma'),
-    (CLEAN.replace("1250", "1,250"), {}, "line 2: .* has 4 cells, but the header has 3"),
-    (CLEAN.replace("25,30", "25").replace(",", " "), {}, "line 4: .* has 2 cells"),
-    (CLEAN.replace("25,30", '25,"30'), {}, "line 4: cannot split"),
-    ('a,b,c\n"1,234",2,u\n5,6,v\n', {}, 'line 2, column "a": "1,234" may be 1234 or 1.234'),
-    ("33,81 32,35 0\n11,87 38,39 1\n", {}, "line 1: the commas in .* may be decimal commas"),
-    ("a;b;c\n1.234;2;u\n5;6;v\n", {}, '"1.234" may be 1234 or 1.234'),
-    (CLEAN.replace("moth", "bee"), {}, r"only one class \(bee\)"),
-    (THREE_CLASSES, {"x": 1, "y": 2}, r"3 classes \(cat, dog, eel in line 6\).*\n.*--classes cat,dog"),
-    (THREE_CLASSES, {"classes": "cat,dog"}, "for example: --x a --y b"),
-    ("a,b,sex,kind\n3,2,f,u\n5,6,m,v\n7,8,m,u\n", {}, '"sex", "kind" each have two classes.*--label kind'),
-    ("a,b,c\n5,,u\n3,4,v\n", {"label": "c"}, 'every row of class "u" lacks a number'),
-    (CLEAN, {"x": "depth"}, 'no column "depth". Give --x one of "width", "length", "kind"'),
-    (CLEAN, {"y": 0}, "number from 1 to 3"),
-    (CLEAN, {"x": 1, "y": "width"}, "chosen twice"),
-    ("a,a,c\n" + BODY, {"x": "a"}, "columns 1 and 2 are both named"),
-    (CLEAN, {"classes": "bee,ant"}, r'no class "ant".*\(moth, bee\)'),
-    (CLEAN, {"classes": "1,1.0"}, "twice"),
-    (CLEAN, {"axis_names": "a,b,c"}, "--axis-names takes two names"),
-    (CLEAN, {"sheet": 1}, "--sheet does not apply"),
-    (CLEAN, {"labels": WORDS}, "labels does not apply"),
-    (CLEAN, {"encoding": "klingon"}, "--encoding 'klingon' is not known"),
-    (CLEAN.encode() + b"1,2,\xff", {"encoding": "utf-8"}, "line 6: byte 0xFF is not utf-8"),
-    (workbook({"A": ROWS, "B": ROWS}), {}, 'several sheets.*--sheet "A"'),
-    (workbook({"A": ROWS}), {"sheet": "C"}, "no sheet"),
-    (workbook({"A": [*ROWS, ("#DIV/0!", 1, "bee")]}), {}, 'sheet "A", row 5, column 1: "#DIV/0!"'),
-    (workbook({"A": ROWS})[:500], {}, "cannot read it as a workbook"),
-    (workbook({"A": [*ROWS, *[()] * 5000, {"XFD": 1}]}), {}, "reaches to XFD5005"),
-    ("1,2,a\n" * 4 * MAX_POINTS, {}, "limit of 200,000 points"),
-]
-
-
-@pytest.mark.parametrize(("content", "options", "message"), REFUSALS, ids=[case[2] for case in REFUSALS])
-def test_a_refusal_names_the_place_and_the_value(write, content, options, message):
-    with pytest.raises(InputError, match=message):
-        load_dataset(write(content), **options)
-
-
-def test_a_workbook_that_inflates_is_refused(write):
-    content = io.BytesIO(workbook({"A": ROWS}))
-    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/worksheets/sheet2.xml", bytes(MAX_TABLE_BYTES))
-    with pytest.raises(InputError, match="unpacked, it is larger"):
-        load_dataset(write(content.getvalue()))
-
-
-def test_standard_input_is_bounded(monkeypatch):
-    monkeypatch.setattr(source_module, "MAX_TABLE_BYTES", 10)
-    monkeypatch.setattr(sys, "stdin", io.StringIO(CLEAN))
-    with pytest.raises(InputError, match="larger than the limit"):
-        load_dataset("-")
-    assert sys.stdin.tell() == 11
-
-
-def test_a_long_table_loads_quickly(write):
-    path = write("".join(f"{n}.5,{n % 977},{n % 2}\n" for n in range(50_000)))
-    start = time.process_time()
-    assert len(load_dataset(path).points) == 50_000
-    assert time.process_time() - start < 5
-
-
-FRAME = pd.DataFrame(ROWS, columns=HEADER)
-
-
-@pytest.mark.parametrize(
-    ("source", "labels", "expected"),
-    [
-        (PAIRS, WORDS, UNNAMED),
-        (np.array(PAIRS, dtype=np.float32), np.array(WORDS)[:, None], UNNAMED),
-        (np.ma.masked_equal([*PAIRS, (99, 1)], 99), [*WORDS, "bee"], UNNAMED),
-        ([*ROWS, (None, 1, "bee"), (1, float("nan"), "bee")], None, UNNAMED),
-        (pd.DataFrame(ROWS), None, UNNAMED),
-        ([HEADER, *ROWS], None, EXPECTED),
-        (FRAME, None, EXPECTED),
-        (FRAME.convert_dtypes().reindex(range(5)), None, EXPECTED),
-        (FRAME[["width", "length"]], FRAME["kind"], EXPECTED),
-        (FRAME.to_dict("list"), None, EXPECTED),
-        (FRAME.to_dict("records"), None, EXPECTED),
-        (EXPECTED, None, EXPECTED),
-    ],
-)
-def test_data_in_memory_reads_like_a_file(source, labels, expected):
-    assert repr(load_dataset(source, labels)) == repr(expected)
-
-
-@pytest.mark.parametrize(
-    ("source", "options", "message"),
-    [
-        (PAIRS, {"labels": [0, 1]}, "4 points and 2 labels"),
-        (PAIRS, {"labels": "kind"}, "labels must be a list"),
-        (PAIRS, {"labels": WORDS, "label": 1}, "--label does not apply"),
-        ([(1, 2), (3,)], {"labels": [0, 1]}, "row 2: it has 1 value"),
-        ([(1, 2), (3, np.inf)], {"labels": [0, 1]}, "row 2, column 2: inf is not a finite"),
-        ([1, 2], {}, "row 1 must be a row"),
-        (None, {}, "must be a file's name"),
-        ([], {}, "empty"),
-        (np.zeros((MAX_POINTS + 1, 3)), {}, "limit"),
-        (ROWS, {"encoding": "utf-8"}, "--encoding does not apply"),
-        ("xor", {"x": 1}, "--x does not apply to the built-in set"),
-        ("insect", {}, "built-in sets: insects"),
-    ],
-)
-def test_other_sources_are_refused_with_the_cause(source, options, message):
-    with pytest.raises(InputError, match=message):
-        load_dataset(source, **options)
-
-
-def test_a_built_in_set_takes_new_names(tmp_path):
-    dataset = load_dataset("xor", class_names='"no, never",yes', axis_names=["p", "q"])
-    assert (dataset.classes, dataset.features, dataset.builtin) == (("no, never", "yes"), ("p", "q"), "xor")
-    assert [is_builtin(source) for source in ("xor", "./xor", tmp_path / "xor", ROWS)] == [True, False, False, False]
-
-
-def test_a_built_in_set_imports_no_table_library():
-    code = "import sys; from perceptron.data.source import load_dataset; load_dataset(); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"chardet", "clevercsv", "python_calamine", "pandas"} & set(modules)
+def test_a_long_table_is_read_to_its_end(write):
+    path = write("".join(f"{n}.5,{n % 977},{n % 2}\n" for n in range(20_000)))
+    dataset = load_dataset(path)
+    assert (len(dataset.points), dataset.points[-1]) == (20_000, (Decimal("19999.5"), 19_999 % 977))
 
 
 @pytest.mark.parametrize(
@@ -316,20 +166,10 @@ def test_new_points_stay_in_line_with_their_rows(write, content, options):
     assert read_points(write(content), ("width", "length"), **options) == [first, None, last]
 
 
-def test_new_points_from_memory():
-    assert read_points(FRAME, ("length", "width")) == [(y, x) for x, y in EXPECTED.points]
-    assert read_points([(None, None), (1, 2)], ("a", "b")) == [None, (1, 2)]
-    assert read_points([], ("a", "b")) == []
-    with pytest.raises(InputError, match="--x 1 --y 2"):
-        read_points([(5, 2, 3)], ("a", "b"))
-
-
-QUICK = settings(derandomize=True, max_examples=120, deadline=None, database=None)
 COORDINATES = st.integers(-999, 99_999).map(Decimal) | st.decimals(-9999, 9999, places=2)
-FRAGMENTS = st.sampled_from([*"012,,;\t \n\n\r\"'.-#\0\\aя", "1,2,a\n", "3,4,b\n", "1e400", "NA", "sep=", "x,y,z\n"])
 
 
-@QUICK
+@settings(max_examples=120)
 @given(
     pairs=st.lists(st.tuples(COORDINATES, COORDINATES), min_size=2, max_size=8),
     form=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", " .", ",,"]),
@@ -343,15 +183,3 @@ def test_written_tables_round_trip(write, pairs, form, classes, header, encoding
     labels = tuple(n % 2 * 2 - 1 for n in range(len(pairs)))
     expected = Dataset(tuple(pairs), labels, HEADER[:2] if header else ("x", "y"), classes, None)
     assert load_dataset(write(text.getvalue().encode(encoding)), label=3) == expected
-
-
-@QUICK
-@given(st.binary(max_size=60) | st.lists(FRAGMENTS, max_size=30).map("".join))
-def test_any_bytes_give_a_dataset_or_a_refusal(write, content):
-    try:
-        dataset = load_dataset(write(content))
-    except InputError as error:
-        assert "table.csv" in str(error)
-    else:
-        assert set(dataset.labels) == {-1, 1}
-        assert len(dataset.points) == len(dataset.labels)
