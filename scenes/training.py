@@ -14,7 +14,7 @@ class Training(StoryScene):
 
 def picture(stage: Stage, move: Move[Moment], progress: float) -> Picture:
     kind, at, trace = move.kind, move.facts, stage.trace
-    now, colour = shown(trace, kind, at, progress), q_colour(stage, kind)
+    now, colour = shown(trace, kind, at, progress), q_colour(stage, kind, progress)
     plane = [
         *on_plane(stage, stage.plane, kind, at, progress),
         *sampled(stage, stage.plane, kind, at),

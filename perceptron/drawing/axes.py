@@ -15,7 +15,9 @@ from perceptron.story.view import Axis
 from perceptron.story.words import Words
 
 ROW = 34
-_LONGEST_TICK = 10
+_LONGEST_TICK = 8
+# What a class takes in the legend, apart from its name.
+_AROUND = 122
 _SIGNS = {1: "+1", -1: "−1"}
 
 
@@ -33,20 +35,21 @@ class Axes(NamedTuple):
 
 def legend(brief: Brief, theme: Theme, area: Box) -> tuple[Picture, Picture, Box]:
     """The two classes, the mark of a wrong point, and the area that is left below them."""
-    names = {1: brief.classes[1], -1: brief.classes[0]}
     wrong = brief.words("label.mistake")
     tail = width(wrong) + 34
-    widths = {label: width(name, style="name") + 110 for label, name in names.items()}
-    one_row = sum(widths.values()) + tail <= area.width
+    one_row = sum(width(name, style="name") + _AROUND for name in brief.classes) + tail <= area.width
     classes: Picture = []
     x, y = area.left, area.top + 26
-    for label, name in names.items():
-        room = area.width - 110 - (0 if label > 0 else tail)
-        end = x + 42 + min(room, width(name, style="name"))
+    for label, sign in _SIGNS.items():
+        name, room = brief.classes[label > 0], area.width - _AROUND - (0 if label > 0 else tail)
+        end = x + 40 + min(room, width(name, style="name"))
         classes.append(marker((x + 12, y - 9), 10, label, theme.of_class(label)))
-        classes.append(write(name, (x + 32, y), theme.text, style="name", room=room))
-        classes.append(write(_SIGNS[label], (end, y), theme.muted, style="math"))
-        x, y = (end + 68, y) if one_row or label < 0 else (x, y + ROW)
+        if [one.replace("−", "-").lstrip("+") for one in brief.classes] == ["-1", "1"]:
+            classes.append(write(sign, (x + 32, y), theme.text, style="math"))
+        else:
+            classes.append(write(name, (x + 32, y), theme.text, style="name", room=room))
+            classes.append(write(f"({sign})", (end, y), theme.muted, style="math"))
+        x, y = (end + _AROUND - 42, y) if one_row or label < 0 else (x, y + ROW)
     cross = Shape(CROSS * 6.5 + (x + 10, y - 8), theme.text, width=3.4)
     return classes, [cross, write(wrong, (x + 28, y), theme.text)], area._replace(top=y + 16)
 

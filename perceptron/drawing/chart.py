@@ -6,12 +6,12 @@ import numpy as np
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Array, Picture, Shape, disc, rounded, straight, stroke
-from perceptron.drawing.text import RIGHT, width, write
+from perceptron.drawing.text import RIGHT, fitting, width, write
 from perceptron.drawing.theme import Theme
 from perceptron.story.words import Words
 from perceptron.trace.model import Trace
 
-_MOST_COLUMNS, _MOST_CELLS = 150, 110
+_FIRST_HORIZON, _MOST_COLUMNS, _MOST_CELLS = 50, 150, 110
 
 
 class History:
@@ -37,13 +37,19 @@ class History:
                 [np.maximum.reduceat(q.max(axis=1), starts), np.minimum.reduceat(q.min(axis=1), starts), q[ends, 1]]
             )
             corners = np.column_stack([np.column_stack([starts, ends, ends]).ravel(), values.ravel()])
-        return corners[np.append(True, np.diff(corners, axis=0).any(axis=1))].astype(float)
+        return np.array(corners[np.append(True, np.diff(corners, axis=0).any(axis=1))], float)
+
+    def drops(self, graph: "Graph", step: int, flipped: bool, theme: Theme) -> Picture:
+        """The flips so far. Hundreds would hide the curve, so a long run shows only its first few."""
+        few = step <= _MOST_COLUMNS
+        flips = self.flips[self.flips < step + flipped][: None if few else 8]
+        return [graph.line(np.column_stack([(at, at), self.q[at]]), theme.flip, 6 if few else 4) for at in flips]
 
 
 class Graph:
     """Axes for Q against the step."""
 
-    def __init__(self, area: Box, top: int, horizon: int, theme: Theme) -> None:
+    def __init__(self, area: Box, top: int, horizon: float, theme: Theme) -> None:
         self.box = area._replace(left=area.left + width(str(top)) + 14)
         self._top, self._horizon = top, max(1, horizon)
         self.frame: Picture = []
@@ -64,43 +70,32 @@ class Chart:
     def __init__(self, trace: Trace, words: Words, theme: Theme, box: Box) -> None:
         self._words, self._theme, self._box = words, theme, box
         self._history, self._steps = History(trace), len(trace.steps)
-        self._graph = Graph(
-            Box(box.left + 20, box.top + 76, box.right - 26, box.bottom - 22), self._history.top, self._steps, theme
-        )
         self._curve = lru_cache(maxsize=4)(self._draw_curve)
 
-    def heading(self, q: int | str, colour: str) -> Picture:
-        box = self._box
-        label = write(self._words("label.errors"), (box.left + 20, box.top + 46), self._theme.muted, 30)
+    def heading(self, q: int, colour: str, *labels: str) -> Picture:
+        box, theme = self._box, self._theme
+        room = box.width - 56 - width(f"Q = {self._history.top}", 50, "math")
+        label = fitting([*labels, self._words("label.errors")], room, "prose")
         return [
-            rounded(box, self._theme.card),
-            label,
+            rounded(box, theme.card),
+            write(label, (box.left + 20, box.top + 46), theme.muted, 30, room=room),
             write(f"Q = {q}", (box.right - 20, box.top + 52), colour, 50, "math", RIGHT),
         ]
 
     def show(self, step: int, flipped: bool, q: int, colour: str, marked: int | None = None) -> Picture:
         """The curve as far as `step`, with a dot there or on the `marked` step."""
-        dot = disc(self._graph.at(step if marked is None else marked, q), 7.5, colour)
-        return [*self.heading(q, colour), *self._graph.frame, *self._curve(step, flipped), dot]
+        # A long run's first steps would be a speck on an axis made for all of it, so the axis grows.
+        horizon = min(self._steps, max(_FIRST_HORIZON, step))
+        graph, curve = self._curve(step, flipped, horizon)
+        labels = [self._words("label.chart", last=horizon)] if horizon else []
+        dot = disc(graph.at(step if marked is None else marked, q), 7.5, colour)
+        return [*self.heading(q, colour, *labels), *curve, dot]
 
-    def _draw_curve(self, step: int, flipped: bool) -> Picture:
-        history, few = self._history, self._steps <= _MOST_COLUMNS
-        flips = history.flips[history.flips < step + flipped]
-        # Hundreds of flips would hide the curve, so a long run shows only its first few.
-        drops = [
-            self._graph.line(
-                np.column_stack([(at, at), history.q[at]]).astype(float), self._theme.flip, 6 if few else 4
-            )
-            for at in flips[: None if few else 8]
-        ]
-        return [
-            self._graph.line(
-                history.curve(step, flipped, self._steps),
-                self._theme.text if few else self._theme.muted,
-                3 if few else 2,
-            ),
-            *drops,
-        ]
+    def _draw_curve(self, step: int, flipped: bool, horizon: int) -> tuple[Graph, Picture]:
+        history, theme, box, few = self._history, self._theme, self._box, horizon <= _MOST_COLUMNS
+        graph = Graph(Box(box.left + 20, box.top + 76, box.right - 26, box.bottom - 22), history.top, horizon, theme)
+        curve = graph.line(history.curve(step, flipped, horizon), theme.text if few else theme.muted, 3 if few else 2)
+        return graph, [*graph.frame, curve, *history.drops(graph, step, flipped, theme)]
 
 
 class Strip:

@@ -62,7 +62,10 @@ class Panel(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """The `plane` layout has no panel, caption or strip. `pixel` is a pixel's size in page units."""
+    """The `plane` layout has no panel, caption or strip, and a sheet's captions are within its content.
+
+    `pixel` is a pixel's size in page units.
+    """
 
     page: Box
     pixel: float
@@ -95,7 +98,7 @@ def make_layout(name: str, size: Size, *, captions: bool = True, titled: bool = 
     page = Box(-size[0] * pixel / 2, -size[1] * pixel / 2, size[0] * pixel / 2, size[1] * pixel / 2)
     if name == "plane" or sheet:
         header, content = page.inset(_MARGIN if sheet else 20, 14).cut_top(128 if titled and not sheet else 64, 4)
-        return Layout(page, pixel, header, content, content, None, None, None)
+        return Layout(page, pixel, header, content, content, None, content if sheet and captions else None, None)
     header, body = page.inset(_MARGIN, 14).cut_top(68, 6)
     body, strip = body.cut_top(body.height - 24, 6)
     caption = None

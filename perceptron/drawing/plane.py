@@ -14,7 +14,6 @@ from perceptron.drawing.points import Points
 from perceptron.drawing.shapes import XY, Picture, Shape, along, between, dashed, faded, polygon
 from perceptron.drawing.text import centred, width
 from perceptron.drawing.theme import Theme, mix
-from perceptron.drawing.typeset import Style
 from perceptron.story.brief import Brief
 from perceptron.story.geometry import Line, Spot, blend, opposite, passes_through_zero, positive_side, segment
 
@@ -26,6 +25,10 @@ class Pose(NamedTuple):
     line: Line
     wrong: NDArray[np.bool_] | None
 
+    @property
+    def q(self) -> int:
+        return 0 if self.wrong is None else int(np.count_nonzero(self.wrong))
+
 
 class Plane:
     def __init__(self, brief: Brief, theme: Theme, axes: Axes, pixel: float) -> None:
@@ -34,6 +37,7 @@ class Plane:
         self._spots, self._positive = brief.view.spots, np.array(brief.trace.dataset.labels) > 0
         centres = self._spots * (self.box.width / 2, -self.box.height / 2) + self.box.centre
         self.points = Points(centres, self._positive, theme, self.scale, pixel)
+        self._line_name = brief.words("label.line")
         self._anchor = lru_cache(maxsize=16)(self._free_anchor)
 
     def at(self, spot: Spot) -> XY:
@@ -60,9 +64,9 @@ class Plane:
         anchor = self._anchor(before.line) * (1 - progress) + self._anchor(after.line) * progress
         return self._compose(self.sides(line), self.pose(line), trail, anchor)
 
-    def glide(self, pose: Pose, like: Line, ghost: Line | None = None) -> Picture:
-        """A line in free motion, with its arrow where the line `like` has it."""
-        return self._compose(self.sides(pose.line), pose, ghost, self._anchor(like))
+    def glide(self, pose: Pose, like: Line | None = None, ghost: Line | None = None) -> Picture:
+        """A line in free motion, with its arrow where the line `like` has it, or else in the middle."""
+        return self._compose(self.sides(pose.line), pose, ghost, self._anchor(like) if like else 0.5)
 
     def flip(self, before: Pose, after: Pose, progress: float) -> Picture:
         """The line stays, its arrow swings half a turn, and the traded colours spread out from it."""
@@ -110,9 +114,17 @@ class Plane:
         ends = segment(line)
         return [dashed(self.at(ends[0]), self.at(ends[1]), self.theme.line, 2.5, opacity)] if ends else []
 
+    def centre_mark(self, centre: Spot, line: Line) -> Picture:
+        """The data's centre, and the line's offset from it."""
+        a, b, c = line
+        away = (a * centre[0] + b * centre[1] + c) / (a * a + b * b)
+        foot = centre[0] - a * away, centre[1] - b * away
+        offset = [dashed(self.at(centre), self.at(foot), self.theme.text, 2.5)] if max(map(abs, foot)) <= 1 else []
+        return [*offset, shapes.disc(self.at(centre), 6, self.theme.text, width=2.5)]
+
     def ring(self, centre: XY, *, guides: bool = False) -> Picture:
         """The sampled point. Guides lead to its numbers on the axes."""
-        radius, colour = self.points.radius * 1.2 + 14 * self.scale, self.theme.update
+        radius, colour = self.points.reach + 6 * self.scale, self.theme.update
         feet = (
             (along(centre, pi, radius), (self.box.left, centre[1])),
             (along(centre, pi / 2, radius), (centre[0], self.box.bottom)),
@@ -122,22 +134,28 @@ class Plane:
             shapes.disc(centre, radius, colour, width=4),
         ]
 
-    def tag(self, text: str, places: list[XY], colour: str, style: Style = "math", gap: float = 22) -> Picture:
-        """A label on a plate, beside the first of these places where it hides no point."""
-        half = width(text, 32, style) / 2 + 12
-        if 2 * half > self.box.width - 12:
-            return []
-        room = self.box.inset(half + 6, 30)
-        shifts = [(half + gap, 0), (-half - gap, 0), (0, -24 - gap), (0, 24 + gap)]
+    def tag(self, text: str, places: list[XY], colour: str, line: Line | None = None, gap: float = 22) -> Picture:
+        """A formula on a plate, beside the first of these places where it hides no point, nor the `line`."""
+        half = width(text, 32, "math") / 2 + 12
+        room, across, down = self.box.inset(half + 6, 30), half + gap, 24 + gap
+        shifts = [(across, 0), (0, -down), (-across, 0), (0, down)]
+        shifts += [(x * (across - 12), y * (down - 12)) for y in (-1, 1) for x in (1, -1)]
         centres = [(x + dx, y + dy) for x, y in places for dx, dy in shifts]
         centres = [(x, y) for x, y in centres if room.left <= x <= room.right and room.top <= y <= room.bottom]
         if not centres:
             return []
-        x, y = min(centres, key=lambda centre: self.points.hidden_by(centre, half, 24))
-        return [
-            shapes.rounded(Box(x - half, y - 23, x + half, y + 23), self.theme.background, 10, 0.88),
-            centred(text, (x, y), colour, 32, style),
-        ]
+
+        def hidden(centre: XY) -> float:
+            crossed = line is not None and self._crosses(line, centre, half + 4, 28)
+            return self.points.hidden_by(centre, half, 24) + 0.9 * crossed
+
+        x, y = min(centres, key=hidden)
+        plate = shapes.rounded(Box(x - half, y - 23, x + half, y + 23), self.theme.background, 10, 0.88)
+        return [plate, centred(text, (x, y), colour, 32, "math")]
+
+    def _crosses(self, line: Line, centre: XY, half_width: float, half_height: float) -> bool:
+        a, b, (x, y) = 2 * line[0] / self.box.width, -2 * line[1] / self.box.height, self.box.centre
+        return abs(a * (centre[0] - x) + b * (centre[1] - y) + line[2]) < abs(a) * half_width + abs(b) * half_height
 
     def name_line(self, line: Line, text: str) -> Picture:
         if not (ends := segment(line)):
@@ -148,7 +166,7 @@ class Plane:
             for share in (0.08, 0.9, 0.2, 0.8, 0.35, 0.65)
             if dist(between(start, end, share), self._foot(ends, self._anchor(line))) > 80
         ]
-        return self.tag(text, [between(start, end, share) for share in shares], self.theme.line)
+        return self.tag(text, [between(start, end, share) for share in shares], self.theme.line, line)
 
     def _heights(self, line: Line) -> NDArray[np.float64]:
         return self._spots[:, 0] * line[0] + self._spots[:, 1] * line[1] + line[2]
@@ -237,7 +255,12 @@ class Plane:
         inner = self.box.inset(12, 12)
         dx, dy = along((0, 0), angle, 1)
         tip = along(inner.centre, angle, 1 / max(abs(dx) * 2 / inner.width, abs(dy) * 2 / inner.height))
-        return [
-            shapes.arrowhead(along(tip, angle, -20 * back * self.scale), angle, 26 * self.scale, colour)
-            for back in (0, 1)
-        ]
+        length, half = 46 * self.scale, width(self._line_name) / 2
+        picture = shapes.arrow(tail := along(tip, angle, -length), angle, length, colour, 5 * self.scale)
+        (x, y), room = between(tail, tip, 0.5), inner.inset(half, 12)
+        beside = [(x, y - 36), (x, y + 36)] if abs(dx) > abs(dy) else [(x + half + 26, y), (x - half - 26, y)]
+        for x, y in beside:
+            at = min(max(x, room.left), room.right), min(max(y, room.top), room.bottom)
+            if dist(at, tip) > 34 and not self.points.hidden_by(at, half, 10):
+                return [*picture, centred(self._line_name, at, colour)]
+        return picture

@@ -17,11 +17,17 @@ class Points:
     def __init__(self, centres: Array, positive: NDArray[np.bool_], theme: Theme, scale: float, pixel: float) -> None:
         self.centres, self._positive, self._theme, self._pixel = centres, positive, theme, pixel
         self.radius = max(pixel, scale**0.7 * float(np.interp(np.log(len(centres)), np.log(_COUNTS), _RADII)))
+        # How far a marker and its cross reach.
+        self.reach = 2.75 * self.radius if len(centres) <= _FEW else self.radius + 9 * scale
         # Markers within a fraction of their size of each other look like one, and are drawn once.
         cells = np.round(centres / (self.radius * 0.5)).astype(np.int64) + 2**15
         self._drawn = np.unique((cells[:, 0] << 20) + (cells[:, 1] << 1) + positive, return_index=True)[1]
         self._sample = centres[self._drawn[:: 1 + len(self._drawn) // 1000]]
         self._last_marks: tuple[bytes, Picture] = (b"", [])
+
+    def at(self, index: int) -> XY:
+        x, y = self.centres[index].tolist()
+        return x, y
 
     def show(self, wrong: NDArray[np.bool_] | None) -> Picture:
         return self.markers if wrong is None else [*self.markers, *self.marks(wrong)]
@@ -70,7 +76,7 @@ class Points:
         if len(self.centres) > _SOME:
             return Dots(centres, colour, max(1, round(0.8 * radius / self._pixel)))
         if len(self.centres) > _FEW:
-            return Shape(stamped(CROSS, centres, 0.62 * radius), colour, width=0.3 * radius)
+            return Shape(stamped(CROSS, centres, 0.95 * radius), colour, width=0.3 * radius)
         return Shape(
             stamped(CROSS, centres + np.array([1.45, -1.35]) * radius, 0.5 * radius), colour, width=0.28 * radius
         )

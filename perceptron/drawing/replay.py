@@ -28,20 +28,16 @@ def shown(trace: Trace, kind: str, at: Moment, progress: float) -> Shown:
     elif kind in ("leap", "return") and progress < 1:
         step, flipped = at.origin, True
     else:
-        step, flipped = at.step, kind not in ("start", "count", "negate", "flip")
+        step, flipped = at.step, progress >= 1 if kind == "flip" else kind not in ("start", "count", "negate")
     return Shown(step, flipped, trace.state(step) if flipped else trace.after_update(step))
 
 
-def q_colour(stage: Stage, kind: str) -> str:
+def q_colour(stage: Stage, kind: str, progress: float) -> str:
     """Dim while the line moves, because Q is counted only when it has stopped."""
     theme = stage.theme
-    return {
-        "turn": theme.muted,
-        "flip": theme.muted,
-        "return": theme.muted,
-        "count": theme.update,
-        "flipped": theme.flip,
-    }.get(kind, theme.text)
+    if kind == "turn" or (kind in ("flip", "return") and progress < 1):
+        return theme.muted
+    return {"count": theme.update, "flip": theme.flip, "flipped": theme.flip}.get(kind, theme.text)
 
 
 def eased(kind: str, progress: float) -> float:
@@ -75,5 +71,4 @@ def sampled(stage: Stage, plane: Plane, kind: str, at: Moment) -> Picture:
     """The ring on the point that this step looks at."""
     if kind not in (*BEFORE_UPDATE, "count") or (index := stage.trace.steps[at.step - 1].point) is None:
         return []
-    x, y = plane.points.centres[index].tolist()
-    return plane.ring((x, y))
+    return plane.ring(plane.points.at(index))

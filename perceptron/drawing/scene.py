@@ -72,7 +72,8 @@ class StoryScene(Scene):
                 # Manim rounds a wait down to whole frames.
                 self.wait((cue.frames - moving + 0.5) / fps)
             previous = cue
-        self.canvas.submobjects = [shape.thawed() for shape in self.canvas.submobjects]  # type: ignore[attr-defined]
+        shapes: list[Any] = self.canvas.submobjects
+        self.canvas.submobjects = [shape.thawed() for shape in shapes]
 
 
 class _Playback(Animation):
@@ -105,7 +106,7 @@ class _Playback(Animation):
             picture = dissolve(self._before, self._first, time / move.fade)
         else:
             picture = self._scene.picture(self._cue.beat, move, (time - move.fade) / move.motion)
-        self.mobject.submobjects = list({shape.key: shape for shape in picture}.values())
+        self._scene.canvas.submobjects = list({shape.key: shape for shape in picture}.values())
 
     @cached_property
     def _last(self) -> Picture:

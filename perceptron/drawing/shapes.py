@@ -106,7 +106,11 @@ def straight(corners: Sequence[XY] | Array) -> Array:
     """The cubic curves of a polyline, or of a stack of polylines with as many corners each."""
     points = np.asarray(corners, float)
     ends = np.stack([points[..., :-1, :], points[..., 1:, :]], axis=-2)
-    return (_THIRDS @ ends).reshape(-1, 2)
+    return np.reshape(_THIRDS @ ends, (-1, 2))
+
+
+def stamped(form: Array, centres: Sequence[XY] | Array, size: float) -> Array:
+    return np.reshape(form * size + np.asarray(centres, float).reshape(-1, 1, 2), (-1, 2))
 
 
 def arc(centre: XY, radius: float, start: float = 0, sweep: float = 2 * pi) -> Array:
@@ -114,17 +118,13 @@ def arc(centre: XY, radius: float, start: float = 0, sweep: float = 2 * pi) -> A
     turns = np.exp(1j * np.linspace(start, start + sweep, pieces + 1))
     pull = 1j * 4 / 3 * np.tan(sweep / pieces / 4)
     points = np.stack([turns[:-1], turns[:-1] * (1 + pull), turns[1:] * (1 - pull), turns[1:]], axis=1).ravel()
-    return np.stack([points.real, points.imag], axis=1) * radius + centre
+    return stamped(np.stack([points.real, points.imag], axis=1), [centre], radius)
 
 
 CIRCLE = arc((0, 0), 1)
 TRIANGLE = straight([(0, -1.25), (1.15, 0.78), (-1.15, 0.78), (0, -1.25)])
 DIAMOND = straight([(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0), (0, -1.3)])
 CROSS = straight(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]], float))
-
-
-def stamped(form: Array, centres: Sequence[XY] | Array, size: float) -> Array:
-    return (form * size + np.asarray(centres, float).reshape(-1, 1, 2)).reshape(-1, 2)
 
 
 @lru_cache(maxsize=512)

@@ -1,9 +1,12 @@
 """The parts that all chapters share, each made once and only if it is used."""
 
 from collections.abc import Callable, Hashable
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
+from perceptron.data.dataset import Point
+from perceptron.data.numbers import canonical
 from perceptron.drawing.axes import Axes, axes, legend
 from perceptron.drawing.chart import Chart, Strip
 from perceptron.drawing.layout import Box
@@ -11,12 +14,16 @@ from perceptron.drawing.order import Film
 from perceptron.drawing.plane import Plane, Pose
 from perceptron.drawing.shapes import Picture
 from perceptron.drawing.sum_card import SumCard
-from perceptron.drawing.text import LEFT, RIGHT, paragraph, write
+from perceptron.drawing.text import LEFT, RIGHT, fitting, paragraph, width, write
+from perceptron.drawing.typeset import Style
 from perceptron.drawing.weights_card import WeightsCard
+from perceptron.story.figures import equals, short
+from perceptron.story.geometry import Line
 from perceptron.story.timeline import Beat
 from perceptron.trace.neuron import Weights
 
-_STATUS = 330
+# Room at the header's right end.
+_PLANE_STATUS, _KEY = 330, 680
 
 Part = TypeVar("Part")
 
@@ -61,6 +68,11 @@ class Stage:
         """The plane's legend, ticks and names. `marks` explains the cross on a wrong point."""
         return [*self._legend[0], *(self._legend[1] if marks else []), *self.plane.axes.labels]
 
+    @property
+    def aside(self) -> Box:
+        """Where one large card goes: beside the plane, or in its place."""
+        return self.layout.panel.whole if self.layout.panel else self.layout.content
+
     @cached_property
     def cards(self) -> Cards | None:
         if not (panel := self.layout.panel):
@@ -76,35 +88,57 @@ class Stage:
     def strip(self) -> Strip | None:
         return Strip(self.trace, self.theme, self.layout.strip) if self.layout.strip else None
 
-    def status(self, text: str) -> Picture:
-        """A few words at the top right."""
+    @cached_property
+    def _status_room(self) -> float:
+        last = max(len(trace.steps) for trace in self.brief.traces)
+        return max(width(self.words(f"label.{key}", step=last, steps=last), 32) for key in ("step", "best")) + 4
+
+    def status(self, *choices: str) -> Picture:
+        """A few words at the top right: the first wording that fits."""
         header = self.layout.header
-        return [write(text, (header.right, header.bottom - 20), self.theme.muted, 32, align=RIGHT, room=_STATUS)]
+        text = fitting(choices, room := self._status_room if self.layout.panel else _PLANE_STATUS - 10, "prose")
+        return [write(text, (header.right, header.bottom - 20), self.theme.muted, 32, align=RIGHT, room=room)]
 
     def step_status(self, step: int, steps: int) -> Picture:
-        return self.status(self.words("label.step", step=step, steps=steps) if step else self.words("label.start"))
+        keys = ("label.step", "label.step_only") if step else ("label.start",)
+        return self.status(*(self.words(key, step=step, steps=steps) for key in keys))
+
+    def headline(self, text: str, colour: str, style: Style = "math") -> Picture:
+        """The one figure that matters, for the layout that has no cards."""
+        header = self.layout.header
+        room = header.width - _PLANE_STATUS
+        return [write(fitting([text], room, style), (header.left, header.bottom - 18), colour, 54, style, room=room)]
 
     def big_q(self, q: int, colour: str | None = None) -> Picture:
-        """Q in the header, for the layout that has no cards."""
-        header = self.layout.header
-        return [
-            write(
-                f"Q = {q}",
-                (header.left, header.bottom - 18),
-                colour or self.theme.text,
-                54,
-                "math",
-                room=header.width - _STATUS,
-            )
-        ]
+        return self.headline(f"Q = {q}", colour or self.theme.text)
+
+    def about(self, value: Decimal) -> str:
+        """`= value`, or `≈` and a shorter number."""
+        return f"{equals(shown := canonical(short(value)), value)} {self.words.number(shown)}"
+
+    def pointed_out(self, which: int | Point, line: Line | None = None) -> Picture:
+        """A ring on a point, with guides to the axes and its two numbers."""
+        point = self.trace.dataset.points[which] if isinstance(which, int) else which
+        at, shown = self.plane.at(self.brief.view.spot(point)), (short(point[0]), short(point[1]))
+        numbers = ("" if shown == point else "≈ ") + self.words.pair(shown)
+        return [*self.plane.ring(at, guides=True), *self.plane.tag(numbers, [at], self.theme.update, line, gap=42)]
 
     def titles(self, beat: Beat) -> Picture:
         """The title and the caption."""
         layout, theme = self.layout, self.theme
         title = self._title or self.words(f"chapter.{beat.chapter}")
-        if layout.panel or beat.chapter == "storyboard":
+        if beat.chapter == "storyboard":
+            return paragraph(
+                title, layout.header._replace(right=layout.header.right - _KEY), theme.text, 46, "bold", LEFT
+            )
+        if layout.panel:
             picture = paragraph(
-                title, layout.header._replace(right=layout.header.right - _STATUS - 16), theme.text, 46, "bold", LEFT
+                title,
+                layout.header._replace(right=layout.header.right - self._status_room - 20),
+                theme.text,
+                46,
+                "bold",
+                LEFT,
             )
         else:
             picture = (

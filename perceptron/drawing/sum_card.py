@@ -102,15 +102,19 @@ class SumCard:
         words, theme, inner = self._brief.words, self._theme, self._inner
         own = words.pair((short(point[0]), short(point[1])))
         inputs = f"z = {words.pair(total.inputs)}" if self._brief.trace.scaling else words.pair(total.inputs)
-        pair = fitting([f"{own} → {inputs}", inputs] if self._brief.trace.scaling else [inputs], inner.width - 32)
+        aside = words("label.before") if past else self._brief.classes[label > 0] if label else words("label.new_point")
+        needed = width(aside, style="name") if past or not label else min(160, width(aside, style="name"))
+        pair = (
+            fitting([f"{own} → {inputs}"], (inner.width - 52 - needed) * 28 / 30) if self._brief.trace.scaling else ""
+        )
+        pair = pair or fitting([inputs], inner.width - 32)
         colour = theme.of_class(label) if label else theme.text
         picture: Picture = [
             marker((inner.left + 11, y - 9), 10, label, colour),
             write(pair, (inner.left + 32, y), theme.update, 30, "math", room=inner.width - 32),
         ]
         room = inner.width - 52 - width(pair, 30, "math")
-        aside = words("label.before") if past else self._brief.classes[label > 0] if label else words("label.new_point")
-        if room >= min(160, width(aside, style="name")):
+        if room >= needed:
             picture.append(
                 write(aside, (inner.right, y), theme.muted if past else colour, style="name", align=RIGHT, room=room)
             )
@@ -124,5 +128,5 @@ class SumCard:
         return [
             write(words("label.answer"), (inner.left, y), theme.muted, 32),
             *self._class(answer, (left, y), inner.right - left - width(verdict, 32, "bold") - 20),
-            write(verdict, (inner.right, y), colour, 32, "bold", RIGHT),
+            *([write(verdict, (inner.right, y), colour, 32, "bold", RIGHT)] if verdict else []),
         ]

@@ -25,13 +25,16 @@ class WeightsCard:
         self._scales = [max(largest[:2]) or ONE] * 2 + [largest[2] or ONE]
         scaled = brief.trace.scaling and not raw
         self._names = [brief.words("label.scaled", name=name) if scaled else name for name in brief.features]
+        if scaled and any(width(name, style="name") > _BAR for name in self._names):
+            self._names = [f"z({name})" for name in brief.features]
         self._names.append(brief.words("label.bias"))
 
-    def show(self, weights: Weights, lit: Sequence[int] = (), colour: str | None = None) -> Picture:
+    def show(
+        self, weights: Weights, lit: Sequence[int] = (), colour: str | None = None, *, line: bool = True
+    ) -> Picture:
         values = [[self._brief.words.number(short(weight))] for weight in weights]
-        return self._card(values, list(map(self._share, weights, self._scales)), lit, colour) + self._equation(
-            weights, False
-        )
+        card = self._card(values, list(map(self._share, weights, self._scales)), lit, colour)
+        return card + (self._equation(weights, False) if line else [])
 
     def change(
         self, before: Weights, after: Weights, progress: float, colour: str, lit: Sequence[int] | None = None

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 VIDEOS, LOOPS, STILLS = (".mp4", ".webm", ".html"), (".gif", ".webp"), (".png", ".pdf")
 PICTURES = (*VIDEOS, *LOOPS, *STILLS)
-TEXTS = (".srt", ".vtt", ".toml")
+SUBTITLES = (".srt", ".vtt")
+TEXTS = (*SUBTITLES, ".toml")
 # Browsers stretch any GIF delay under 20 ms to 100 ms.
 MAX_LOOP_FPS = 50
 
 _HONOURED_BY = {
-    "narrate": (*VIDEOS, *TEXTS),
-    "voice": (*VIDEOS, *TEXTS),
+    **dict.fromkeys(("narrate", "voice"), (*VIDEOS, *SUBTITLES)),
     "max_size": (*VIDEOS, *LOOPS),
     **dict.fromkeys(("fps", "speed", "duration"), (*VIDEOS, *LOOPS, *TEXTS)),
 }
@@ -50,5 +50,7 @@ def check_choices(paths: Sequence[Path], choices: "Choices") -> None:
             raise InputError(f"{path}: --at makes one still, which is a .png. For part of a film, use --steps A:B.")
         if choices.scene == ("storyboard",) and suffix not in STILLS:
             raise InputError(f"{path}: the storyboard is one sheet. Write it as .png or .pdf.")
+        if choices.script and suffix == ".toml":
+            raise InputError(f"{path}: a script is not made from another one. Copy {choices.script}, or drop --script.")
         if suffix in LOOPS and (choices.fps or 0) > MAX_LOOP_FPS:
             raise InputError(f"{path}: browsers slow down more than {MAX_LOOP_FPS} frames a second. Lower --fps.")

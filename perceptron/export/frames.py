@@ -45,3 +45,8 @@ class Frame(NamedTuple):
 
 
 Take = Callable[[Frame], None]
+
+
+def widened(places: NDArray[np.intp], width: int, full_width: int, top: int, left: int) -> NDArray[np.intp]:
+    """Places counted row by row in a part of a grid, as places in the whole grid."""
+    return places + places // width * (full_width - width) + (top * full_width + left)

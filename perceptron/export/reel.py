@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.drawing.layout import Size
-from perceptron.export.frames import Frame
+from perceptron.export.frames import Frame, widened
 
 Colours = NDArray[np.uint32]
 
@@ -35,7 +35,7 @@ class Reel:
         now, found = frame.pixels.view("<u4")[..., 0], [np.empty(0, np.intp)]
         for rect in frame.dirty:
             places, width = np.flatnonzero(now[rect.slices] != self._last[rect.slices]), rect.size[0]
-            found.append(places + places // width * (self.size[0] - width) + (rect.top * self.size[0] + rect.left))
+            found.append(widened(places, width, self.size[0], rect.top, rect.left))
         if len(places := np.concatenate(found)):
             self._credit(places)
             self._last.ravel()[places] = colours = now.ravel()[places]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from manim import CairoRenderer, Scene
 
 from perceptron.export.frames import Frame, Take
@@ -38,7 +39,7 @@ class FastRenderer(CairoRenderer):
             self._painter = self._painter or Painter(self.camera)
             dirty = self._painter.paint([*scene.mobjects, *scene.foreground_mobjects])
             self.time += count / self.camera.frame_rate
-            self._take(Frame(self.camera.pixel_array, dirty, count))
+            self._take(Frame(self.camera.pixel_array.view(np.uint8), dirty, count))
 
 
 class _NoFiles:

@@ -11,7 +11,7 @@ from typing import Any
 from perceptron.drawing.layout import is_legible
 from perceptron.drawing.order import Film, Order
 from perceptron.export import subtitles
-from perceptron.export.formats import LOOPS, PICTURES, TEXTS, VIDEOS, suffix_of
+from perceptron.export.formats import LOOPS, PICTURES, SUBTITLES, TEXTS, VIDEOS, suffix_of
 from perceptron.export.frames import Frame, Take
 from perceptron.export.progress import Bar
 from perceptron.export.shoot import shoot
@@ -113,7 +113,7 @@ class Studio:
             frames = GIF_FRAMES if self._choices.scene == ("training",) else inf
             fps = max(target.fps, target_for(suffix, self._choices).fps)
             return self._order.story(Pace(cuts=True, frames=frames, fps=fps, detail=target.detail))
-        if suffix in (*VIDEOS, ".srt", ".vtt"):
+        if suffix in (*VIDEOS, *SUBTITLES):
             return self._voiced
         story = self._order.story(Pace())
         if suffix == ".pdf":
@@ -163,7 +163,7 @@ class Studio:
         from perceptron.export.animation import write_gif, write_webp
         from perceptron.export.reel import Reel
 
-        with SpooledTemporaryFile(_IN_MEMORY, dir=draft.parent) as store:
+        with SpooledTemporaryFile(_IN_MEMORY, dir=str(draft.parent)) as store:
             reel = Reel(target.size, target.fps, store)
             self._shoot(film, target, reel.take)
             (write_gif if suffix == ".gif" else write_webp)(draft, reel, target.colours)

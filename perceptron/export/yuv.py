@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.drawing.layout import Size
-from perceptron.export.frames import Frame, Rect
+from perceptron.export.frames import Frame, Rect, widened
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722, 0])
 _BLUE, _RED = (np.eye(4)[2] - _LUMA) / 1.8556, (np.eye(4)[0] - _LUMA) / 1.5748
@@ -63,4 +63,4 @@ class Converter:
         area = slice(2 * top, rect.bottom + rect.bottom % 2), slice(left, (rect.right + 1) // 2)
         differs = now[area] != self._last[area]
         places, width = np.flatnonzero(differs[::2] | differs[1::2]), differs.shape[1]
-        return places + places // width * (now.shape[1] - width) + (top * now.shape[1] + left)
+        return widened(places, width, now.shape[1], top, left)

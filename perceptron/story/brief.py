@@ -16,6 +16,8 @@ from perceptron.story.words import Words
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
+_SEARCHED = 300
+
 
 class FalseForTrace(Exception):
     """A chapter has nothing true to say about this trace. The message says why."""
@@ -99,7 +101,9 @@ class Brief:
     @cached_property
     def specimen(self) -> Weights:
         """Weights to explain a neuron with: the run's own if their line is slanted and well in sight."""
-        for weights in (self.trace.start.weights, self.best):
+        states = (self.trace.after_update(step) for step in (0, *self.trace.updates[:_SEARCHED]))
+        # A line with no errors would leave Q nothing to count.
+        for weights in (state.weights for state in states if state.q):
             a, b, c = self.line(weights)
             if min(abs(a), abs(b)) > 0.1 and abs(c) < 0.55 * (abs(a) + abs(b)):
                 return weights

@@ -18,15 +18,15 @@ class ErrorMap:
 
     def __init__(self, brief: Brief) -> None:
         self._brief = brief
-        self._centre = brief.view.spots.mean(axis=0)
-        self._spots = brief.view.spots - self._centre
+        self.centre: Spot = tuple(brief.view.spots.mean(axis=0).tolist())
+        self._spots = brief.view.spots - self.centre
         self._positive = np.array(brief.trace.dataset.labels) > 0
         self.reach = 1.15 * max(float(np.linalg.norm(self._spots, axis=1).max()), 0.3)
         self.q = self._count()
 
     def line(self, spot: Spot) -> Line:
         a, b = cos(angle := _angle(spot[0])), sin(angle)
-        c = -float(a * self._centre[0] + b * self._centre[1]) - spot[1] * self.reach
+        c = -float(a * self.centre[0] + b * self.centre[1]) - spot[1] * self.reach
         size = hypot(1, c)
         return a / size, b / size, c / size
 
@@ -35,7 +35,7 @@ class ErrorMap:
         a, b, c = line
         if not (size := hypot(a, b)):
             return None
-        offset = -float(a * self._centre[0] + b * self._centre[1] + c) / size
+        offset = -float(a * self.centre[0] + b * self.centre[1] + c) / size
         return (atan2(b, a) / pi + 0.5) % 2 - 1, offset / self.reach
 
     def path(self, before: Line, after: Line, progress: float = 1) -> list[list[Spot]]:

@@ -61,6 +61,7 @@ def axis_for(values: Sequence[Decimal], with_origin: bool) -> Axis:
         # Lines with a small bias pass near the origin, and would often be out of sight without it.
         if with_origin and reach <= span * (1 + _NEAR_ORIGIN):
             beyond = reach * _BEYOND_ORIGIN
+            margin = max(margin, reach * _MARGIN)
             low, high = min(low - margin, -beyond), max(high + margin, beyond)
         else:
             low, high = low - margin, high + margin

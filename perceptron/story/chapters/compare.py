@@ -21,7 +21,7 @@ _STEPS_TO_SPEND = 400_000
 
 @dataclass(frozen=True)
 class Race:
-    """`horizon` is the last step on the chart. On a flip, `flipping` are the runs that make one."""
+    """`horizon` is the step on which the first run ends. On a flip, `flipping` are the runs that make one."""
 
     names: tuple[str, ...]
     step: int
@@ -55,12 +55,11 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     stops = sorted({first - 1, last, *ends, *flips} - {-1})
 
     def race(step: int, origin: int = 0, flipping: tuple[int, ...] = ()) -> Race:
-        horizon = min([stop for stop in ends if stop >= step] or [last])
-        return Race(names, step, origin, max(horizon, 1), flipping)
+        return Race(names, step, origin, max(1, min(ends or [last])), flipping)
 
     if brief.still:
         return [beat("still", [say("compare.at", step=last)], Move("rest", race(last)), step=last)]
-    same = len({trace.start.weights for trace in traces}) == 1
+    same = len({trace.in_data_units(trace.start.weights) for trace in traces}) == 1
     opening = say("compare.at", step=first - 1) if first > 1 else say("compare.same_start" if same else "compare.start")
     found = [beat("start", [opening], Move("before" if first == 1 else "rest", race(first - 1)), step=first - 1)]
     updates = sorted({step for trace in traces for step in trace.updates})
@@ -70,7 +69,7 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
         goal = stop - bool(flipping)
         if goal > after:
             moved = within(updates, after, goal)
-            count = round(budget.seconds * 0.8 * sqrt(len(moved)) / weight)
+            count = round(budget.seconds * 0.6 * sqrt(len(moved)) / weight)
             found.append(fast_forward(brief, after, goal, leap_moves(after, leap_stops(moved, count, goal), race)))
         if flipping:
             found.append(_flip(brief, race(stop, goal, flipping)))

@@ -28,7 +28,7 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
         return [
             beat("objects", [say("data.insects")], Move("objects", facts, 1.8)),
             beat("measure", [say("data.measure")], Move("measure", facts, 1.2, hold=1.5)),
-            beat("place", [say("data.place_insects")], Move("place", facts, 2.2), Move("placed", facts, hold=1)),
+            beat("place", [say("data.place_insects")], Move("place", facts, 2.2), *_pointed_out(facts)),
             beat("all", [say("data.all_insects", n=count)], Move("all", facts, 2, hold=1.5)),
         ]
     by_class = [[i for i, label in enumerate(data.labels) if label == side][:_MOST_ROWS] for side in (1, -1)]
@@ -36,6 +36,10 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     facts = Examples(tuple(rows[:_MOST_ROWS]), insects=False)
     return [
         beat("table", [say("data.table")], Move("table", facts, 1.5)),
-        beat("place", [say("data.place")], Move("place", facts, 2.2), Move("placed", facts, hold=1)),
+        beat("place", [say("data.place")], Move("place", facts, 2.2), *_pointed_out(facts)),
         beat("all", [say("data.all", n=count)], Move("all", facts, 2, hold=1.5)),
     ]
+
+
+def _pointed_out(facts: Examples) -> list[Move[Examples]]:
+    return [Move(kind, facts, hold=1.2) for kind in ("first", "second")]

@@ -1,7 +1,6 @@
 """The map of all lines, coloured by Q, and the run as a path over it."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -41,12 +40,9 @@ class Walk:
 
 
 def beats(brief: Brief, budget: Budget) -> list[Beat]:
-    error_map = _map_of(brief)
+    error_map = ErrorMap(brief)
     run = replay(brief, replace(budget, seconds=budget.seconds * 0.6), _PathTeller(brief))
     return [*([] if brief.steps else _introduction(brief, error_map)), *_with_path(brief, error_map, run)]
-
-
-_map_of = lru_cache(maxsize=1)(ErrorMap)
 
 
 def _introduction(brief: Brief, error_map: ErrorMap) -> list[Beat]:
@@ -100,8 +96,12 @@ def _lowest(brief: Brief, error_map: ErrorMap) -> Spot:
     """A spot well inside the lowest region."""
     if brief.separable:
         outline = error_map.correct_region()[0]
-        (across, bottom), (_, top) = outline[len(outline) // 4], outline[-1 - len(outline) // 4]
-        return (across + 1) % 2 - 1, (bottom + top) / 2
+        inner = [(outline[len(outline) * part // 12], outline[-1 - len(outline) * part // 12]) for part in range(1, 6)]
+        spots = [
+            ((u + 1) % 2 - 1, low + (high - low) * share) for (u, low), (_, high) in inner for share in (0.25, 0.75)
+        ]
+        # Away from offset 0, where the mirroring would not show.
+        return max(spots, key=lambda spot: abs(spot[1]))
     lowest = error_map.q == error_map.q.min()
     column = int(np.argmax(lowest.sum(axis=1)))
     rows = np.flatnonzero(lowest[column])
@@ -152,7 +152,7 @@ def _with_path(brief: Brief, error_map: ErrorMap, run: list[Beat]) -> list[Beat]
     # A still shows the last stretch of the way that led to it.
     earlier = within(trace.updates, 0, brief.steps[0] - 1)[-40:] if brief.steps and brief.still else []
     kinds = [(kind, step) for step in earlier for kind in ("turn", "flip") if kind == "turn" or trace.moment(step).flip]
-    legs = [one for kind, step in kinds if (one := leg(kind, Moment(step)))]
+    legs = [found for kind, step in kinds if (found := leg(kind, Moment(step)))]
     walked = []
     for one in run:
         moves = []

@@ -1,0 +1,200 @@
+"""Each format, read back by a reader that did not write it, against the lossless frames."""
+
+import shutil
+import struct
+from pathlib import Path
+
+import av
+import imageio.v3 as imageio
+import numpy as np
+import pypdfium2
+import pytest
+from cases import CASES
+from films import film_of, frames_of, psnr
+from PIL import Image, ImageSequence
+
+from perceptron import InputError, render, train
+from perceptron.drawing.theme import THEMES
+from perceptron.story.plan import Pace
+
+SIZE, FPS = (800, 450), 10
+SHORT = {"steps": "4:4", "size": SIZE, "fps": FPS}
+
+
+@pytest.fixture(scope="module")
+def lossless():
+    return frames_of(film_of(steps="4:4"), SIZE, FPS)
+
+
+def decoded(path):
+    with av.open(path) as file:
+        return [frame.to_ndarray(format="rgb24", interpolation="BICUBIC") for frame in file.decode(video=0)]
+
+
+def pictures_and_delays(path):
+    with Image.open(path) as image:
+        assert image.info["loop"] == 0
+        found = [(np.array(frame.convert("RGB")), frame.info["duration"]) for frame in ImageSequence.Iterator(image)]
+    return [picture for picture, _ in found], [delay for _, delay in found]
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("mp4", "h264"), ("webm", "vp9")])
+def test_video(tmp_path, lossless, suffix, codec):
+    render(None, path := tmp_path / f"a.{suffix}", **SHORT)
+    with av.open(path) as file:
+        stream, context = file.streams.video[0], file.streams.video[0].codec_context
+        times = [frame.time for frame in file.decode(stream)]
+        assert (context.name, context.pix_fmt, context.width, context.height) == (codec, "yuv420p", *SIZE)
+        assert (context.colorspace, context.color_primaries, context.color_trc, context.color_range) == (1, 1, 1, 1)
+        assert file.duration / 1e6 == pytest.approx(len(lossless) / FPS, abs=0.002)
+    assert times == pytest.approx(np.arange(len(lossless)) / FPS, abs=0.001)
+    frames = decoded(path)
+    assert min(map(psnr, frames, lossless)) > 33
+    for name in ("card", "positive_side", "negative_side", "positive", "negative"):
+        colour = list(bytes.fromhex(getattr(THEMES["dark"], name)[1:]))
+        shown = np.median(frames[-1][(lossless[-1] == colour).all(axis=2)], axis=0)
+        assert shown == pytest.approx(colour, abs=4 if name.endswith(("card", "side")) else 9)
+
+
+def test_mp4_starts_fast_and_is_the_same_for_any_number_of_jobs(tmp_path):
+    one, three = (Path(render(None, tmp_path / f"{jobs}.mp4", jobs=jobs, **SHORT)).read_bytes() for jobs in (1, 3))
+    assert one == three
+    assert one[struct.unpack(">I", one[:4])[0] + 4 :].startswith(b"moov")
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "webm"])
+def test_joined_scenes_carry_chapter_marks(tmp_path, suffix):
+    options = {"scene": "classify,summary", "lang": "ru"}
+    render(None, path := tmp_path / f"a.{suffix}", size=(320, 320), fps=2, **options)
+    with av.open(path) as file:
+        marks = [(one["metadata"]["title"], float(one["start"] * one["time_base"])) for one in file.chapters()]
+    second = list(film_of(**options).story.chapters(2))[1]
+    assert marks == [("Новые точки", 0), ("Чему научился нейрон", second.start)]
+
+
+@pytest.mark.parametrize(("suffix", "size"), [("mp4", (322, 302)), ("webm", (322, 302)), ("gif", (321, 301))])
+def test_an_odd_size_works(tmp_path, suffix, size):
+    render(None, path := tmp_path / f"a.{suffix}", size="321x301", steps="1:1", fps=2)
+    assert decoded(path)[-1].shape[1::-1] == size
+
+
+def test_the_default_gif(tmp_path):
+    render(None, path := tmp_path / "a.gif")
+    pictures, delays = pictures_and_delays(path)
+    film = film_of(pace=Pace(cuts=True, frames=350))
+    frames = frames_of(film, SIZE, 25)
+    assert path.stat().st_size < 1_000_000 and len(pictures) <= 350
+    assert sum(delays) == 40 * len(frames) and min(delays) >= 20 and delays[-1] >= 3000
+    true = [frames[start // 40] for start in np.cumsum([0, *delays[:-1]])]
+    assert min(map(psnr, pictures, true)) >= 45
+    # No dither and no flicker: a pixel changes only where the film's does.
+    for index in range(1, len(true), 9):
+        still = (true[index] == true[index - 1]).all(axis=2)
+        assert np.array_equal(pictures[index][still], pictures[index - 1][still])
+
+
+@pytest.mark.parametrize(("suffix", "fps"), [("gif", 30), ("gif", 50), ("webp", 30)])
+def test_a_loop_keeps_its_length_and_last_frame_at_any_rate(tmp_path, suffix, fps):
+    render(None, path := tmp_path / f"a.{suffix}", steps="2:2", fps=fps, theme="light")
+    pictures, delays = pictures_and_delays(path)
+    frames = frames_of(film_of(steps="2:2", theme="light", pace=Pace(cuts=True)), SIZE, fps)
+    assert sum(delays) == pytest.approx(1000 * len(frames) / fps, abs=5) and min(delays) >= 20
+    assert psnr(pictures[-1], frames[-1]) > 45
+
+
+def test_a_long_runs_gif_stays_inside_upload_limits(tmp_path, caplog):
+    render(train("xor", max_steps=20_000), path := tmp_path / "a.gif")
+    with Image.open(path) as image:
+        assert image.n_frames <= 350 and path.stat().st_size <= 5_000_000
+    assert "refuse" not in caplog.text
+
+
+def test_another_scenes_gif_says_which_limit_it_passes(tmp_path, caplog):
+    render(None, tmp_path / "a.gif", scene="line", size="300x300", layout="plane", fps=50)
+    assert "frames are over 350" in caplog.text
+
+
+@pytest.mark.parametrize(("suffix", "share"), [("gif", 0.6), ("mp4", 0.3)])
+def test_max_size_is_kept_and_says_what_it_cost(tmp_path, caplog, suffix, share):
+    path, options = tmp_path / f"a.{suffix}", {"steps": "2:2", "quality": "low"}
+    limit = int(Path(render(None, path, **options)).stat().st_size * share)
+    render(None, path, max_size=limit, **options)
+    assert limit / 3 < path.stat().st_size <= limit and "it gave up" in caplog.text
+    assert len(decoded(path)) > 3
+
+
+def test_a_max_size_that_cannot_be_met_writes_nothing_and_names_one_that_can(tmp_path):
+    paths = [tmp_path / "a.srt", tmp_path / "a.gif"]
+    with pytest.raises(InputError, match=r"--max-size (\d+kB) can be met") as refusal:
+        render(None, paths, steps="2:2", max_size="2kB")
+    assert not list(tmp_path.iterdir())
+    least = str(refusal.value).split("--max-size ")[1].split()[0]
+    render(None, paths, steps="2:2", max_size=least)
+    assert paths[1].stat().st_size <= 1000 * int(least[:-2])
+
+
+def test_png_is_the_films_last_frame(tmp_path, lossless):
+    render(None, path := tmp_path / "a.png", steps="4:4", size=SIZE)
+    assert np.array_equal(imageio.imread(path), lossless[-1])
+
+
+def test_a_still_is_the_state_after_its_step_and_its_flip(tmp_path, lossless):
+    render(None, path := tmp_path / "a.png", at=4, size=SIZE)
+    assert any(np.array_equal(imageio.imread(path), frame) for frame in lossless)
+    assert film_of(at=4).story.beats[-1].moves[-1].kind == "flipped"
+
+
+def test_pdf_has_a_page_for_each_beat_worth_stopping_on(tmp_path):
+    render(CASES["errors-left"](), [pdf := tmp_path / "a.pdf", png := tmp_path / "a.png"], size=(960, 540))
+    document, beats = pypdfium2.PdfDocument(pdf), film_of(CASES["errors-left"]()).story.beats
+    assert len(document) == sum(not beat.quick for beat in beats) < len(beats)
+    assert psnr(document[len(document) - 1].render(rev_byteorder=True).to_numpy()[..., :3], imageio.imread(png)) > 45
+
+
+def test_storyboard_numbers_the_key_moments(tmp_path):
+    assert imageio.imread(render(None, tmp_path / "a.png", scene="storyboard").paths[0]).shape == (1600, 2400, 3)
+    panels = film_of(scene="storyboard").story.beats[0].moves[0].facts
+    assert {(0, "start"), (4, "flipped"), (13, "count"), (19, "result")} <= {(one.step, one.kind) for one in panels}
+
+
+def test_a_render_shows_inline_in_a_notebook(tmp_path):
+    page = render(None, [tmp_path / "a.srt", tmp_path / "a&b.gif"], steps="1:1")._repr_html_()
+    assert 'src="data:image/gif;base64,R0lGOD' in page and "a&amp;b.gif" in page
+
+
+@pytest.mark.parametrize(
+    ("output", "options", "message"),
+    [
+        ("a.avi", {}, "suffix picks the format"),
+        ("file/a.gif", {}, "cannot write there"),
+        ("first.gif", {}, "twice"),
+        ("a.gif", {"fps": 60}, "Lower --fps"),
+        ("a.png", {"narrate": True}, "cannot honour --narrate"),
+        ("a.png", {"at": 3}, "--at makes one still"),
+        ("a.png", {"scene": "storyboard"}, "one sheet"),
+        ("a.mp4", {"steps": "3:99"}, "the run has 19 steps"),
+        ("a.mp4", {"steps": "9:3"}, "Try 3:9"),
+        ("a.mp4", {"scene": "data", "steps": "1:2"}, "means nothing"),
+        ("a.mp4", {"scene": "dta"}, "must be one of"),
+        ("a.mp4", {"size": "9000x9000"}, "4,096"),
+        ("a.mp4", {"speed": 2, "duration": 9}, "contradict"),
+        ("a.mp4", {"speed": float("nan")}, "--speed"),
+        ("a.mp4", {"max_size": "lots"}, "500kB"),
+        ("a.mp4", {"scene": "classify", "new": ["1"]}, "35,40"),
+        ("a.mp4", {"colour": "red"}, "no option 'colour'"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused_before_any_rendering(tmp_path, monkeypatch, output, options, message):
+    monkeypatch.setattr("perceptron.export.studio.shoot", lambda *_: pytest.fail("it began to draw"))
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=message):
+        render(None, [tmp_path / "first.gif", tmp_path / output], **options)
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_an_output_never_overwrites_the_theme(tmp_path):
+    (theme := tmp_path / "theme.toml").write_text('line = "#f00"')
+    shutil.copy(theme, tmp_path / "kept")
+    with pytest.raises(InputError, match="is an input"):
+        render(None, theme, theme=theme)
+    assert theme.read_bytes() == (tmp_path / "kept").read_bytes()
