@@ -56,7 +56,7 @@ def train(data: str, output: str | None, runs: int | None, **training: Any) -> N
     params=[
         options.output(
             "The suffix picks the format: .mp4 .webm .gif .webp .png .pdf .html .srt .vtt .toml. May repeat.",
-            "output/SCENE.mp4",
+            "output/SCENE.mp4, or .png for a still",
             multiple=True,
         ),
         *options.DATA,

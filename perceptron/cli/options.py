@@ -86,7 +86,7 @@ WORDS = headed(
 LIMITS = headed(
     "Limits",
     Option("--max-size", "SIZE", "Keep each file under this size, such as 5MB or 500kB."),
-    Option("--jobs", "N", "How many cores to use.", type=int),
+    Option("--jobs", "N", "How many threads encode a video.", type=int),
 )
 FILM = [*PICTURE, *TIME, *WORDS, *LIMITS]
 
