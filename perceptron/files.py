@@ -13,9 +13,14 @@ PathLike = str | os.PathLike[str]
 _MAX_TOML_BYTES = 5_000_000
 
 
+def located(path: PathLike) -> Path:
+    # Path's own expanduser raises on a name such as ~$book.xlsx.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with located(path).open("rb") as file:
             # A pipe has no size to ask for, so the read is bounded too.
             content = b"" if (too_large := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
     except OSError as error:

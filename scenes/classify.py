@@ -44,9 +44,12 @@ def _newcomer(stage: Stage, point: Point, label: int, fallen: float) -> Picture:
     """A diamond until it has a class. A thin ring then tells it from the points that were trained on."""
     plane, theme = stage.plane, stage.theme
     goal = plane.at(stage.brief.view.spot(point))
-    at, radius = between((goal[0], plane.box.top + 18), goal, 1 - (1 - fallen) ** 3), _RADIUS * plane.scale**0.7
+    at, radius = (
+        between((goal[0], max(goal[1] - 70, plane.box.top + 18)), goal, 1 - (1 - fallen) ** 3),
+        _RADIUS * plane.scale**0.7,
+    )
     if not label:
-        return [marker(at, radius * min(1, 0.01 + 5 * fallen), 0, theme.text)]
+        return [marker(at, radius * min(1, 0.01 + 2 * fallen), 0, theme.text)]
     return [
         disc(at, 1.75 * radius, theme.background, 0.7),
         disc(at, 1.75 * radius, theme.text, width=2.5),

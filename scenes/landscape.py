@@ -3,7 +3,7 @@
 from perceptron.drawing.axes import axes, legend
 from perceptron.drawing.layout import Box
 from perceptron.drawing.plane import Plane
-from perceptron.drawing.replay import FLIPPING, eased, on_plane, q_colour, shown
+from perceptron.drawing.replay import FLIPPING, eased, on_plane, run_status, shown
 from perceptron.drawing.scene import StoryScene
 from perceptron.drawing.shapes import Picture, between, faded, smooth
 from perceptron.drawing.stage import Stage
@@ -26,7 +26,7 @@ def picture(stage: Stage, move: Move[Tour | Walk], progress: float) -> Picture:
     plane, surround, terrain = stage.part(_setting, move.facts.map)
     if isinstance(move.facts, Tour):
         return [*surround, *terrain.frame(), *_tour(stage, plane, terrain, move.kind, move.facts, progress)]
-    ground = [*surround, *terrain.frame(), *terrain.key(), *terrain.bands(), *terrain.goal()]
+    ground = [*surround, *terrain.frame(), *terrain.key(), *terrain.bands()]
     return ground + _walk(stage, plane, terrain, move.kind, move.facts, progress)
 
 
@@ -45,7 +45,7 @@ def _tour(stage: Stage, plane: Plane, terrain: Terrain, kind: str, tour: Tour, p
     if kind in ("jump", "jumped"):
         line = tour.map.line(tour.start)
         before, after = plane.pose(line), plane.pose(opposite(line))
-        picture += [*plane.flip(before, after, share), *terrain.way(line, after.line, True, share)]
+        picture += [*plane.flip(before, after, share), *terrain.way(line, after.line, "flip", share)]
         picture += terrain.dot(terrain.hop(tour.start, tour.end, share), theme.flip)
         return picture + _q(terrain.box, (after if share >= 1 else before).q, theme.flip if share >= 1 else theme.muted)
     across, up = between(tour.start, tour.end, share)
@@ -60,20 +60,31 @@ def _walk(stage: Stage, plane: Plane, terrain: Terrain, kind: str, walk: Walk, p
     now = shown(trace, kind, at, progress)
     picture = on_plane(stage, plane, kind, at, progress)
     for age, old in reversed(list(enumerate(walk.legs[: -_KEPT - 1 : -1]))):
-        picture += faded(terrain.trail(old.before, old.after, old.flip), 1 if age < _BRIGHT else 0.35)
-    line = stage.pose(now.state.weights).line
+        picture += faded(terrain.trail(old.before, old.after, old.kind), 1 if age < _BRIGHT else 0.35)
+    picture += terrain.goal()
+    line, q = stage.pose(now.state.weights).line, now.state.q
     if leg := walk.leg:
-        picture += terrain.way(leg.before, leg.after, leg.flip, share) if kind != "return" else []
+        picture += terrain.way(leg.before, leg.after, leg.kind, share) if kind != "return" else []
         line = blend(leg.before, leg.after, share)
+    if kind in ("turn", "leap", "return"):
+        states = (
+            (trace.state(at.step - 1), trace.after_update(at.step))
+            if kind == "turn"
+            else map(trace.state, (at.origin, at.step))
+        )
+        before, after = (stage.pose(state.weights) for state in states)
+        q = plane.midway(before, after, share).q
     start, end = (terrain.map.spot(one) for one in ((leg.before, leg.after) if leg else (line, line)))
     colour = stage.theme.flip if kind in FLIPPING else None
-    if leg and leg.flip and start and end:
+    if leg and leg.kind == "flip" and start and end:
         picture += terrain.dot(terrain.hop(start, end, share), colour)
     else:
         picture += _dot(stage, terrain, line, colour)
-    step = at.origin if kind in ("return", "result") else now.step if kind == "leap" else at.step
-    picture += stage.step_status(step, len(trace.steps))
-    return picture + _q(terrain.box, now.state.q, q_colour(stage, kind, progress))
+    return [
+        *picture,
+        *run_status(stage, kind, at, now),
+        *_q(terrain.box, q, stage.theme.flip if kind == "flipped" else stage.theme.text),
+    ]
 
 
 def _dot(stage: Stage, terrain: Terrain, line: Line, colour: str | None) -> Picture:

@@ -9,7 +9,6 @@ from perceptron.drawing.scene import StoryScene
 from perceptron.drawing.shapes import CIRCLE, TRIANGLE, Picture, Shape, between, disc, faded, smooth, stamped, stroke
 from perceptron.drawing.stage import Stage
 from perceptron.drawing.tally import tally
-from perceptron.drawing.weights_card import WeightsCard
 from perceptron.story import geometry
 from perceptron.story.chapters.line import Sway
 from perceptron.story.figures import zero_equation
@@ -65,26 +64,22 @@ def _answers(stage: Stage, line: geometry.Line) -> list[Picture]:
     return columns
 
 
-def _weights_card(stage: Stage, still: Sway) -> WeightsCard | None:
-    sways = [Sway(still.weights, index, stage.brief.sway(still.weights, index)) for index in range(3)]
-    extremes = [sway.at(swing) for sway in sways for swing in (-1, 1)]
-    return stage.layout.panel and WeightsCard(stage.brief, stage.theme, stage.layout.panel.weights, extremes)
-
-
 def _cards(stage: Stage, move: Move[Sway], progress: float) -> Picture:
     kind, sway, words, theme = move.kind, move.facts, stage.words, stage.theme
-    weights, card = sway.at(sin(tau * smooth(progress))), stage.part(_weights_card, Sway(sway.weights))
-    if not (card and stage.cards):
+    weights = sway.at(sin(tau * smooth(progress)))
+    if not stage.cards:
         return (
             stage.headline(f"{words.weights[sway.index]} {stage.about(weights[sway.index])}", theme.update)
             if kind == "sway"
             else []
         )
-    picture = card.show(weights, [sway.index] if kind == "sway" else [], theme.update, line=kind != "ask")
+    picture = stage.cards.weights.show(
+        weights, [sway.index] if kind == "sway" else [], theme.update, aside="" if kind == "ask" else None
+    )
     if kind in ("ask", "sides"):
         return picture + stage.cards.sum.rule()
     formulas = (
-        (f"{stage.cards.sum.formula()} = 0", theme.text),
+        (f"{stage.brief.formula} = 0", theme.text),
         (zero_equation(weights, stage.brief.variables, words), theme.line),
     )
     return picture + stage.cards.sum.lines(words("label.on_the_line"), *formulas)

@@ -39,8 +39,6 @@ def picture(stage: Stage, move: Move[Runs], progress: float) -> Picture:
         opacity /= 3
     for first, last, share in zip(edges, edges[1:], shares, strict=False):
         picture += faded(stage.part(_lines, runs.outcomes[first:last]), share * opacity)
-    for limit in runs.limits:
-        picture += faded([plane.band(limit, 2, theme.text)], smooth(progress))
     picture += [*plane.points.markers, *stage.surround(marks=False)]
     shown = runs.outcomes[: edges[sum(share > 0 for share in shares)]]
     if not (panel := stage.layout.panel):
@@ -65,8 +63,8 @@ def _lines(stage: Stage, outcomes: tuple[Outcome, ...]) -> Picture:
 
 def _listed(stage: Stage, box: Box, outcomes: tuple[Outcome, ...]) -> Picture:
     words, theme, picture = stage.words, stage.theme, Picture()
-    for one, row in zip(outcomes, box.grid(1, FEW, 0), strict=False):
-        name, y = words("label.seed", seed=str(one.seed)), row.centre[1] + 10
+    for number, (one, row) in enumerate(zip(outcomes, box.grid(1, FEW, 0), strict=False), 1):
+        name, y = words("label.run", number=number), row.centre[1] + 10
         room = row.width - width(name) - 24
         picture.append(write(name, (row.left, y), theme.muted))
         if one.result.q:
@@ -99,5 +97,5 @@ def _key(stage: Stage, box: Box, outcomes: tuple[Outcome, ...], kind: str) -> Pi
     if kind == "region":
         swatch = rectangle(Box(x, y - 13, x + 30, y + 13), mix(theme.card, theme.line, _REGION))
         return [swatch, write(stage.words("label.region"), (x + 44, y + 10), theme.text, 32, room=box.width - 44)]
-    text = stage.words("label.reached", good=sum(not one.result.q for one in outcomes))
+    text = stage.words("label.reached", good=sum(not one.result.q for one in outcomes), runs=len(outcomes))
     return [Shape(CIRCLE * 12 + (x + 15, y), theme.line), write(text, (x + 44, y + 10), theme.text, 32)]

@@ -13,7 +13,7 @@ from perceptron.story.chapters.storyboard import Panel
 from perceptron.story.pacing import Moment
 from perceptron.story.timeline import Move
 
-_CAPTION = 104
+_CAPTION = 136
 
 
 class Storyboard(StoryScene):
@@ -23,6 +23,8 @@ class Storyboard(StoryScene):
 def picture(stage: Stage, move: Move[tuple[Panel, ...]], progress: float) -> Picture:
     panels = move.facts
     classes, marks, area = legend(stage.brief, stage.theme, stage.layout.content)
+    area, foot = area.cut_top(area.height - 44)
+    reading = stage.words("label.reading", formula=stage.brief.formula, name=stage.brief.classes[1])
     short = 1 if len(panels) < 3 else 2
     columns, rows = (ceil(len(panels) / short), short)[:: 1 if area.width > area.height else -1]
     cells = zip(panels, area.inset(0, 8).grid(columns, rows, 48), strict=False)
@@ -30,6 +32,7 @@ def picture(stage: Stage, move: Move[tuple[Panel, ...]], progress: float) -> Pic
         *classes,
         *marks,
         *_key(stage),
+        *paragraph(reading, foot, stage.theme.muted, 30),
         *(one for order, (panel, cell) in enumerate(cells) for one in _panel(stage, order + 1, panel, cell)),
     ]
 
@@ -50,6 +53,8 @@ def _key(stage: Stage) -> Picture:
 def _panel(stage: Stage, number: int, panel: Panel, cell: Box) -> Picture:
     theme, words, at = stage.theme, stage.words, Moment(panel.step)
     state = shown(stage.trace, panel.kind, at, 1).state
+    origins = {"count": stage.trace.state(max(0, panel.step - 1)).q, "flipped": stage.trace.moment(panel.step).q}
+    origin = origins.get(panel.kind)
     head, body = cell.cut_top(52, 6)
     body, foot = body.cut_top(body.height - 46 - (_CAPTION if stage.layout.caption else 0))
     plane = stage.plane_in(axes(stage.brief, theme, body))
@@ -57,7 +62,7 @@ def _panel(stage: Stage, number: int, panel: Panel, cell: Box) -> Picture:
     name += {"flipped": f": {words('label.flip')}", "result": f": {words('label.result')}"}.get(panel.kind, "")
     colour, q, badge = (
         theme.flip if panel.kind == "flipped" else theme.text,
-        f"Q = {state.q}",
+        f"Q = {state.q}" if origin is None else f"Q: {origin} → {state.q}",
         (head.left + 22, head.centre[1]),
     )
     figures = [f"{symbol} {stage.about(weight)}" for symbol, weight in zip(words.weights, state.weights, strict=True)]

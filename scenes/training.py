@@ -1,11 +1,12 @@
 """The recorded run: ring a point, work out its sum, give the verdict, light a weight, turn the line, count Q."""
 
-from perceptron.drawing.replay import BEFORE_UPDATE, FLIPPING, eased, on_plane, q_colour, sampled, shown
+from perceptron.drawing.replay import BEFORE_UPDATE, FLIPPING, eased, on_plane, q_colour, run_status, sampled, shown
 from perceptron.drawing.scene import StoryScene
 from perceptron.drawing.shapes import Picture
 from perceptron.drawing.stage import Cards, Stage
 from perceptron.story.pacing import Moment
 from perceptron.story.timeline import Move
+from perceptron.trace.neuron import answer
 
 
 class Training(StoryScene):
@@ -20,16 +21,12 @@ def picture(stage: Stage, move: Move[Moment], progress: float) -> Picture:
         *sampled(stage, stage.plane, kind, at),
         *stage.surround(),
     ]
-    looking_back = kind in ("return", "result")
-    step = at.origin if looking_back else now.step if kind == "leap" else at.step
-    status = stage.step_status(step, len(trace.steps))
-    if looking_back and now.step != step:
-        status = stage.status(stage.words("label.best", step=now.step))
+    looking_back, status = kind in ("return", "result"), run_status(stage, kind, at, now)
     if not (cards := stage.cards) or not stage.strip:
         return [*plane, *status, *stage.big_q(now.state.q, colour)]
     # A sample that changes nothing is over as soon as it is judged.
     done = kind == "verdict" and trace.state(at.step) == now.state
-    reached = (step, True) if looking_back or done else (now.step, now.flipped)
+    reached = (at.origin if looking_back else at.step, True) if looking_back or done else (now.step, now.flipped)
     return [
         *plane,
         *status,
@@ -51,7 +48,10 @@ def _weights(stage: Stage, cards: Cards, move: Move[Moment], progress: float) ->
         return cards.weights.change(
             trace.moment(at.step).weights, trace.state(at.step).weights, share, stage.theme.flip, range(3)
         )
-    return cards.weights.show(shown(trace, kind, at, progress).state.weights)
+    now = shown(trace, kind, at, progress)
+    # Between two states there is no equation that is true of the moving line.
+    moving = kind in ("leap", "return") and move.motion and (kind == "leap" or progress < 1)
+    return cards.weights.show(now.state.weights, aside=stage.words("label.as_of", step=now.step) if moving else None)
 
 
 def _working(stage: Stage, cards: Cards, move: Move[Moment]) -> Picture:
@@ -64,4 +64,5 @@ def _working(stage: Stage, cards: Cards, move: Move[Moment]) -> Picture:
         return cards.sum.rule()
     point = trace.dataset.points[index]
     total = stage.brief.sum(trace.state(at.step - 1).weights, point)
-    return cards.sum.worked(point, trace.dataset.labels[index], total, answered=kind != "sample", past=kind == "count")
+    now = answer(trace.moment(at.step).weights, trace.judge.points[index]) if kind == "count" else 0
+    return cards.sum.worked(point, trace.dataset.labels[index], total, answered=kind != "sample", now=now)

@@ -13,6 +13,7 @@ from perceptron.drawing.text import RIGHT, write
 from perceptron.drawing.weights_card import WeightsCard
 from perceptron.story.chapters.vertical import Upright
 from perceptron.story.figures import line_equation
+from perceptron.story.remarks import moved_weights
 from perceptron.story.timeline import Move
 from perceptron.trace.neuron import Weights, slope_form
 
@@ -37,7 +38,8 @@ def picture(stage: Stage, move: Move[Upright], progress: float) -> Picture:
     if not (stage.cards and (panel := stage.layout.panel)):
         k = f"k {stage.about(slope_form(weights)[0])}" if weights[1] else f"{stage.words.weights[1]} = 0"
         return picture + stage.headline(k, stage.theme.update)
-    picture += stage.part(_weights_card, facts, panel.weights).show(weights, [1], stage.theme.update)
+    moving = moved_weights(facts.slanted, facts.vertical)
+    picture += stage.part(_weights_card, facts, panel.weights).show(weights, moving, stage.theme.update)
     return [*picture, *_formulas(stage, stage.cards, weights), *_graph(stage, panel.chart, facts, lean[move.kind])]
 
 

@@ -1,6 +1,8 @@
 """What each caption claims, as a test of the trace. A key that is missing here fails the tests."""
 
 from fractions import Fraction
+from math import dist, sqrt
+from operator import lt
 from statistics import median_low
 
 import exact
@@ -10,13 +12,13 @@ from exact import fractions, sign, total
 NO_CLAIM = {
     *("data.place", "data.table", "neuron.weights", "neuron.sum", "neuron.step", "line.ask", "classify.ready"),
     *("classify.rest", "vertical.example", "vertical.beyond", "sign_flip.example", "summary.numbers"),
-    *("landscape.dot", "landscape.turn", "landscape.slide", "landscape.colour", "landscape.vertical"),
-    *("landscape.why", "compare.start", "compare.level"),
+    *("classify.ask", "neuron.inputs", "landscape.turn", "landscape.slide", "landscape.colour", "landscape.vertical"),
+    *("landscape.why", "compare.start", "compare.median"),
 }
 # These speak of a rule, which a recorded loop may not follow.
 RULE = {
-    *("training.random_start", "change.added", "change.subtracted", "change.grows_chosen", "change.shrinks_chosen"),
-    *("flip.all_wrong", "flip.rose", "flip.lower"),
+    *("training.random_start", "change.added", "change.subtracted", "change.too_low", "change.too_high"),
+    *("training.pick", "flip.all_wrong", "flip.rose", "flip.lower"),
 }
 
 
@@ -41,12 +43,7 @@ def one_weight(direction, how):
     def holds(s):
         ((index, change),) = [(index, change) for index, change in enumerate(s.changes()) if change]
         error = abs(direction * Fraction(s.says.amount) / change - 1)
-        chosen = how != "_chosen" or (s.settings.rule == "article" and s.moment.weight == index)
-        return (
-            s.says.weight == s.brief.words.weights[index]
-            and chosen
-            and (0 < error < 1e-3 if how == "_about" else not error)
-        )
+        return s.says.weight == s.brief.words.weights[index] and (0 < error < 1e-3 if how else not error)
 
     return holds
 
@@ -56,6 +53,38 @@ def adds_point(s, direction):
     if scaling:
         point = [(point[i] - Fraction(scaling.centre[i])) * Fraction(scaling.factor[i]) for i in (0, 1)]
     return s.changes() == [direction * Fraction(s.settings.learning_rate) * x for x in (*point, 1)]
+
+
+def trained(s):
+    return s.trace.state(s.step - 1).weights, s.moment.weights
+
+
+def sums(s):
+    return [total(weights, s.data.points[s.moment.point]) for weights in (s.before, s.updated)]
+
+
+def is_near(shown, true):
+    """A shown sum is that of the rounded numbers beside it."""
+    return sign(Fraction(shown)) == sign(true) and abs(Fraction(shown) - true) <= Fraction(1, 50) + abs(true) / 500
+
+
+def corrects(s, direction):
+    before, after = sums(s)
+    sizes = sorted(map(abs, s.changes()))
+    return (before < 0) == (direction > 0) and direction * (after - before) >= 0 and sizes == [0, 0, s.says.rate]
+
+
+def passes_valley(s):
+    blends = (
+        [old + (new - old) * Fraction(n, 2000) for old, new in zip(s.before, s.updated, strict=True)]
+        for n in range(2000)
+    )
+    return s.says.q == s.q(s.updated) > 0 and any(not s.q(weights) for weights in blends)
+
+
+def is_close_race(s):
+    *others, top = sorted(solved(s).values())
+    return not others or top - others[-1] <= sqrt(2 * next(filter(None, s.facts.scores)).seeds)
 
 
 def motion(s):
@@ -142,8 +171,8 @@ CLAIMS = {
     **dict.fromkeys(["data.insects", "data.measure", "data.place_insects"], is_insects),
     "data.all_insects": lambda s: is_insects(s) and s.says.n == s.n,
     "data.all": lambda s: s.says.n == s.n,
-    "neuron.inputs": lambda s: not s.trace.scaling,
-    **dict.fromkeys(["neuron.scaled", "training.scaled"], lambda s: s.trace.scaling),
+    **dict.fromkeys(["neuron.scaled", "training.scaled", "vertical.units"], lambda s: s.trace.scaling),
+    "neuron.example": lambda s: s.brief.specimen != s.trace.start.weights,
     "neuron.positive": lambda s: total(s.real(s.brief.specimen), s.data.points[s.facts.point]) >= 0 and s.names(1),
     "neuron.negative": lambda s: total(s.real(s.brief.specimen), s.data.points[s.facts.point]) < 0 and s.names(-1),
     **dict.fromkeys(["line.zero", "line.w2"], lambda s: s.sees(s.real(s.facts.weights))),
@@ -170,8 +199,15 @@ CLAIMS = {
     **{
         f"change.{name}{how}": one_weight(direction, how)
         for name, direction in [("grows", 1), ("shrinks", -1)]
-        for how in ("", "_about", "_chosen")
+        for how in ("", "_about")
     },
+    "training.pick": lambda s: s.settings.order == "random",
+    "change.too_low": lambda s: corrects(s, 1),
+    "change.too_high": lambda s: corrects(s, -1),
+    "change.negative": lambda s: sum(s.changes()) * (sums(s)[1] - sums(s)[0]) < 0,
+    "change.sum": lambda s: all(map(is_near, (s.says.before, s.says.after), sums(s))),
+    "change.breaks": lambda s: any(map(lt, exact.mistakes(s.before, s.data), exact.mistakes(s.updated, s.data))),
+    "change.barely": lambda s: s.sees(s.before) and dist(*(s.brief.line(one) for one in trained(s))) < 0.03,
     "change.none": lambda s: not any(s.changes()),
     "change.several": lambda s: sum(map(bool, s.changes())) > 1,
     "change.added": lambda s: adds_point(s, 1),
@@ -194,7 +230,8 @@ CLAIMS = {
     "flip.lower": lambda s: s.flipped and s.settings.flip == "better" and s.q(s.after) < s.q(s.updated),
     "flip.plain": lambda s: s.flipped,
     "flip.again": lambda s: s.flipped and any(s.trace.moment(step).flip for step in range(s.step)),
-    "flip.sides": lambda s: s.flipped and has_line(s.updated),
+    "flip.sides": lambda s: s.flipped and s.sees(s.updated),
+    "flip.view": lambda s: s.flipped and has_line(s.updated) and s.misses(s.updated),
     "flip.plane": lambda s: s.flipped and not has_line(s.updated) and s.updated[2],
     "flip.nothing": lambda s: s.flipped and not any(s.updated),
     "flip.falls": lambda s: (s.says.before, s.says.q) == s.old_and_new_q and s.says.q < s.says.before,
@@ -217,6 +254,7 @@ CLAIMS = {
     "vertical.slope": lambda s: s.facts.slanted[1],
     "vertical.own": lambda s: s.at(s.says.step - 1) == fractions(s.facts.slanted) and not s.at(s.says.step)[1],
     "vertical.made": lambda s: not any(w[0] and not w[1] for w in map(s.at, range(len(s.trace.steps) + 1))),
+    "vertical.follows": lambda s: s.facts.slanted[2] != s.facts.vertical[2] and s.sees(s.facts.vertical),
     "vertical.watch": lambda s: s.facts.vertical[0] and s.facts.vertical[2],
     "vertical.watch_k": lambda s: s.facts.vertical[0] and not s.facts.vertical[2],
     "vertical.upright": lambda s: (
@@ -231,11 +269,15 @@ CLAIMS = {
     **dict.fromkeys(["many_lines.few", "many_lines.many"], lambda s: good_runs(s, True)),
     **dict.fromkeys(["many_lines.few_partly", "many_lines.many_partly"], lambda s: good_runs(s, False)),
     "many_lines.region": lambda s: s.separable,
-    "summary.journey": lambda s: s.says.before == s.q(s.at(0)) > s.says.q == s.q(s.at(s.says.steps)),
+    "summary.journey": lambda s: (
+        s.says.before == max(s.q(s.at(0)), s.trace.start.q) > s.says.q == s.q(s.at(s.says.steps))
+    ),
     "summary.weights": lambda s: has_line(s.best),
     "summary.enough": lambda s: not s.q(s.best),
     "summary.unfinished": lambda s: s.q(s.best) and s.separable,
-    **dict.fromkeys(["summary.inseparable", "compare.inseparable"], lambda s: not s.separable),
+    **dict.fromkeys(["summary.inseparable", "summary.overlap", "compare.inseparable"], lambda s: not s.separable),
+    "landscape.dot": lambda s: s.names(1),
+    "landscape.overshoot": passes_valley,
     "landscape.zero": lambda s: not q_on_map(s, s.facts.end),
     "landscape.lowest": lambda s: not s.separable and q_on_map(s, s.facts.end) == s.facts.map.q.min(),
     "landscape.peak": lambda s: q_on_map(s, s.facts.end) >= s.facts.map.q.max(),
@@ -246,6 +288,8 @@ CLAIMS = {
     "compare.same_start": lambda s: len({exact.unscaled(t.start.weights, t.scaling) for t in s.brief.traces}) == 1,
     "compare.at": lambda s: s.says.step == s.facts.step,
     "compare.flip": race_flip,
+    "compare.hurts": lambda s: s.run().state(s.step).q > s.run().moment(s.step).q,
+    "compare.level": is_close_race,
     "compare.solves": lambda s: not run_q(s, s.run().state(s.says.step).weights),
     "compare.stops": lambda s: s.says.steps == len(s.run().steps) and s.says.q == s.q(s.run().result.weights) > 0,
     "compare.seeds": lambda s: {score.seeds for score in s.facts.scores if score} == {s.says.seeds},

@@ -126,7 +126,7 @@ def test_new_points_on_and_next_to_the_line():
     trace = train(start="0.4,-0.4,6")
     new = tuple((Decimal(x), Decimal(45)) for x in ("30", "29.99999", "30.00001"))
     keys = checked(Brief((trace,), EN, new=new), ["classify"])
-    assert keys[1:] == ["classify.zero", "classify.below", "classify.above"]
+    assert keys[2::2] == ["classify.zero", "classify.below", "classify.above"]
 
 
 numbers = st.builds(

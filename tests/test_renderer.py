@@ -66,7 +66,7 @@ def assert_same(fast, stock):
         (train, {"steps": "4:4"}, 7),
         (train, {"scene": "data,vertical", "theme": "light"}, 2),
         (crowd, {"steps": "1:2"}, 4),
-        (train, {"scene": "landscape", "steps": "2:2"}, 2),
+        (train, {"scene": "landscape", "steps": "2:2"}, 5),
     ],
 )
 def test_frames_equal_stock_manims_in_mid_motion_too(trace, options, fps):
@@ -152,7 +152,7 @@ def test_renders_leave_global_state_and_each_other_alone(tmp_path):
 
 
 def test_the_first_render_adds_no_logging_and_no_folder(tmp_path):
-    code = "import logging, perceptron; perceptron.render(None, 'a.png', quality='low'); r = logging.root; print(r.handlers, r.level)"
+    code = "import logging as g, perceptron as p; p.render(None, 'a.png'); print(g.root.handlers, g.root.level)"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[] 30\n", "")
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]

@@ -22,8 +22,6 @@ Options = Mapping[str, Any]
 
 # A recorded loop's floats have 17 digits, and their sums twice that.
 _STEP_DIGITS = 10
-# Stands for whichever name the scene will get, to try the folder.
-_DEFAULT_FILM = "output/training.mp4"
 
 
 def train_and_save(data: str, output: str, runs: int | None, training: Options) -> None:
@@ -72,12 +70,12 @@ def predict_points(source: str, arguments: Sequence[str], output: str | None, ta
 def _check_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> None:
     """`render` checks these too, but only after the training."""
     from perceptron.drawing.options import choose
-    from perceptron.export.formats import check_choices, check_outputs
+    from perceptron.export.formats import check_choices, check_outputs, output_paths
 
     choices = choose(film)
-    check_outputs(outputs or [_DEFAULT_FILM], inputs.files_among([*sources, film["script"], film["theme"]]))
-    if outputs:
-        check_choices([Path(output) for output in outputs], choices)
+    paths = output_paths(list(outputs) or None, choices)
+    check_outputs(paths, inputs.files_among([*sources, film["script"], film["theme"]]))
+    check_choices(paths, choices)
 
 
 def _deliver(rows: Iterable[Row], path: Path | None, trace: Trace, digits: int | None = None) -> None:

@@ -11,7 +11,7 @@ from perceptron.data.dataset import Point
 from perceptron.data.numbers import exact
 from perceptron.data.source import is_builtin, load_dataset, read_points
 from perceptron.data.table import quoted, tidy
-from perceptron.files import require_writable
+from perceptron.files import located, require_writable
 from perceptron.messages import InputError
 from perceptron.trace.file import load, looks_like_trace
 from perceptron.trace.model import Trace
@@ -40,11 +40,11 @@ def refuse_options(options: Mapping[str, Any], source: str, way_out: str) -> Non
 def files_among(sources: Iterable[str | None]) -> tuple[Path, ...]:
     """The files that an output must not replace. Standard input may be one, where the system has a name for it."""
     named = [source for source in sources if source and not is_builtin(source)]
-    return tuple(Path("/dev/stdin") if source == "-" else _path(source) for source in named)
+    return tuple(Path("/dev/stdin") if source == "-" else located(source) for source in named)
 
 
 def checked_output(name: str, suffix: str, sources: Iterable[str]) -> Path:
-    path = _path(name)
+    path = located(name)
     require_writable(path, files_among(sources))
     if path.suffix.lower() != suffix:
         way_out = "For a film or a picture, use: perceptron render"
@@ -54,7 +54,7 @@ def checked_output(name: str, suffix: str, sources: Iterable[str]) -> Path:
 
 def new_points(arguments: Sequence[str], trace: Trace, table: Mapping[str, Any]) -> list[Point | None]:
     first = arguments[0]
-    if len(arguments) == 1 and (first == "-" or os.path.lexists(_path(first))):
+    if len(arguments) == 1 and (first == "-" or os.path.lexists(located(first))):
         return read_points(first, trace.dataset.features, **table)
     points: list[Point | None] = [_point(argument) for argument in arguments]
     refuse_options(table, "points that are typed as X,Y", "Leave it out, or give a table.")
@@ -69,8 +69,3 @@ def _point(text: str) -> Point:
         )
     x, y = (exact(part.strip(), f"the point {quoted(text)}") for part in text.split(","))
     return x, y
-
-
-def _path(name: str) -> Path:
-    # Path.expanduser() raises on a name such as ~$book.xlsx.
-    return Path(os.path.expanduser(name))  # noqa: PTH111

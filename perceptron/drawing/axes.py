@@ -44,10 +44,8 @@ def legend(brief: Brief, theme: Theme, area: Box) -> tuple[Picture, Picture, Box
         name, room = brief.classes[label > 0], area.width - _AROUND - (0 if label > 0 else tail)
         end = x + 40 + min(room, width(name, style="name"))
         classes.append(marker((x + 12, y - 9), 10, label, theme.of_class(label)))
-        if [one.replace("−", "-").lstrip("+") for one in brief.classes] == ["-1", "1"]:
-            classes.append(write(sign, (x + 32, y), theme.text, style="math"))
-        else:
-            classes.append(write(name, (x + 32, y), theme.text, style="name", room=room))
+        classes.append(write(name, (x + 32, y), theme.text, style="name", room=room))
+        if not name.endswith(f" {sign.lstrip('+')}") or not brief.classes[0].endswith(" −1"):
             classes.append(write(f"({sign})", (end, y), theme.muted, style="math"))
         x, y = (end + _AROUND - 42, y) if one_row or label < 0 else (x, y + ROW)
     cross = Shape(CROSS * 6.5 + (x + 10, y - 8), theme.text, width=3.4)

@@ -11,7 +11,7 @@ from perceptron.drawing.theme import Theme
 from perceptron.story.words import Words
 from perceptron.trace.model import Trace
 
-_FIRST_HORIZON, _MOST_COLUMNS, _MOST_CELLS = 50, 150, 110
+FIRST_HORIZON, _MOST_COLUMNS, _MOST_CELLS = 50, 150, 110
 
 
 class History:
@@ -85,7 +85,7 @@ class Chart:
     def show(self, step: int, flipped: bool, q: int, colour: str, marked: int | None = None) -> Picture:
         """The curve as far as `step`, with a dot there or on the `marked` step."""
         # A long run's first steps would be a speck on an axis made for all of it, so the axis grows.
-        horizon = min(self._steps, max(_FIRST_HORIZON, step))
+        horizon = min(self._steps, max(FIRST_HORIZON, step))
         graph, curve = self._curve(step, flipped, horizon)
         labels = [self._words("label.chart", last=horizon)] if horizon else []
         dot = disc(graph.at(step if marked is None else marked, q), 7.5, colour)

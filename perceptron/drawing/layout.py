@@ -104,6 +104,7 @@ def make_layout(name: str, size: Size, *, captions: bool = True, titled: bool = 
     caption = None
     if captions:
         body, caption = body.cut_top(body.height - (170 if name == "tall" else 100), 8)
+        caption = caption.inset(0 if name == "tall" else 40, 0)
     plane, panel = {"wide": _beside, "square": _below_in_two, "tall": _below}[name](body)
     return Layout(page, pixel, header, body, plane, panel, caption, strip)
 

@@ -1,14 +1,13 @@
 """From traces and an author's choices to a film that is ready to draw. Nothing here imports Manim."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 from msgspec.structs import replace as with_fields
 
 from perceptron.drawing.layout import Layout, Size, is_legible, make_layout, nearest_shape
-from perceptron.drawing.options import WIDE_ONLY, Choices, choose
+from perceptron.drawing.options import WIDE_ONLY, Choices
 from perceptron.drawing.theme import Theme
 from perceptron.learning.series import require_runs
 from perceptron.learning.trainer import run
@@ -33,11 +32,6 @@ class Film:
     theme: Theme
     layout: Layout
     title: str | None = None
-
-
-def check_options(options: Mapping[str, Any]) -> None:
-    """Refuse bad options before any training."""
-    choose(options)
 
 
 class Order:

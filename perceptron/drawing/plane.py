@@ -60,32 +60,36 @@ class Plane:
             return self.still(after, trail) if progress >= 1 else self.still(before)
         if passes_through_zero(before.line, after.line):
             return self._cross_fade(before, after, progress)
-        line = blend(before.line, after.line, progress)
+        pose = self.midway(before, after, progress)
         anchor = self._anchor(before.line) * (1 - progress) + self._anchor(after.line) * progress
-        return self._compose(self.sides(line), self.pose(line), trail, anchor)
+        return self._compose(self.sides(pose.line), pose, trail, anchor)
+
+    def midway(self, before: Pose, after: Pose, progress: float) -> Pose:
+        """The pose that `turn` shows."""
+        if not 0 < progress < 1 or passes_through_zero(before.line, after.line):
+            return before if progress < 0.5 else after
+        return self.pose(blend(before.line, after.line, progress))
 
     def glide(self, pose: Pose, like: Line | None = None, ghost: Line | None = None) -> Picture:
         """A line in free motion, with its arrow where the line `like` has it, or else in the middle."""
         return self._compose(self.sides(pose.line), pose, ghost, self._anchor(like) if like else 0.5)
 
     def flip(self, before: Pose, after: Pose, progress: float) -> Picture:
-        """The line stays, its arrow swings half a turn, and the traded colours spread out from it."""
+        """The line stays and its arrow swings half a turn, while the shading turns over about it like a page."""
         line, theme = before.line, self.theme
         if not (line[0] or line[1]):
             return self._cross_fade(before, after, progress)
-        extent = abs(line[0]) + abs(line[1])
-        reach = max(0, abs(line[2]) - extent) * (1 - progress) + (abs(line[2]) + extent) * progress
-        ground = self.sides(after.line if progress >= 1 else line)
-        wrong = after.wrong if progress >= 1 else before.wrong
+        facing, wrong = before if progress < 0.5 else after
+        ground = self.sides(facing)
         if 0 < progress < 1:
-            for side, colour in ((line, theme.negative_side), (opposite(line), theme.positive_side)):
-                front = (-side[0], -side[1], reach - side[2])
-                ground += [
-                    self.area(positive_side(front, positive_side(side)), colour),
-                    self.band(front, 1.5, theme.flip, 0.6),
-                ]
-            if before.wrong is not None and after.wrong is not None:
-                wrong = np.where(np.abs(self._heights(line)) < reach, after.wrong, before.wrong)
+            extent, spread = abs(line[0]) + abs(line[1]), abs(1 - 2 * progress)
+            reach = max(0, abs(line[2]) - extent) * (1 - spread) + (abs(line[2]) + extent) * spread
+            ground = [shapes.rectangle(self.box, mix(theme.card, theme.flip, 0.16))]
+            for side, colour in ((facing, theme.positive_side), (opposite(facing), theme.negative_side)):
+                ground.append(
+                    self.area(positive_side((-side[0], -side[1], reach - side[2]), positive_side(side)), colour)
+                )
+            wrong = None if wrong is None else wrong & (np.abs(self._heights(line)) < reach)
         swing = self._arrow(line, self._anchor(line), progress)
         return [*ground, *self.axes.grid, *self.stroke(line, theme.flip), *self.points.show(wrong), *swing]
 
@@ -140,7 +144,7 @@ class Plane:
         room, across, down = self.box.inset(half + 6, 30), half + gap, 24 + gap
         shifts = [(across, 0), (0, -down), (-across, 0), (0, down)]
         shifts += [(x * (across - 12), y * (down - 12)) for y in (-1, 1) for x in (1, -1)]
-        centres = [(x + dx, y + dy) for x, y in places for dx, dy in shifts]
+        centres = [(x + far * dx, y + far * dy) for far in (1, 1.35) for x, y in places for dx, dy in shifts]
         centres = [(x, y) for x, y in centres if room.left <= x <= room.right and room.top <= y <= room.bottom]
         if not centres:
             return []
@@ -150,6 +154,9 @@ class Plane:
             return self.points.hidden_by(centre, half, 24) + 0.9 * crossed
 
         x, y = min(centres, key=hidden)
+        # The cards give the same numbers, so a label is not worth a hidden point.
+        if hidden((x, y)) >= 1:
+            return []
         plate = shapes.rounded(Box(x - half, y - 23, x + half, y + 23), self.theme.background, 10, 0.88)
         return [plate, centred(text, (x, y), colour, 32, "math")]
 
@@ -228,26 +235,15 @@ class Plane:
             return []
         foot, normal = self._foot(ends, anchor), self._normal(line)
         length = min(_ARROW * self.scale, self._margin(foot))
-        picture: Picture = []
+        theme, picture = self.theme, Picture()
         if swing > 0.05:
-            picture.append(dashed(foot, along(foot, normal, length), self.theme.muted, 2.5))
-            picture.append(
-                Shape(
-                    shapes.arc(foot, length * 0.72, normal, (swing * pi - 0.15) * 0.9),
-                    self.theme.flip,
-                    width=4 * self.scale,
-                )
-            )
-            end = normal + swing * pi - 0.12
-            picture.append(
-                shapes.arrowhead(
-                    along(foot, end, length * 0.72),
-                    end + pi / 2 - 0.2,
-                    18 * self.scale * min(1, 3 * swing),
-                    self.theme.flip,
-                )
-            )
-        return [*picture, *shapes.arrow(foot, normal + swing * pi, length, self.theme.positive, 4.5 * self.scale)]
+            radius, end, size = length * 0.72, normal + swing * pi - 0.12, 18 * self.scale * min(1, 3 * swing)
+            picture = [
+                dashed(foot, along(foot, normal, length), theme.muted, 2.5),
+                Shape(shapes.arc(foot, radius, normal, (swing * pi - 0.15) * 0.9), theme.flip, width=4 * self.scale),
+                shapes.arrowhead(along(foot, end, radius), end + pi / 2 - 0.2, size, theme.flip),
+            ]
+        return [*picture, *shapes.arrow(foot, normal + swing * pi, length, theme.positive, 4.5 * self.scale)]
 
     def _pointer(self, line: Line, colour: str) -> Picture:
         """An arrow at the edge, toward a line that is out of sight."""

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.drawing.shapes import CIRCLE, CROSS, TRIANGLE, XY, Array, Dots, Picture, Shape, stamped
+from perceptron.drawing.shapes import CIRCLE, CROSS, TRIANGLE, XY, Array, Dots, Picture, Shape, disc, marker, stamped
 from perceptron.drawing.theme import Theme
 
 _COUNTS, _RADII = (16, 100, 400, 2_000, 10_000), (12, 7.5, 5.6, 3.6, 2.3)
-# Up to here a cross stands beside its point, then on it, and past the second it is a dot.
+# Up to here a cross stands clear of its point, then on its shoulder, and past the second it is a dot.
 _FEW, _SOME = 30, 600
 
 
@@ -47,6 +47,16 @@ class Points:
             for label, form in ((1, CIRCLE), (-1, TRIANGLE))
         ]
 
+    def enlarged(self, index: int) -> Picture:
+        """In a crowd, a ring alone would not say which point is meant."""
+        if len(self.centres) <= _FEW:
+            return []
+        at, label, theme = self.at(index), 1 if self._positive[index] else -1, self._theme
+        return [
+            disc(at, self.reach + 5, theme.background, 0.8),
+            marker(at, 0.62 * self.reach, label, theme.of_class(label)),
+        ]
+
     def in_groups(self, count: int) -> list[NDArray[np.intp]]:
         """The points that are drawn, from left to right."""
         return np.array_split(self._drawn, min(count, len(self._drawn)))
@@ -68,7 +78,7 @@ class Points:
         return float(np.hypot(*(self._sample - place).T).min()) - 1.6 * self.radius
 
     def hidden_by(self, centre: XY, half_width: float, half_height: float) -> int:
-        reach = 2.2 * self.radius
+        reach = min(self.reach, 2.2 * self.radius)
         return int((np.abs(self._sample - centre) < (half_width + reach, half_height + reach)).all(axis=1).sum())
 
     def _marks(self, centres: Array) -> Shape | Dots:
@@ -76,7 +86,9 @@ class Points:
         if len(self.centres) > _SOME:
             return Dots(centres, colour, max(1, round(0.8 * radius / self._pixel)))
         if len(self.centres) > _FEW:
-            return Shape(stamped(CROSS, centres, 0.95 * radius), colour, width=0.3 * radius)
+            return Shape(
+                stamped(CROSS, centres + np.array([1.15, -1.1]) * radius, 0.58 * radius), colour, width=0.3 * radius
+            )
         return Shape(
             stamped(CROSS, centres + np.array([1.45, -1.35]) * radius, 0.5 * radius), colour, width=0.28 * radius
         )

@@ -32,10 +32,16 @@ def shown(trace: Trace, kind: str, at: Moment, progress: float) -> Shown:
     return Shown(step, flipped, trace.state(step) if flipped else trace.after_update(step))
 
 
+def run_status(stage: Stage, kind: str, at: Moment, now: Shown) -> Picture:
+    if kind in ("return", "result") and now.step != at.origin:
+        return stage.status(stage.words("label.best", step=now.step))
+    return stage.step_status(now.step if kind in ("leap", "return") else at.step, len(stage.trace.steps))
+
+
 def q_colour(stage: Stage, kind: str, progress: float) -> str:
     """Dim while the line moves, because Q is counted only when it has stopped."""
     theme = stage.theme
-    if kind == "turn" or (kind in ("flip", "return") and progress < 1):
+    if kind in ("turn", "leap") or (kind in ("flip", "return") and progress < 1):
         return theme.muted
     return {"count": theme.update, "flip": theme.flip, "flipped": theme.flip}.get(kind, theme.text)
 
@@ -71,4 +77,4 @@ def sampled(stage: Stage, plane: Plane, kind: str, at: Moment) -> Picture:
     """The ring on the point that this step looks at."""
     if kind not in (*BEFORE_UPDATE, "count") or (index := stage.trace.steps[at.step - 1].point) is None:
         return []
-    return plane.ring(plane.points.at(index))
+    return [*plane.points.enlarged(index), *plane.ring(plane.points.at(index))]

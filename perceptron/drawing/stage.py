@@ -39,6 +39,8 @@ class Stage:
         self.brief, self.theme, self.layout = film.brief, film.theme, film.layout
         self.trace, self.words = film.brief.trace, film.brief.words
         self._title = film.title
+        sways = (move.facts for beat in film.story.beats for move in beat.moves if move.kind == "sway")
+        self._swayed = [sway.at(swing) for sway in sways for swing in (-1, 1)]
         self.pose = lru_cache(maxsize=32)(self._pose)
         self._parts: dict[Hashable, Any] = {}
 
@@ -79,7 +81,7 @@ class Stage:
             return None
         trace = self.trace
         sampled = [trace.moment(step).weights for step in (0, *trace.updates[:: 1 + len(trace.updates) // 5000])]
-        weights = WeightsCard(self.brief, self.theme, panel.weights, [*sampled, self.brief.best])
+        weights = WeightsCard(self.brief, self.theme, panel.weights, [*sampled, self.brief.best, *self._swayed])
         return Cards(
             weights, SumCard(self.brief, self.theme, panel.sum), Chart(trace, self.words, self.theme, panel.chart)
         )

@@ -15,16 +15,12 @@ class SumCard:
         self._inner = box.inset(20, 0)
         self.blank: Picture = [rounded(box, theme.card)]
 
-    def formula(self) -> str:
-        (x, y), (w0, w1, w2) = self._brief.variables, self._brief.words.weights
-        return f"{w0}·{x} + {w1}·{y} + {w2}"
-
     def rule(self) -> Picture:
         """How the neuron answers, for when no point is sampled."""
         theme, word = self._theme, self._brief.words("label.sum")
         left = self._inner.left + width(word, 32) + 10
         picture = list(self.blank)
-        for row, (text, label) in enumerate([(f"= {self.formula()}", 0), ("≥ 0", 1), ("< 0", -1)]):
+        for row, (text, label) in enumerate([(f"= {self._brief.formula}", 0), ("≥ 0", 1), ("< 0", -1)]):
             y = self._baseline(row, 3)
             picture += [
                 write(word, (self._inner.left, y), theme.muted, 32),
@@ -33,11 +29,12 @@ class SumCard:
             picture += self._class(label, (left + 96, y), self._inner.right - left - 96) if label else []
         return picture
 
-    def worked(self, point: Point, label: int, total: Sum, *, answered: bool, past: bool = False) -> Picture:
-        """`label` is 0 for a new point. In the `past`, the weights have changed since this sum."""
+    def worked(self, point: Point, label: int, total: Sum, *, answered: bool, now: int = 0) -> Picture:
+        """`label` is 0 for a new point. If the weights have changed since this sum, `now` is their answer."""
+        past = bool(now)
         words, theme, inner = self._brief.words, self._theme, self._inner
         terms, outcome = total.terms(words), total.outcome(words)
-        terms = fitting([terms, self.formula()], inner.width)
+        terms = fitting([terms, self._brief.formula], inner.width)
         lines = [whole] if (whole := fitting([f"{terms} {outcome}"], inner.width)) else [terms, outcome]
         rows = len(lines) + 2
         picture = [*self.blank, *self._heading(point, label, total, self._baseline(0, rows), past)]
@@ -46,11 +43,9 @@ class SumCard:
             picture.append(
                 write(line, at, theme.muted if past else theme.text, 36 if rows == 3 else 30, "math", room=inner.width)
             )
-        return picture + (
-            self._verdict(label, 1 if total.total >= 0 else -1, self._baseline(rows - 1, rows), past)
-            if answered
-            else []
-        )
+        if answered:
+            picture += self._verdict(label, 1 if total.total >= 0 else -1, self._baseline(rows - 1, rows), now)
+        return picture
 
     def flip(self, before: int, after: int | None) -> Picture:
         words, theme, inner = self._brief.words, self._theme, self._inner
@@ -120,11 +115,12 @@ class SumCard:
             )
         return picture
 
-    def _verdict(self, label: int, answer: int, y: float, past: bool) -> Picture:
+    def _verdict(self, label: int, answer: int, y: float, now: int) -> Picture:
         words, theme, inner = self._brief.words, self._theme, self._inner
-        verdict = words(f"label.{'was_' if past else ''}{'right' if answer == label else 'wrong'}") if label else ""
+        tense = "still_" if now == answer != label else "was_" if now else ""
+        verdict = words(f"label.{tense}{'right' if answer == label else 'wrong'}") if label else ""
         left = inner.left + width(words("label.answer"), 32) + 16
-        colour = theme.muted if past else theme.text if answer == label else theme.update
+        colour = theme.muted if tense == "was_" else theme.text
         return [
             write(words("label.answer"), (inner.left, y), theme.muted, 32),
             *self._class(answer, (left, y), inner.right - left - width(verdict, 32, "bold") - 20),

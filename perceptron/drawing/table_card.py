@@ -4,7 +4,7 @@ from perceptron.data.dataset import Point
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, marker, rounded, stroke
 from perceptron.drawing.stage import Stage
-from perceptron.drawing.text import CENTRE, LEFT, RIGHT, fits, fitting, paragraph, width, write
+from perceptron.drawing.text import CENTRE, RIGHT, fitting, width, write
 from perceptron.story.figures import short
 
 _LOWEST_ROW, _HIGHEST_ROW = 40, 56
@@ -15,19 +15,19 @@ class TableCard:
 
     def __init__(self, stage: Stage, box: Box, wanted: int) -> None:
         self._stage, inner = stage, box.inset(20, 8)
-        self._column = min(inner.width * 0.29, (inner.width - 220) / 2)
-        tall = box.height > 300 and any(width(name, style="name") > self._column - 16 for name in stage.brief.features)
-        head, self._body = inner.cut_top(76 if tall else 46, 4)
+        self._column = min(inner.width * 0.32, (inner.width - 220) / 2)
+        head, self._body = inner.cut_top(46, 4)
+        names = stage.brief.features
+        names = names if all(width(name, style="name") <= self._column - 12 for name in names) else ("x", "y")
         self.room = max(1, min(wanted, int(self._body.height / _LOWEST_ROW)))
         self._pitch = min(_HIGHEST_ROW, self._body.height / self.room)
         theme = stage.theme
         self.frame: Picture = [rounded(box, theme.card), stroke((head.at(0, 1), head.at(1, 1)), theme.track, 2)]
-        for index, name in enumerate(stage.brief.features):
-            cell = head._replace(left=self._right(index) - self._column + 16, right=self._right(index))
-            name = name if fits(name, cell, "name") else "xy"[index]
-            self.frame += paragraph(name, cell, theme.muted, 28, "name", RIGHT)
-        cell = head._replace(left=self._right(1) + 36)
-        self.frame += paragraph(stage.words("label.class"), cell, theme.muted, 28, "name", LEFT)
+        for index, name in enumerate(names):
+            self.frame.append(
+                write(name, (self._right(index), head.bottom - 12), theme.muted, style="name", align=RIGHT)
+            )
+        self.frame.append(write(stage.words("label.class"), (self._right(1) + 36, head.bottom - 12), theme.muted))
 
     def marker_at(self, row: int) -> XY:
         return self._right(1) + 46, self._body.top + (row + 0.5) * self._pitch

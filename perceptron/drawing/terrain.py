@@ -74,11 +74,14 @@ class Terrain:
         plate = rounded(Box(x - half, y - 21, x + half, y + 21), self._theme.background, 10, 0.88)
         return [plate, centred(text, (x, y), colour)]
 
-    def way(self, before: Line, after: Line, flip: bool, progress: float = 1) -> Picture:
-        """An update's path or a flip's hop, as far as it has got."""
+    def way(self, before: Line, after: Line, kind: str, progress: float = 1) -> Picture:
+        """An update's path, a flip's hop or a leap's link, as far as it has got."""
         theme, start, end = self._theme, self.map.spot(before), self.map.spot(after)
-        if not flip:
+        if kind != "flip":
             pieces = [tuple(map(self.at, piece)) for piece in self.map.path(before, after, progress)]
+            if kind == "leap":
+                # Not the way that the run went, only a link between two of its states.
+                return [stroke(piece, theme.text, 2, 0.45) for piece in pieces]
             return [
                 stroke(piece, colour, thick)
                 for colour, thick in ((theme.background, 8), (theme.update, 4))
@@ -132,9 +135,11 @@ class Terrain:
                 curves.append(self._lines(np.add.outer(across, [0, axis]), np.add.outer(up, [0, 1 - axis])))
         outline = np.concatenate(curves)
         x, y = outline[np.argmax(outline[:, 1])].tolist()
+        below = x, min(y + 44, self.box.bottom - 24)
         return [
             Shape(outline, colour, width=3.5),
-            *self._plate(f"Q = {q}", (x, min(y + 32, self.box.bottom - 24)), colour),
+            stroke(((x, y), below), colour, 2),
+            *self._plate(f"Q = {q}", below, colour),
         ]
 
     def _frame(self) -> Picture:

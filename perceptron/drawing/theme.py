@@ -24,6 +24,8 @@ class Theme:
     flip: str
     valley: str
     hill: str
+    third_run: str
+    fourth_run: str
 
     def of_class(self, label: float) -> str:
         return self.positive if label >= 0 else self.negative
@@ -38,11 +40,13 @@ THEMES = {
         background="#10141f", card="#1a2030", track="#303a52", text="#eef1f8", muted="#a3adc2",
         negative="#ff8a5c", positive="#5cb0ff", negative_side="#2e1c1e", positive_side="#1b3557",
         line="#6af0b4", update="#ffd84d", flip="#dc8fff", valley="#060a12", hill="#d8cfae",
+        third_run="#ff7fae", fourth_run="#8391ad",
     ),
     "light": Theme(
         background="#ffffff", card="#f1f3f8", track="#d3d9e6", text="#151a2b", muted="#535d75",
         negative="#c8410f", positive="#0b57b8", negative_side="#fff1e8", positive_side="#c6ddf7",
         line="#00734a", update="#8f5a00", flip="#8a26c9", valley="#ffffff", hill="#5c584c",
+        third_run="#c21f6b", fourth_run="#737f99",
     ),
 }  # fmt: skip
 

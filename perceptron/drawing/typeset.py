@@ -49,10 +49,17 @@ def outline(text: str, style: Style) -> Outline:
     if style != "math":
         return _typeset(text, style)
     # Numbers change on every frame, so a formula is joined from pieces that are set once.
-    pieces = [_typeset(token[0], style) for token in _TOKENS[style].finditer(text)]
+    pieces = [_piece(token[0]) for token in _TOKENS[style].finditer(text)]
     starts = np.cumsum([0, *(piece.width for piece in pieces)])
     curves = [piece.curves + np.array([start, 0]) for piece, start in zip(pieces, starts[:-1], strict=True)]
     return Outline(np.concatenate([np.empty((0, 2)), *curves]), float(starts[-1]))
+
+
+@lru_cache(maxsize=256)
+def _piece(token: str) -> Outline:
+    curves, width = _typeset(token, "math")
+    # Set tight, a product's dot would be read as a decimal point.
+    return Outline(curves + np.array([0.14, 0]), width + 0.28) if token == "·" else Outline(curves, width)
 
 
 def require_glyphs(text: str, place: str) -> None:

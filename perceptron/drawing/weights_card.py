@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from math import copysign
 
 from perceptron.data.numbers import ONE, ROUGH
 from perceptron.drawing.layout import Box
@@ -20,21 +21,22 @@ class WeightsCard:
 
     def __init__(self, brief: Brief, theme: Theme, box: Box, expected: Sequence[Weights], *, raw: bool = False) -> None:
         self._brief, self._theme, self._box, self._raw = brief, theme, box, raw
-        largest = [max(weights[index].copy_abs() for weights in expected) for index in range(3)]
-        # The bias is often far larger than the other two, and would shrink their bars to nothing.
-        self._scales = [max(largest[:2]) or ONE] * 2 + [largest[2] or ONE]
+        self._scale = max(weight.copy_abs() for weights in expected for weight in weights) or ONE
         scaled = brief.trace.scaling and not raw
-        self._names = [brief.words("label.scaled", name=name) if scaled else name for name in brief.features]
+        self._names = [f"× {brief.words('label.scaled', name=name) if scaled else name}" for name in brief.features]
         if scaled and any(width(name, style="name") > _BAR for name in self._names):
-            self._names = [f"z({name})" for name in brief.features]
+            self._names = [f"× z({name})" for name in brief.features]
         self._names.append(brief.words("label.bias"))
 
     def show(
-        self, weights: Weights, lit: Sequence[int] = (), colour: str | None = None, *, line: bool = True
+        self, weights: Weights, lit: Sequence[int] = (), colour: str | None = None, *, aside: str | None = None
     ) -> Picture:
+        """An `aside` takes the place of the line's equation."""
         values = [[self._brief.words.number(short(weight))] for weight in weights]
-        card = self._card(values, list(map(self._share, weights, self._scales)), lit, colour)
-        return card + (self._equation(weights, False) if line else [])
+        card = self._card(values, list(map(self._share, weights)), lit, colour)
+        if aside is None:
+            return card + self._equation(weights, False)
+        return card + ([write(aside, (self._box.left + 20, self._box.bottom - 19), self._theme.muted)] if aside else [])
 
     def change(
         self, before: Weights, after: Weights, progress: float, colour: str, lit: Sequence[int] | None = None
@@ -42,18 +44,16 @@ class WeightsCard:
         """Old and new values side by side, while the bars go from one to the other."""
         lit = [index for index in range(3) if before[index] != after[index]] if lit is None else lit
         values, shares = [], []
-        for index, scale in enumerate(self._scales):
+        for index in range(3):
             old, new = map(self._brief.words.number, short_pair(before[index], after[index]))
             values.append([f"{old} → {new}", f"→ {new}"] if index in lit else [new])
-            shares.append(
-                self._share(before[index], scale) * (1 - progress) + self._share(after[index], scale) * progress
-            )
+            shares.append(self._share(before[index]) * (1 - progress) + self._share(after[index]) * progress)
         stale = 0 < progress < 1 and colour != self._theme.flip
         return self._card(values, shares, lit, colour) + self._equation(after if progress >= 1 else before, stale)
 
-    @staticmethod
-    def _share(weight: Decimal, scale: Decimal) -> float:
-        return min(1, max(-1, float(ROUGH.divide(weight, scale))))
+    def _share(self, weight: Decimal) -> float:
+        """By the square root: the bias is often far larger than the rest, and would shrink their bars to nothing."""
+        return copysign(min(1, abs(float(ROUGH.divide(weight, self._scale)))) ** 0.5, weight)
 
     def _card(self, values: list[list[str]], shares: list[float], lit: Sequence[int], colour: str | None) -> Picture:
         theme, box = self._theme, self._box

@@ -1,14 +1,14 @@
 """The formats, and what each can honour. All of it is checked before anything is trained or drawn."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from perceptron.files import PathLike, require_writable
+from perceptron.drawing.options import Choices
+from perceptron.files import PathLike, located, require_writable
 from perceptron.messages import InputError
-
-if TYPE_CHECKING:
-    from perceptron.drawing.options import Choices
+from perceptron.story.plan import LESSON
 
 VIDEOS, LOOPS, STILLS = (".mp4", ".webm", ".html"), (".gif", ".webp"), (".png", ".pdf")
 PICTURES = (*VIDEOS, *LOOPS, *STILLS)
@@ -29,7 +29,7 @@ def suffix_of(path: Path) -> str:
 
 
 def check_outputs(outputs: Sequence[PathLike], inputs: Sequence[PathLike] = ()) -> None:
-    paths = [Path(output).expanduser() for output in outputs]
+    paths = [located(output) for output in outputs]
     for path in paths:
         if suffix_of(path) not in (*PICTURES, *TEXTS):
             raise InputError(f"{path}: the suffix picks the format, and must be one of {' '.join(PICTURES + TEXTS)}.")
@@ -38,7 +38,7 @@ def check_outputs(outputs: Sequence[PathLike], inputs: Sequence[PathLike] = ()) 
             raise InputError(f"{path} is named as an output twice.")
 
 
-def check_choices(paths: Sequence[Path], choices: "Choices") -> None:
+def check_choices(paths: Sequence[Path], choices: Choices) -> None:
     """With several outputs, an option needs only one that honours it: `--narrate` leaves a GIF silent."""
     suffixes = [suffix_of(path) for path in paths]
     for name, able in _HONOURED_BY.items():
@@ -54,3 +54,13 @@ def check_choices(paths: Sequence[Path], choices: "Choices") -> None:
             raise InputError(f"{path}: a script is not made from another one. Copy {choices.script}, or drop --script.")
         if suffix in LOOPS and (choices.fps or 0) > MAX_LOOP_FPS:
             raise InputError(f"{path}: browsers slow down more than {MAX_LOOP_FPS} frames a second. Lower --fps.")
+
+
+def output_paths(output: Any, choices: Choices) -> tuple[Path, ...]:
+    if output is None:
+        name = "explainer" if choices.scene == LESSON else "-".join(choices.scene)
+        output = Path("output", f"{name}.png" if name == "storyboard" or choices.at is not None else f"{name}.mp4")
+    outputs = output if isinstance(output, list | tuple) and output else [output]
+    if not all(isinstance(one, str | os.PathLike) for one in outputs):
+        raise InputError(f"The output must be a path or a list of paths, not {output!r}.")
+    return tuple(located(one) for one in outputs)

@@ -1,6 +1,5 @@
 """`perceptron.render`: traces in, files out."""
 
-import os
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -9,14 +8,13 @@ from html import escape
 from pathlib import Path
 from typing import Any, Unpack
 
-from perceptron.drawing.options import Choices, RenderOptions, choose
+from perceptron.drawing.options import RenderOptions, choose
 from perceptron.drawing.order import Order
-from perceptron.export.formats import check_choices, check_outputs, suffix_of
+from perceptron.export.formats import check_choices, check_outputs, output_paths, suffix_of
 from perceptron.export.progress import progress_bar
 from perceptron.export.studio import Studio
 from perceptron.files import PathLike, replacing
 from perceptron.messages import InputError
-from perceptron.story.plan import LESSON
 from perceptron.story.script import require_unedited
 from perceptron.trace.model import Trace
 
@@ -63,7 +61,7 @@ def render(
         given = {**scene_class.options, **given, "scene": scene_class.chapters}
         source = scene_class.trace if source is None else source
     choices = choose(given)
-    paths = _paths(output, choices)
+    paths = output_paths(output, choices)
     check_outputs(paths, [given[name] for name in ("theme", "script", "voice") if name in given])
     check_choices(paths, choices)
     order = Order(_traces(source), choices)
@@ -85,13 +83,3 @@ def _traces(source: Any) -> Sequence[Trace]:
     if not all(isinstance(trace, Trace) for trace in traces):
         raise InputError("render takes a trace or a list of them. Get one from perceptron.train or perceptron.load.")
     return traces
-
-
-def _paths(output: Any, choices: Choices) -> tuple[Path, ...]:
-    if output is None:
-        name = "explainer" if choices.scene == LESSON else "-".join(choices.scene)
-        output = Path("output", f"{name}.png" if name == "storyboard" or choices.at is not None else f"{name}.mp4")
-    outputs = output if isinstance(output, list | tuple) and output else [output]
-    if not all(isinstance(one, str | os.PathLike) for one in outputs):
-        raise InputError(f"The output must be a path or a list of paths, not {output!r}.")
-    return tuple(Path(one).expanduser() for one in outputs)

@@ -40,7 +40,7 @@ class Codec(NamedTuple):
 def _x264(loss: int) -> dict[str, str]:
     # A size limit is worth the wait for a slower preset. B-frames would overlap the stretches' timestamps.
     preset = "veryfast" if loss else "ultrafast"
-    return {"preset": preset, "x264-params": f"deblock=0,0:qp={24 + loss}:keyint=infinite:scenecut=0:bframes=0"}
+    return {"preset": preset, "x264-params": f"deblock=0,0:qp={25 + loss}:keyint=infinite:scenecut=0:bframes=0"}
 
 
 def _vp9(loss: int) -> dict[str, str]:

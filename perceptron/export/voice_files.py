@@ -4,6 +4,7 @@ import re
 from http import HTTPStatus
 from pathlib import Path
 
+from perceptron.files import located
 from perceptron.messages import InputError, note
 
 REPOSITORY = "rhasspy/piper-voices"
@@ -26,7 +27,7 @@ def voice_files(voice: str) -> tuple[Path, Path]:
 
 
 def _local(voice: str, name: str) -> Path:
-    path = Path(name).expanduser()
+    path = located(name)
     if not path.is_file():
         raise InputError(
             f"--voice {voice}: there is no file {path}. A voice is a .onnx file with its .onnx.json beside it."

@@ -35,6 +35,14 @@ def separating_normals(dataset: Dataset) -> list[Point]:
         return [(-first[1], first[0]), *(facing or [first]), (last[1], -last[0])]
 
 
+def hulls(dataset: Dataset) -> list[list[Point]]:
+    """The corners of each class's convex hull: −1, then +1."""
+    rows = sorted(set(zip(dataset.points, dataset.labels, strict=True)))
+    sides = ([point for point, label in rows if label == side] for side in (-1, 1))
+    with localcontext(EXACT):
+        return [_chain(points) + _chain(reversed(points))[1:-1] for points in sides]
+
+
 def _cross(a: Point, b: Point) -> Decimal:
     return a[0] * b[1] - a[1] * b[0]
 
@@ -43,8 +51,8 @@ def _clockwise(a: Point, b: Point) -> int:
     return int(ZERO.compare(_cross(a, b)))
 
 
-def _edges(points: Iterable[Point]) -> list[Point]:
-    """The edges of half a hull, anticlockwise, from points in sorted order."""
+def _chain(points: Iterable[Point]) -> list[Point]:
+    """The corners of half a hull, anticlockwise, from points in sorted order."""
     chain: list[Point] = []
     for x, y in points:
         while len(chain) > 1:
@@ -53,7 +61,11 @@ def _edges(points: Iterable[Point]) -> list[Point]:
                 break
             chain.pop()
         chain.append((x, y))
-    return [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(chain)]
+    return chain
+
+
+def _edges(points: Iterable[Point]) -> list[Point]:
+    return [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(_chain(points))]
 
 
 def _minkowski_sum(first: Sequence[Point], second: Sequence[Point]) -> list[Point]:

@@ -73,6 +73,11 @@ class Brief:
         return ("z₀", "z₁") if self.trace.scaling else ("x", "y")
 
     @property
+    def formula(self) -> str:
+        (x, y), (w0, w1, w2) = self.variables, self.words.weights
+        return f"{w0}·{x} + {w1}·{y} + {w2}"
+
+    @property
     def best(self) -> Weights:
         """The result's weights, in the units trained on."""
         return self.trace.state(self.trace.result.step).weights

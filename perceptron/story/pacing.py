@@ -1,9 +1,9 @@
 """Which steps of a run get time of their own, and how the rest are fast-forwarded. A pure function of the trace."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import pi, sin, sqrt
 from typing import Any, NamedTuple, Protocol
 
@@ -18,10 +18,10 @@ RUN_SECONDS = 62.0
 _SLACK = 1.25
 # The shares of the seconds and of the frames up to which key, rare and ordinary updates are told in detail.
 # What is left goes to fast-forwarding.
-_SHARES = (1.1, 0.9), (0.9, 0.85), (0.72, 0.72)
+_SHARES = (1.1, 0.9), (1.05, 0.85), (0.72, 0.72)
 _SLOW_LEAP, _FAST_LEAP = 0.7, 0.4
 # Rare states are looked for only this far, so that planning stays quick for any run.
-_SEARCHED = 2000
+_SEARCHED, _EARLY = 2000, 24
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ def within(steps: Sequence[int], after: int, last: int) -> Sequence[int]:
     return steps[bisect_right(steps, after) : bisect_right(steps, last)]
 
 
+def in_sight(brief: Brief, trace: Trace, updates: Sequence[int]) -> Iterator[int]:
+    """The early updates that leave the line where it can be seen."""
+    return (step for step in updates[:_SEARCHED] if brief.view.shows(trace.in_data_units(trace.moment(step).weights)))
+
+
 def frames(beats: Iterable[Beat], fps: float) -> float:
     """An upper bound on the distinct pictures of these beats when their fades are cuts."""
     return sum(1 + (move.motion * fps + 1 if move.motion else 0) for one in beats for move in one.moves)
@@ -61,8 +66,10 @@ def replay(brief: Brief, budget: Budget, teller: Teller) -> list[Beat]:
     first, last = brief.steps or (1, len(trace.steps))
     updates = within(trace.updates, first - 1, last)
 
+    seen = list(islice(in_sight(brief, trace, updates), _EARLY))
+
     def tell(detailed: Iterable[int], leaps: int) -> list[Beat]:
-        return _tell(brief, teller, first, last, sorted(detailed), leaps)
+        return _tell(brief, teller, first, last, sorted(detailed), leaps, min(seen, default=0))
 
     def fits(beats: list[Beat], time_share: float, frame_share: float) -> bool:
         return length(beats) <= budget.seconds * time_share and frames(beats, budget.fps) <= budget.frames * frame_share
@@ -72,7 +79,7 @@ def replay(brief: Brief, budget: Budget, teller: Teller) -> list[Beat]:
         if brief.still or fits(whole, _SLACK, 1):
             return whole
     detailed: list[int] = []
-    for steps, shares in zip(_worth_telling(trace, updates), _SHARES, strict=True):
+    for steps, shares in zip(_worth_telling(trace, updates, seen), _SHARES, strict=True):
         for step in steps:
             if step not in detailed and fits(tell([*detailed, step], 0), *shares):
                 detailed.append(step)
@@ -84,7 +91,7 @@ def replay(brief: Brief, budget: Budget, teller: Teller) -> list[Beat]:
     return tell(detailed, max(0, too_many - 1))
 
 
-def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[Sequence[int], ...]:
+def _worth_telling(trace: Trace, updates: Sequence[int], seen: list[int]) -> tuple[Sequence[int], ...]:
     """The key updates, those that reach a rare state, and the ordinary early ones, each in order of worth."""
     if not updates:
         return [], [], []
@@ -94,7 +101,7 @@ def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[Sequence[int],
         return [step for step in updates[:_SEARCHED] if test(step)][:1]
 
     best = trace.result.step if after < trace.result.step <= last else last
-    key = [updates[0], *within(trace.flips, after, last)[:1], best, *updates[1:2]]
+    key = [updates[0], *within(trace.flips, after, last)[:1], best, *updates[1:2], *seen[:1]]
     rare = [
         *within(trace.verticals, after, last)[:1],
         *first(lambda step: not has_line(trace.moment(step).weights)),
@@ -102,18 +109,22 @@ def _worth_telling(trace: Trace, updates: Sequence[int]) -> tuple[Sequence[int],
         *first(lambda step: trace.state(step).q > trace.moment(step).q),
         *first(lambda step: is_horizontal(trace.moment(step).weights)),
     ]
-    return key, rare, updates[2:40]
+    return key, rare, seen
 
 
-def _tell(brief: Brief, teller: Teller, first: int, last: int, detailed: list[int], leaps: int) -> list[Beat]:
+def _tell(
+    brief: Brief, teller: Teller, first: int, last: int, detailed: list[int], leaps: int, dawn: int
+) -> list[Beat]:
+    """Until `dawn` the line is out of sight, and there is nothing for leaps to show."""
     edges = [first - 1, *detailed, last + 1]
     gaps = [_Gap(a, b - 1, within(brief.trace.updates, a, b - 1)) for a, b in pairwise(edges)]
-    weight = sum(sqrt(len(gap.updates)) for gap in gaps)
+    weight = sum(sqrt(len(gap.updates)) for gap in gaps if gap.last >= dawn) or 1
     told: set[str] = set()
     beats = teller.opening(first - 1, told)
     for gap in gaps:
         if gap.updates:
-            stops = leap_stops(gap.updates, round(leaps * sqrt(len(gap.updates)) / weight), gap.last)
+            count = round(leaps * sqrt(len(gap.updates)) / weight) if gap.last >= dawn else 1
+            stops = leap_stops(gap.updates, count, gap.last)
             beats.append(fast_forward(brief, gap.after, gap.last, leap_moves(gap.after, stops, Moment)))
         elif gap.last > gap.after:
             beats += teller.idle(gap.after, gap.last, told)

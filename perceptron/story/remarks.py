@@ -1,10 +1,15 @@
 """What is true of one step, as sentences. Each is chosen from the trace's numbers, never assumed from a rule."""
 
+from math import dist
+
 from perceptron.data.numbers import EXACT, canonical
 from perceptron.story.brief import Brief
 from perceptron.story.figures import line_equation, short
 from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights, has_line, is_horizontal, is_vertical, weighted_sum
+
+# A move of about the line's own thickness.
+_BARELY = 0.02
 
 
 def start(brief: Brief) -> Phrase:
@@ -42,8 +47,37 @@ def change(brief: Brief, step: int, *, explain: bool) -> Phrase:
         return words.phrase("change.several" if moved else "change.none")
     amount = canonical(EXACT.subtract(now.weights[moved[0]], before[moved[0]]))
     size, key = short(amount.copy_abs()), "change.grows" if amount > 0 else "change.shrinks"
-    key += "_about" if size != amount.copy_abs() else "_chosen" if rule == "article" else ""
+    key += "_about" if size != amount.copy_abs() else ""
     return words.phrase(key, weight=words.weights[moved[0]], amount=size)
+
+
+def reason(brief: Brief, step: int) -> Phrase | None:
+    """Why the article's rule moves a weight on this step."""
+    settings, index = brief.trace.settings, brief.trace.steps[step - 1].point
+    if not settings or settings.rule != "article" or index is None:
+        return None
+    key = "change.too_low" if brief.trace.dataset.labels[index] > 0 else "change.too_high"
+    return brief.words.phrase(key, rate=settings.learning_rate)
+
+
+def effect_on_sum(brief: Brief, step: int) -> list[Phrase]:
+    """What the update did for the point that called for it."""
+    trace, now = brief.trace, brief.trace.steps[step - 1]
+    if now.point is None:
+        return []
+    point, before = trace.dataset.points[now.point], trace.state(step - 1).weights
+    old, new = (brief.sum(weights, point) for weights in (before, now.weights))
+    said = [brief.words.phrase("change.sum", before=old.total, after=new.total)] if old.total != new.total else []
+    moved = moved_weights(before, now.weights)
+    if moved in ([0], [1]) and old.inputs[moved[0]] < 0:
+        said.insert(0, brief.words.phrase("change.negative"))
+    return said
+
+
+def breaks_a_point(brief: Brief, step: int) -> bool:
+    trace = brief.trace
+    old, new = (trace.judge.mistakes(state.weights) for state in (trace.state(step - 1), trace.after_update(step)))
+    return bool((new & ~old).any())
 
 
 def _are_parallel(before: Weights, after: Weights) -> bool:
@@ -63,6 +97,8 @@ def motion(brief: Brief, step: int) -> Phrase | None:
         return None
     if not brief.shows(before):
         return brief.words.phrase("change.enters_opposed" if are_opposed(before, after) else "change.enters")
+    if 0 < dist(brief.line(before), brief.line(after)) < _BARELY:
+        return brief.words.phrase("change.barely")
     if not _are_parallel(before, after):
         return brief.words.phrase("change.turns")
     lead = 0 if before[0] else 1
@@ -100,7 +136,8 @@ def flip_cause(brief: Brief, step: int) -> Phrase:
 
 def flip_effect(brief: Brief, step: int) -> list[Phrase]:
     old, new = brief.trace.after_update(step), brief.trace.state(step)
-    sides = "flip.sides" if has_line(old.weights) else "flip.plane" if old.weights[2] else "flip.nothing"
+    sides = "flip.view" if has_line(old.weights) else "flip.plane" if old.weights[2] else "flip.nothing"
+    sides = "flip.sides" if brief.shows(old.weights) else sides
     outcome = "flip.falls" if new.q < old.q else "flip.rises" if new.q > old.q else "flip.stays"
     return [brief.words.phrase(sides), brief.words.phrase(outcome, before=old.q, q=new.q)]
 

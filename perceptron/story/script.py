@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from perceptron.files import PathLike, read_toml
+from perceptron.files import PathLike, located, read_toml
 from perceptron.limits import MAX_FILM_SECONDS
 from perceptron.messages import InputError, note
 from perceptron.story.brief import Brief
@@ -64,7 +64,7 @@ class Script:
 
 
 def read_script(path: PathLike) -> Script:
-    path = Path(path).expanduser()
+    path = located(path)
     table = read_toml(path)
     try:
         return Script(path, *parse(table, path.parent))

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from perceptron.files import located
 from perceptron.limits import MAX_FILM_SECONDS
 from perceptron.messages import InputError
 from perceptron.story.script_writer import mark
@@ -117,7 +118,7 @@ def _caption(text: str) -> str:
 
 
 def _audio(name: str, folder: Path) -> Path:
-    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser fails on an unknown user)
+    path = folder / located(name)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file fails on a name that is too long)
         raise InputError(f"there is no audio file {path}. Give the path of a local file, from the script's folder.")
     return path

@@ -87,6 +87,9 @@ class Words(Formatter):
         """Feature or class names on one line each. Only a built-in set's own are translated."""
         known = self.table["names"] if dataset.builtin else {}
         first, second = (" ".join(known.get(name, name).split()) for name in names)
+        if names is dataset.classes and all(re.fullmatch(r"[-+−]?[0-9.]+", name) for name in names):
+            # A bare 0 would be read as the sum, or as the neuron's answer.
+            first, second = (self("format.numbered", name=name.replace("-", "−")) for name in names)
         return first, second
 
     def spoken(self, caption: str) -> str:

@@ -2,12 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 
 import msgspec
 
 from perceptron.data.table import quoted
-from perceptron.files import PathLike, read_bytes, replacing, require_writable
+from perceptron.files import PathLike, located, read_bytes, replacing, require_writable
 from perceptron.limits import MAX_TRACE_BYTES
 from perceptron.messages import InputError
 from perceptron.trace.check import check
@@ -38,7 +37,7 @@ def encode(trace: Trace) -> bytes:
 
 
 def save(trace: Trace, path: PathLike) -> None:
-    path = Path(path).expanduser()
+    path = located(path)
     content = encode(trace)
     if len(content) > MAX_TRACE_BYTES:
         raise InputError(f"{path}: the trace would pass the limit of {MAX_TRACE_BYTES // 10**6} MB. Use fewer steps.")
@@ -61,7 +60,7 @@ def load(path: PathLike) -> Trace:
 def looks_like_trace(path: PathLike) -> bool:
     """By how the file begins. A pipe cannot be read twice, so it never counts as one."""
     try:
-        file = Path(path).expanduser()
+        file = located(path)
         if not file.is_file():
             return file.suffix.lower() == ".json"
         with file.open("rb") as stream:

@@ -36,8 +36,9 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
         near = short(point[0]), short(point[1])
         shown = near if weighted_sum(brief.trace.result.weights, near).compare(0) == total.compare(0) else point
         said = say(f"classify.{side}", point=brief.words.pair(shown), name=brief.classes[total >= 0])
-        moves = Move("drop", facts, 0.9, 0.2), Move("sum", facts, hold=1), Move("answer", facts, hold=1.5)
-        found.append(beat(f"point-{index + 1}", [said], *moves))
+        asking = Move("drop", facts, 0.7, 0, fade=0.15), Move("sum", facts, hold=1)
+        found.append(beat(f"point-{index + 1}", [say("classify.ask")], *asking))
+        found.append(beat(f"point-{index + 1}.answer", [said], Move("answer", facts)))
     if (rest := len(points) - _TOLD_ONE_BY_ONE) > 0:
         facts = Arrival(points, _TOLD_ONE_BY_ONE, rest)
         found.append(beat("rest", [say("classify.rest")], Move("drop", facts, 0.9), Move("answer", facts, hold=1.5)))

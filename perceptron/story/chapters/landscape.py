@@ -1,6 +1,7 @@
 """The map of all lines, coloured by Q, and the run as a path over it."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from perceptron.story import remarks
 from perceptron.story.brief import Brief, Budget
 from perceptron.story.chapters.training import RunTeller, is_new
 from perceptron.story.error_map import COLUMNS, ROWS, ErrorMap
-from perceptron.story.geometry import Line, Spot, opposite
+from perceptron.story.geometry import Line, Spot, blend, opposite
 from perceptron.story.pacing import Moment, replay, within
 from perceptron.story.timeline import Beat, Move, beat
 
@@ -26,7 +27,7 @@ class Tour:
 class Leg:
     before: Line
     after: Line
-    flip: bool
+    kind: Literal["update", "flip", "leap"]
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def _introduction(brief: Brief, error_map: ErrorMap) -> list[Beat]:
     # Where every line errs on half of the points, there is no hill to leap from.
     helps = 2 * int(error_map.q.min()) < count
     found = [
-        beat("dot", [say("landscape.dot")], tour("blank", home, home)),
+        beat("dot", [say("landscape.dot", name=brief.classes[1])], tour("blank", home, home)),
         beat("turn", [say("landscape.turn")], tour("blank", home, (home[0] + 2, 0), 5.5)),
         beat(
             "slide",
@@ -123,12 +124,24 @@ class _PathTeller(RunTeller):
         before = self.trace.state(step - 1).q
         slope = "down" if now.q < before else "up" if now.q > before else "level"
         said = self.say(f"landscape.{slope}", before=before, q=now.q)
+        if before and now.q and self._passes_zero(step):
+            slope, said = "overshoot", self.say("landscape.overshoot", q=now.q)
         moves = Move("turn", at, 0.9, 0), Move("count", at, hold=0.3)
         found = [beat(f"{name}.update", [said], *moves, step=step, quick=not is_new(slope, told))]
         remark = remarks.state(self.brief, now.weights)
         if remark and remark.key in ("state.no_line", "state.all_zero") and is_new("no line", told):
             found.append(beat(f"{name}.no_line", [self.say("landscape.no_line")], Move("count", at), step=step))
         return found + (self.flip(name, step, told) if now.flip else [])
+
+    def _passes_zero(self, step: int) -> bool:
+        brief, labels = self.brief, np.array(self.trace.dataset.labels)
+        ends = brief.line(self.trace.state(step - 1).weights), brief.line(self.trace.moment(step).weights)
+        lines = np.array([blend(*ends, share) for share in np.linspace(0, 1, 25)])
+        # A sample of the points rules out nearly every update, and quickly.
+        return all(
+            (((brief.view.spots[::every] @ lines[:, :2].T + lines[:, 2]).T * labels[::every]) > 1e-9).all(axis=1).any()
+            for every in (1 + len(labels) // 100, 1)
+        )
 
     def idle(self, after: int, last: int, told: set[str]) -> list[Beat]:
         if not self.brief.still:
@@ -141,12 +154,13 @@ def _with_path(brief: Brief, error_map: ErrorMap, run: list[Beat]) -> list[Beat]
 
     def leg(kind: str, at: Moment) -> Leg | None:
         if kind == "flip":
-            return Leg(brief.line(trace.moment(at.step).weights), brief.line(trace.state(at.step).weights), True)
+            return Leg(brief.line(trace.moment(at.step).weights), brief.line(trace.state(at.step).weights), "flip")
         if kind == "turn":
-            return Leg(brief.line(trace.state(at.step - 1).weights), brief.line(trace.moment(at.step).weights), False)
+            return Leg(
+                brief.line(trace.state(at.step - 1).weights), brief.line(trace.moment(at.step).weights), "update"
+            )
         if kind in ("leap", "return"):
-            flips = len(within(trace.flips, at.origin, at.step)) % 2 == 1
-            return Leg(brief.line(trace.state(at.origin).weights), brief.line(trace.state(at.step).weights), flips)
+            return Leg(brief.line(trace.state(at.origin).weights), brief.line(trace.state(at.step).weights), "leap")
         return None
 
     # A still shows the last stretch of the way that led to it.

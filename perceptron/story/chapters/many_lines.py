@@ -7,7 +7,7 @@ import numpy as np
 from perceptron.data.numbers import EXACT, ZERO
 from perceptron.learning.series import Outcome, affordable_runs
 from perceptron.story.brief import Brief, Budget, FalseForTrace
-from perceptron.story.geometry import SQUARE, Line, Spot, opposite, positive_side
+from perceptron.story.geometry import SQUARE, Spot, opposite, positive_side
 from perceptron.story.timeline import Beat, Move, beat
 from perceptron.trace.neuron import weighted_sum
 
@@ -20,7 +20,6 @@ class Runs:
 
     outcomes: tuple[Outcome, ...]
     known: int
-    limits: tuple[Line, ...] = ()
     certain: tuple[tuple[Spot, ...], ...] = ()
 
 
@@ -39,23 +38,19 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
             good = sum(not one.result.q for one in some)
             said = say(f"many_lines.{name}{'' if good == len(some) else '_partly'}", runs=len(some), good=good)
             found.append(beat(name, [said], Move("lines", Runs(some, known), motion, hold=1.2)))
-    region = Runs(runs, len(runs), *_region(brief))
-    return [
-        *found,
-        beat("region", [say("many_lines.region")], Move("limits", region, 1.2), Move("region", region, hold=2.5)),
-    ]
+    region = Move("region", Runs(runs, len(runs), _certain(brief)), hold=2.5, fade=0.9)
+    return [*found, beat("region", [say("many_lines.region")], region)]
 
 
-def _region(brief: Brief) -> tuple[tuple[Line, ...], tuple[tuple[Spot, ...], ...]]:
-    """The two lines that touch both classes, and the two areas that no correct line enters."""
+def _certain(brief: Brief) -> tuple[tuple[Spot, ...], ...]:
+    """The two areas that no correct line enters."""
     data, spots = brief.trace.dataset, brief.view.spots
     sides = [np.flatnonzero(np.array(data.labels) == side) for side in (-1, 1)]
-    negative, positive, touching = list(SQUARE), list(SQUARE), []
+    negative, positive = list(SQUARE), list(SQUARE)
     # Beyond a few hundred, more bounding lines change no pixel.
     for a, b in [*brief.normals[: -1 : 1 + len(brief.normals) // 400], brief.normals[-1]]:
         heights = spots @ brief.view.line((a, b, ZERO))[:2]
         nearest = sides[0][np.argmax(heights[sides[0]])], sides[1][np.argmin(heights[sides[1]])]
         low, high = (brief.view.line((a, b, EXACT.minus(weighted_sum((a, b, ZERO), data.points[i])))) for i in nearest)
         negative, positive = positive_side(opposite(low), negative), positive_side(high, positive)
-        touching.append(high)
-    return (touching[0], touching[-1]), (tuple(negative), tuple(positive))
+    return tuple(negative), tuple(positive)

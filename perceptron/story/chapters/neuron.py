@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron.story.brief import Brief, Budget
-from perceptron.story.figures import Sum
+from perceptron.story.figures import Sum, short
 from perceptron.story.timeline import Beat, Move, beat
 
 
@@ -24,9 +24,17 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     flow = Flow(index, brief.sum(brief.specimen, trace.dataset.points[index]))
     positive = flow.sum.total >= 0
     answer = say("neuron.positive" if positive else "neuron.negative", name=brief.classes[positive])
+    found = [beat("inputs", [say("neuron.inputs")], Move("inputs", flow, 1.6))]
+    if trace.scaling:
+        x, y = trace.dataset.points[index]
+        said = say(
+            "neuron.scaled", point=brief.words.pair((short(x), short(y))), inputs=brief.words.pair(flow.sum.inputs)
+        )
+        found.append(beat("scaled", [said], Move("inputs", flow)))
+    weights = [say("neuron.weights"), *([say("neuron.example")] if brief.specimen != trace.start.weights else [])]
     return [
-        beat("inputs", [say("neuron.scaled" if trace.scaling else "neuron.inputs")], Move("inputs", flow, 1.6)),
-        beat("weights", [say("neuron.weights")], Move("weights", flow, 1.8, hold=1.6)),
+        *found,
+        beat("weights", weights, Move("weights", flow, 1.8, hold=1.6)),
         beat("sum", [say("neuron.sum")], Move("sum", flow, 1.2, hold=1.6)),
         beat("step", [say("neuron.step")], Move("step", flow, 1.4)),
         beat("answer", [answer], Move("answer", flow, 0.8, hold=1.5)),

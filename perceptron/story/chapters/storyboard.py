@@ -44,6 +44,6 @@ def _rest(brief: Brief, step: int) -> Panel:
 
 def _panel(brief: Brief, step: int, kind: str) -> Panel:
     if kind == "flipped":
-        return Panel(kind, step, (brief.words.phrase("flip.plain"), *remarks.flip_effect(brief, step)))
+        return Panel(kind, step, (remarks.flip_cause(brief, step), *remarks.flip_effect(brief, step)))
     effect = remarks.state(brief, brief.trace.moment(step).weights) or remarks.motion(brief, step)
     return Panel(kind, step, (remarks.change(brief, step, explain=False), *filter(None, [effect])))

@@ -24,8 +24,10 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     facts = Journey(tuple(way[round(index * (len(way) - 1) / max(stops, 1))] for index in range(stops + 1)))
     found = []
     if stops:
-        said = say("summary.journey", steps=best.step, before=trace.state(0).q, q=best.q)
+        said = say("summary.journey", steps=best.step, before=max(trace.start.q, trace.state(0).q), q=best.q)
         found.append(beat("journey", [said], Move("journey", facts, 0.45 * stops + 0.3, hold=0.6)))
+    if not brief.separable:
+        found.append(beat("overlap", [say("summary.overlap")], Move("overlap", facts, hold=4, fade=0.6)))
     moral = "enough" if not best.q else "unfinished" if brief.separable else "inseparable"
     return [
         *found,

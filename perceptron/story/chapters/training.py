@@ -37,19 +37,27 @@ class RunTeller:
         return found + self._aftermath("start", 0, Move("start", Moment(0)), told)
 
     def step(self, step: int, told: set[str]) -> list[Beat]:
-        name, at = f"step-{step}", Moment(step)
-        verdict, motion = remarks.verdict(self.brief, step), remarks.motion(self.brief, step)
+        name, at, brief = f"step-{step}", Moment(step), self.brief
+        verdict, motion = remarks.verdict(brief, step), remarks.motion(brief, step)
         first = is_new("update", told)
-        said = [remarks.change(self.brief, step, explain=first and not self.brief.still), *filter(None, [motion])]
+        teaching = first and not brief.still
+        said = [remarks.change(brief, step, explain=teaching), *filter(None, [motion])]
         slow = first or (motion and motion.key.endswith("opposed"))
         update = [Move("choose", at, hold=0.9 if first else 0.2), Move("turn", at, 1.4 if slow else 0.7, 0, fade=0)]
         update.append(Move("count", at, hold=0.9 if first else 0.4))
         found = []
         if verdict and (first or ("on_line" in verdict.key and is_new(verdict.key, told))):
-            found.append(self._sample(step, verdict))
+            found.append(self._sample(step, told, verdict))
         elif verdict:
             said.insert(0, self.say("verdict.wrong" if verdict.key.endswith("wrong") else "verdict.right"))
             update.insert(0, Move("verdict", at, hold=0.5))
+        if teaching and (reason := remarks.reason(brief, step)):
+            found.append(beat(f"{name}.rule", [reason], Move("verdict", at), step=step))
+        if teaching:
+            said += remarks.effect_on_sum(brief, step)
+        elif "breaks" not in told and not self.trace.moment(step).flip and remarks.breaks_a_point(brief, step):
+            told.add("breaks")
+            said.append(self.say("change.breaks"))
         found.append(beat(f"{name}.update", said, *update, step=step))
         return found + self._aftermath(name, step, Move("count", at), told)
 
@@ -58,7 +66,7 @@ class RunTeller:
         verdict = remarks.verdict(self.brief, after + 1)
         # After the first update, a right answer needs no explaining.
         if verdict and is_new("idle", told) and "update" not in told:
-            first = self._sample(after + 1, verdict, self.say("change.none"))
+            first = self._sample(after + 1, told, verdict, self.say("change.none"))
             return [first, *(self.idle(after + 1, last, told) if last > after + 1 else [])]
         right = not within(self._not_right, after, last)
         said = self.say("training.right" if right else "training.idle", count=last - after)
@@ -90,7 +98,10 @@ class RunTeller:
         labels, steps = self.trace.dataset.labels, enumerate(self.trace.steps, 1)
         return [number for number, step in steps if step.point is None or step.predicted != labels[step.point]]
 
-    def _sample(self, step: int, *said: Phrase) -> Beat:
+    def _sample(self, step: int, told: set[str], *said: Phrase) -> Beat:
+        settings = self.trace.settings
+        if settings and settings.order == "random" and not self.brief.still and is_new("pick", told):
+            said = self.say("training.pick"), *said
         moves = Move("sample", Moment(step), hold=1.0), Move("verdict", Moment(step), hold=1.0)
         return beat(f"step-{step}.sample", said, *moves, step=step)
 

@@ -33,9 +33,12 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     facts, origin = _example(brief)
     equation = line_equation(facts.vertical, brief.view, brief.words)
     watch = say("vertical.watch" if facts.vertical[2] else "vertical.watch_k")
+    slope = [say("vertical.slope"), *([say("vertical.units")] if brief.trace.scaling else [])]
+    how = [origin, *([say("vertical.follows")] if facts.slanted[2] != facts.vertical[2] else [])]
     return [
-        beat("slope", [say("vertical.slope")], Move("slanted", facts)),
-        beat("shrink", [origin, watch], Move("slanted", facts, hold=0.8), Move("shrink", facts, 4.5, fade=0)),
+        beat("slope", slope, Move("slanted", facts)),
+        beat("plan", how, Move("slanted", facts)),
+        beat("shrink", [watch], Move("shrink", facts, 4.5)),
         beat("vertical", [say("vertical.upright", equation=equation)], Move("upright", facts)),
         beat("beyond", [say("vertical.beyond")], Move("beyond", facts, 3, hold=0.8)),
     ]
