@@ -4,6 +4,8 @@ python benchmarks/run.py [--rounds 3] [--seed N] [--only mp4,gif,lesson,start,tr
 """
 
 import argparse
+import compileall
+import logging
 import os
 import random
 import subprocess
@@ -170,6 +172,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--only", default=",".join(GROUPS))
     options = parser.parse_args()
+    # As installing does. Otherwise PYTHONDONTWRITEBYTECODE would have us compiled anew in each process, and no peer.
+    for package in ("perceptron", "scenes"):
+        compileall.compile_dir(HERE.parent / package, quiet=1)
+    logging.getLogger("perceptron").setLevel(logging.ERROR)
     print(f"Seed {options.seed}, {options.rounds} rounds, {os.cpu_count()} cores.\n")
     print("| Measure | Median | Range | Must | Aim | |\n|---|---|---|---|---|---|", flush=True)
     for name in options.only.split(","):

@@ -1,5 +1,7 @@
 """The command line: parse, call, report. Every failure ends here as a message and an exit status."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -17,7 +19,7 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
-    with _stoppable() as received, console.attached():
+    with _stoppable() as received, _seldom_collecting(), console.attached():
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)
         except (KeyboardInterrupt, Exception) as error:
@@ -75,3 +77,16 @@ def _stoppable() -> Iterator[list[int]]:
     finally:
         for one, handler in before.items():
             signal.signal(one, handler)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Imports make many objects and no garbage. Searching them for cycles is a fifth of the start-up."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+        # Nor need they be searched once more as Python exits.
+        atexit.register(gc.freeze)

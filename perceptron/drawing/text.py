@@ -15,6 +15,7 @@ LEADING = 1.18
 _LONGEST = 400
 
 
+@lru_cache(maxsize=2048)
 def width(text: str, size: float = SMALLEST_TYPE, style: Style = "prose") -> float:
     return outline(text[:_LONGEST], style).width * size
 
@@ -24,7 +25,7 @@ def fitting(choices: Sequence[str], room: float, style: Style = "math") -> str:
     return next((text for text in choices if width(text, style=style) <= room), "")
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=160)
 def write(
     text: str,
     at: XY,

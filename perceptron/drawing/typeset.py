@@ -44,7 +44,7 @@ class _Set(NamedTuple):
     glyphs: frozenset[str]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def outline(text: str, style: Style) -> Outline:
     if style != "math":
         return _typeset(text, style)
@@ -71,7 +71,6 @@ def require_glyphs(text: str, place: str) -> None:
             )
 
 
-@lru_cache(maxsize=1024)
 def _typeset(text: str, style: Style) -> Outline:
     # Looking through the system's fonts is slow, and makes the picture depend on the machine.
     return _compile(_markup(text, style), style, system=not text.isascii() and _lacks(text, style, False)).outline

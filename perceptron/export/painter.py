@@ -13,7 +13,7 @@ from perceptron.export.frames import Rect
 
 # From this many points on, a shape is quicker to stamp through a kept mask than to fill again.
 _HEAVY = 240
-_KEPT_BYTES = 24_000_000
+_KEPT_BYTES = 12_000_000
 
 
 class _Ink(NamedTuple):

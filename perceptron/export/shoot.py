@@ -12,6 +12,7 @@ import numpy as np
 from perceptron.drawing.layout import Size
 from perceptron.drawing.order import Film
 from perceptron.export.frames import Take
+from perceptron.messages import InputError
 
 # Manim's configuration is global, so scenes in different threads take turns.
 _TURN = RLock()
@@ -44,6 +45,8 @@ def shoot(film: Film, size: Size, fps: float, take: Take, scene_class: Any = Non
                 scene = (scene_class or StoryScene)(renderer=FastRenderer(take))
                 scene.film = film
                 scene.render()
+                if not scene.time:
+                    raise InputError(f"{type(scene).__name__} played nothing. Call super().construct() in it.")
         finally:
             logger.setLevel(level)
 

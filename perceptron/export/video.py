@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from queue import SimpleQueue
-from threading import Event
+from threading import Event, Semaphore
 from typing import Any, Literal, NamedTuple
 
 import av
@@ -25,6 +25,8 @@ STRETCH_SECONDS = 5
 _BT709, _LIMITED_RANGE = 1, 1
 # Drawing keeps about this many encoders busy, and each more costs memory.
 _DEFAULT_JOBS = 4
+# A fade changes most of each frame, and such changes must not pile up in memory.
+_LARGE, _QUEUED_LARGE = 10_000, 8
 
 
 class Codec(NamedTuple):
@@ -63,6 +65,7 @@ class VideoWriter:
         self._stretches: deque[Future[list[Any]]] = deque()
         self._work: _Work = SimpleQueue()
         self._frames = 0
+        self._room = Semaphore(_QUEUED_LARGE)
         self._stop = Event()
 
     def write(self, path: Path, film: Film, shoot: Callable[[Take], None]) -> None:
@@ -94,6 +97,9 @@ class VideoWriter:
 
     def _take(self, frame: Frame) -> None:
         patch, left, stretch = self._converter.update(frame), frame.count, STRETCH_SECONDS * self._fps
+        while _is_large(patch) and not self._room.acquire(timeout=0.1):
+            # An encoder that has failed makes no room, so its error must be heard.
+            self._collect(len(self._stretches))
         while left:
             if not self._frames % stretch:
                 self._work.put(None)
@@ -102,10 +108,9 @@ class VideoWriter:
                 self._work = SimpleQueue()
                 first = self._converter.planes.copy()
                 self._stretches.append(self._pool.submit(self._encode, first, self._frames, self._work))
-                patch = None
             count = min(left, stretch - self._frames % stretch)
             self._work.put((patch, count))
-            self._frames, left = self._frames + count, left - count
+            self._frames, left, patch = self._frames + count, left - count, None
 
     def _encode(self, planes: NDArray[np.uint8], number: int, work: _Work) -> list[Any]:
         encoder: Any = av.CodecContext.create(self._codec.video, "w")
@@ -115,6 +120,8 @@ class VideoWriter:
             patch, count = item
             if patch:
                 patch.apply(planes)
+            if _is_large(patch):
+                self._room.release()
             for frame.pts in range(number, number + count):
                 if self._stop.is_set():
                     return []
@@ -130,6 +137,10 @@ class VideoWriter:
                     self._sound.write_until(packet.pts / self._fps)
                 packet.stream, packet.duration = self._stream, 1
                 self._file.mux(packet)
+
+
+def _is_large(patch: Patch | None) -> bool:
+    return patch is not None and len(patch.blocks) > _LARGE
 
 
 def _mark_chapters(file: Any, film: Film, fps: int) -> None:

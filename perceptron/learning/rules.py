@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 from perceptron.data.dataset import Label, Point
 from perceptron.data.numbers import EXACT, ONE
 from perceptron.trace.model import State
-from perceptron.trace.neuron import Judge, Weights, negated
+from perceptron.trace.neuron import Weights, negated
 
 
 class Update(NamedTuple):
@@ -18,7 +18,7 @@ class Update(NamedTuple):
 
 def nudge_one_weight(weights: Weights, point: Point, label: Label, rate: Decimal, rng: Random) -> Update:
     """The article's rule: move one weight, chosen at random, so that the sum moves toward the label."""
-    chosen = cast(Literal[0, 1, 2], rng.randint(0, 2))
+    chosen = cast("Literal[0, 1, 2]", rng.randint(0, 2))
     direction = label if (*point, ONE)[chosen] >= 0 else -label
     moved = list(weights)
     moved[chosen] = EXACT.fma(direction, rate, weights[chosen])
@@ -38,10 +38,7 @@ RULES: dict[str, Callable[[Weights, Point, Label, Decimal, Random], Update]] = {
 }
 
 
-def flip_of(policy: str, weights: Weights, q: int, previous_q: int, judge: Judge) -> State | None:
+def flip_of(policy: str, weights: Weights, q: int, flipped_q: int, previous_q: int) -> State | None:
     """The negated state, if the policy calls for it."""
-    if policy == "never" or (policy == "worse" and q <= previous_q):
-        return None
-    opposite = negated(weights)
-    flipped = State(opposite, judge.q(opposite))
-    return flipped if policy == "worse" or flipped.q < q else None
+    flips = q > previous_q if policy == "worse" else policy == "better" and flipped_q < q
+    return State(negated(weights), flipped_q) if flips else None

@@ -24,8 +24,8 @@ def run(dataset: Dataset, settings: Settings, scaling: Scaling | None, judge: Ju
         chosen = flip = None
         if predicted != label:
             weights, chosen = rule(weights, point, label, settings.learning_rate, rng)
-            previous_q, q = q, judge.q(weights)
-            flip = flip_of(settings.flip, weights, q, previous_q, judge)
+            previous_q, (q, flipped_q) = q, judge.both_ways(weights)
+            flip = flip_of(settings.flip, weights, q, flipped_q, previous_q)
         steps.append(Step(index, predicted, chosen, weights, q, flip))
         if flip:
             weights, q = flip.weights, flip.q
@@ -36,6 +36,6 @@ def _start(settings: Settings, judge: Judge, rng: Random) -> Start:
     # Adding 0.0 turns a drawn -0.0 into 0.0. The draws are made even when --start replaces them.
     a, b, c = (Decimal(repr(round(rng.random() * 10 - 5, 1) + 0.0)) for _ in range(3))
     weights = settings.start or (a, b, c)
-    q = judge.q(weights)
+    q, flipped_q = judge.both_ways(weights)
     # At the start, "worse" means that every point is wrong.
-    return Start(weights, q, flip_of(settings.flip, weights, q, len(judge.points) - 1, judge))
+    return Start(weights, q, flip_of(settings.flip, weights, q, flipped_q, len(judge.points) - 1))

@@ -64,11 +64,15 @@ class Judge:
         self._largest = np.abs(inputs).max(axis=1).tolist()
 
     def q(self, weights: Weights) -> int:
+        return self.both_ways(weights)[0]
+
+    def both_ways(self, weights: Weights) -> tuple[int, int]:
+        """Q, and Q after a flip. They add up to all the points, unless some lie on the line."""
         margins, doubt = self._margins(weights)
-        surely_wrong = np.count_nonzero(margins < -doubt)
+        surely_wrong = int(np.count_nonzero(margins < -doubt))
         if surely_wrong == np.count_nonzero(margins <= doubt):
-            return int(surely_wrong)
-        return int(np.count_nonzero(self.mistakes(weights)))
+            return surely_wrong, len(margins) - surely_wrong
+        return int(self.mistakes(weights).sum()), int(self.mistakes(negated(weights)).sum())
 
     def mistakes(self, weights: Weights) -> NDArray[np.bool_]:
         margins, _ = self._margins(weights)
