@@ -21,8 +21,9 @@ check:
 	$(BIN)/mypy
 
 bench:
-	@$(SETUP) dev
+	@$(SETUP) dev ffmpeg
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/quality.py
 
 gallery:
 	@$(SETUP) dev

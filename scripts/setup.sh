@@ -3,6 +3,7 @@
 #   run       .venv with the run-time dependencies
 #   dev       .venv with the tools for tests and checks, and the voice
 #   browser   Chromium, for the tests of the slides
+#   ffmpeg    the ffmpeg program, for the benchmarks' Matplotlib peer
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -112,6 +113,10 @@ for part in "$@"; do
             has chromium || has chromium-browser || need Chromium chromium chromium "--cask chromium"
             install_needed
             ;;
-        *) fail "there is no part named $part. The parts are run, dev and browser." ;;
+        ffmpeg)
+            has ffmpeg || need "the ffmpeg program" ffmpeg ffmpeg ffmpeg
+            install_needed
+            ;;
+        *) fail "there is no part named $part. The parts are run, dev, browser and ffmpeg." ;;
     esac
 done

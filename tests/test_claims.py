@@ -7,11 +7,12 @@ from itertools import product
 import exact
 import pytest
 from cases import CASES, STEP_OF
-from claims import CLAIMS, NO_CLAIM, RULE
+from claims import CLAIMS, NO_CLAIM
 from evidence import Evidence
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from run_claims import RULE
 
 from perceptron import Recorder, train
 from perceptron.story.brief import Brief

@@ -81,12 +81,12 @@ WORDS = headed(
     "Words",
     Option("--script", "FILE", "Your own words for the film. Start from the one that -o script.toml writes."),
     Option("--narrate", None, "Speak the words. Needs the voice extra.", is_flag=True),
-    Option("--voice", "NAME", "The voice that narrates."),
+    Option("--voice", "NAME", "A Piper voice's name or file. Implies --narrate.", "the language's own"),
 )
 LIMITS = headed(
     "Limits",
     Option("--max-size", "SIZE", "Keep each file under this size, such as 5MB or 500kB."),
-    Option("--jobs", "N", "How many threads encode a video.", type=int),
+    Option("--jobs", "N", "How many threads encode a video.", "one a core, up to 4", type=int),
 )
 FILM = [*PICTURE, *TIME, *WORDS, *LIMITS]
 

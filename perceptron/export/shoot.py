@@ -3,7 +3,8 @@
 import logging
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
 from threading import RLock
 from typing import Any
 
@@ -32,7 +33,8 @@ _CONFIG = {
 
 def shoot(film: Film, size: Size, fps: float, take: Take, scene_class: Any = None) -> None:
     """Hand each frame of the film to `take`."""
-    with _TURN, _globals_kept():
+    # A user's own Text or MathTex keeps files in Manim's media folder. Our scenes keep none.
+    with _TURN, _globals_kept(), TemporaryDirectory() if scene_class else nullcontext("media") as media:
         from manim import logger, tempconfig
 
         from perceptron.drawing.scene import StoryScene
@@ -41,7 +43,8 @@ def shoot(film: Film, size: Size, fps: float, take: Take, scene_class: Any = Non
         level = logger.level
         logger.setLevel(logging.ERROR)
         try:
-            with tempconfig(_CONFIG | {"pixel_width": size[0], "pixel_height": size[1], "frame_rate": fps}):
+            own = {"pixel_width": size[0], "pixel_height": size[1], "frame_rate": fps, "media_dir": media}
+            with tempconfig(_CONFIG | own):
                 scene = (scene_class or StoryScene)(renderer=FastRenderer(take))
                 scene.film = film
                 scene.render()

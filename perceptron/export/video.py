@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
+from io import BytesIO
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Semaphore
@@ -72,8 +73,7 @@ class VideoWriter:
         options = {"fflags": "+bitexact", **self._codec.container_options}
         # The prefix keeps FFmpeg from reading a colon in the name as a protocol.
         with av.open(f"file:{path}", "w", self._codec.container, container_options=options) as self._file:
-            self._stream: Any = self._file.add_stream(self._codec.video, self._fps)
-            self._configure(self._stream.codec_context)
+            self._stream = self._add_stream()
             voiced = any(beat.audio for beat in film.story.beats)
             self._sound = Soundtrack(self._file, film.story, self._fps, self._codec.audio) if voiced else None
             _mark_chapters(self._file, film, self._fps)
@@ -87,6 +87,14 @@ class VideoWriter:
                     self._work.put(None)
             if self._sound:
                 self._sound.finish()
+
+    def _add_stream(self) -> Any:
+        """Copied from a model, because a stream that is made directly keeps an idle encoder of up to 150 MB open."""
+        with av.open(BytesIO(), "w", self._codec.container) as scrap:
+            model: Any = scrap.add_stream(self._codec.video, self._fps)
+            self._configure(model.codec_context)
+            scrap.start_encoding()
+            return self._file.add_stream_from_template(model)
 
     def _configure(self, context: Any) -> None:
         context.width, context.height, context.pix_fmt = *self._size, "yuv420p"

@@ -10,6 +10,8 @@ from perceptron.limits import MAX_RUNS, MAX_WORK, require_work, work
 from perceptron.messages import require_whole
 from perceptron.trace.model import Result, Settings, Trace
 
+_BEARABLE_STEPS, _FEWEST_RUNS = 5_000_000, 5
+
 
 class Outcome(NamedTuple):
     """All that is kept of an extra run, so that a thousand of them fit in memory."""
@@ -38,5 +40,6 @@ def require_runs(points: int, max_steps: int, runs: int) -> None:
 
 
 def affordable_runs(trace: Trace, settings: Settings, wanted: int) -> int:
-    """`wanted`, or fewer where a default would pass the limit on work."""
-    return max(1, min(wanted, MAX_WORK // work(len(trace.dataset.points), settings.max_steps)))
+    """`wanted`, or fewer where a default would pass the limit on work, or keep the author waiting for minutes."""
+    bearable = max(_FEWEST_RUNS, _BEARABLE_STEPS // max(1, len(trace.steps)))
+    return max(1, min(wanted, bearable, MAX_WORK // work(len(trace.dataset.points), settings.max_steps)))

@@ -1,14 +1,13 @@
 """Is a trace consistent? The update rule and the draws are not checked: any loop may have made it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
 
 from perceptron.data.numbers import DATA_RANGE, WEIGHT_RANGE
 from perceptron.limits import MAX_POINTS, MAX_STEPS, require_work
 from perceptron.messages import InputError
 from perceptron.trace.model import Start, State, Step, Trace, best_of
-from perceptron.trace.neuron import Judge, Weights, answer, negated
+from perceptron.trace.neuron import Judge, answer, negated
 
 # In the data's units, the bias is a weight times a factor times a centre.
 _RESULT_RANGE = range(4 * WEIGHT_RANGE.start, 4 * WEIGHT_RANGE.stop)
@@ -17,12 +16,10 @@ _RESULT_RANGE = range(4 * WEIGHT_RANGE.start, 4 * WEIGHT_RANGE.stop)
 def check(trace: Trace) -> None:
     _check_dataset(trace)
     _check_settings(trace)
-    # A long run keeps coming back to the same weights.
-    q_of = lru_cache(maxsize=50_000)(trace.judge.q)
-    before = _check_state(q_of, trace.start, None, '"start"')
+    before = _check_state(trace.judge, trace.start, None, '"start"')
     for number, step in enumerate(trace.steps, 1):
         _check_sample(trace.judge, step, before, number)
-        before = _check_state(q_of, step, before, f"step {number}")
+        before = _check_state(trace.judge, step, before, f"step {number}")
     best = best_of(trace.start, trace.steps, trace.scaling)
     _check_numbers(trace.result.weights, _RESULT_RANGE, '"result": "weights"')
     for field in ("step", "q", "weights"):
@@ -70,17 +67,17 @@ def _check_sample(judge: Judge, step: Step, before: State | Start | Step, number
 
 
 def _check_state(
-    q_of: Callable[[Weights], int], moment: Start | Step, before: State | Start | Step | None, place: str
+    judge: Judge, moment: Start | Step, before: State | Start | Step | None, place: str
 ) -> State | Start | Step:
     """Returns the state that the next step starts from."""
     _check_numbers(moment.weights, WEIGHT_RANGE, f'{place}: "weights"')
-    q = before.q if before and before.weights == moment.weights else q_of(moment.weights)
+    q = before.q if before and before.weights == moment.weights else judge.q(moment.weights)
     if moment.q != q:
         raise InputError(f'{place}: "q" is {moment.q}, but its weights give Q = {q}.')
     if flip := moment.flip:
         _check_numbers(flip.weights, WEIGHT_RANGE, f'{place}: "flip"')
         if flip.weights != negated(moment.weights):
             raise InputError(f'{place}: the "weights" of "flip" are not the negated weights.')
-        if flip.q != (q := q_of(flip.weights)):
+        if flip.q != (q := judge.q(flip.weights)):
             raise InputError(f'{place}: the "q" of "flip" is {flip.q}, but its weights give Q = {q}.')
     return moment.flip or moment

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,11 +62,13 @@ class Judge:
         self._signs = np.array(labels)
         self._signed_inputs = inputs * self._signs
         self._largest = np.abs(inputs).max(axis=1).tolist()
+        # The article's rule walks on a grid of weights, so runs keep coming back to the same ones.
+        self.both_ways = lru_cache(maxsize=50_000)(self._both_ways)
 
     def q(self, weights: Weights) -> int:
         return self.both_ways(weights)[0]
 
-    def both_ways(self, weights: Weights) -> tuple[int, int]:
+    def _both_ways(self, weights: Weights) -> tuple[int, int]:
         """Q, and Q after a flip. They add up to all the points, unless some lie on the line."""
         margins, doubt = self._margins(weights)
         surely_wrong = int(np.count_nonzero(margins < -doubt))
@@ -75,15 +77,15 @@ class Judge:
         return int(self.mistakes(weights).sum()), int(self.mistakes(negated(weights)).sum())
 
     def mistakes(self, weights: Weights) -> NDArray[np.bool_]:
-        margins, _ = self._margins(weights)
+        margins, doubt = self._margins(weights)
         wrong = margins < 0
-        near, signs = self._near_ties(weights)
+        near, signs = self._near_ties(weights, margins, doubt)
         wrong[near] = (signs >= 0) != (self._signs[near] > 0)
         return wrong
 
     def on_line(self, weights: Weights) -> int:
         """How many points have a sum of exactly 0."""
-        return int(np.count_nonzero(self._near_ties(weights)[1] == 0))
+        return int(np.count_nonzero(self._near_ties(weights, *self._margins(weights))[1] == 0))
 
     def _margins(self, weights: Weights) -> tuple[NDArray[np.float64], float]:
         """Each point's sum times its label, and how near to 0 a margin must be for its sign to be in doubt."""
@@ -93,12 +95,14 @@ class Judge:
             return np.zeros(len(self.points)), 1.0
         return np.dot((a, b, c), self._signed_inputs), doubt
 
-    def _near_ties(self, weights: Weights) -> tuple[NDArray[np.intp], NDArray[np.int_]]:
+    def _near_ties(
+        self, weights: Weights, margins: NDArray[np.float64], doubt: float
+    ) -> tuple[NDArray[np.intp], NDArray[np.int_]]:
         """The points whose sign is in doubt, and the exact signs of their sums."""
-        margins, doubt = self._margins(weights)
         near = np.flatnonzero(np.abs(margins) <= doubt)
-        if not len(near):
-            return near, near
+        # A run on standardised data keeps coming back to three zeros, which put every point on the line.
+        if not len(near) or not any(weights):
+            return near, np.zeros_like(near)
         distinct, which = np.unique(self._first_twin[near], return_inverse=True)
         sums = [weighted_sum(weights, self.points[index]) for index in distinct.tolist()]
         return near, np.array([(total > 0) - (total < 0) for total in sums])[which]
