@@ -25,3 +25,9 @@ def require_work(points: int, steps: int, runs: int = 1) -> None:
             f"{points:,} points × {steps:,} steps × {runs:,} runs is past the limit of {MAX_WORK:,} "
             f"(points count as at least {_LEAST_POINTS:,}). Lower --max-steps or --runs, or use fewer points."
         )
+
+
+def require_film_length(seconds: float, way_out: str) -> None:
+    # The sum of many moves can pass a length of exactly the limit by a rounding error.
+    if round(seconds, 3) > MAX_FILM_SECONDS:
+        raise InputError(f"The film would last {seconds:,.0f} s, past the limit of {MAX_FILM_SECONDS:,} s. {way_out}")

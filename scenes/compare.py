@@ -35,7 +35,7 @@ def picture(stage: Stage, move: Move[Race | Standings], progress: float) -> Pict
     facts = move.facts
     race, kind = (facts.race, "rest") if isinstance(facts, Standings) else (facts, move.kind)
     fixed, lanes, chart = stage.part(_track, race.names)
-    step = race.origin if kind == "leap" and progress < 1 else race.step
+    step = int(_clock(kind, race, progress)) if kind == "leap" else race.step
     picture = [*fixed, *stage.step_status(step, max(step, *map(finish, stage.brief.traces)))]
     for run, lane in enumerate(lanes):
         picture += _runner(stage, lane, run, kind, race, progress)
@@ -44,6 +44,10 @@ def picture(stage: Stage, move: Move[Race | Standings], progress: float) -> Pict
     for lane, score in zip(lanes, facts.scores, strict=True):
         picture += _score(stage, lane, score, smooth(progress))
     return picture
+
+
+def _clock(kind: str, race: Race, progress: float) -> float:
+    return race.origin + (race.step - race.origin) * progress if kind in ("leap", "turn") else race.step
 
 
 def _track(stage: Stage, names: tuple[str, ...]) -> tuple[Picture, list[Lane], Box]:
@@ -93,6 +97,9 @@ def _runner(stage: Stage, lane: Lane, run: int, kind: str, race: Race, progress:
     else:
         picture = plane.still(pose)
     step, text = race.origin if travelling else race.step, f"Q = {pose.q}"
+    if kind == "leap":
+        # The run never had the lines between two stops, so one of those must not announce a finish.
+        text, colour = text if pose.q or not now.q else "Q = …", theme.muted
     if step > finish(trace) or (step == finish(trace) and (travelling or kind == "rest")):
         picture.append(rectangle(plane.box, colour := lane.colour, width=4))
         text = stage.words("label.best_q", q=pose.q) if pose.q else text
@@ -106,7 +113,7 @@ def _q_room(stage: Stage) -> float:
 
 def _chart(stage: Stage, lanes: list[Lane], box: Box, kind: str, race: Race, progress: float) -> Picture:
     theme, words = stage.theme, stage.words
-    step = race.origin + (race.step - race.origin) * progress if kind in ("leap", "turn") else race.step
+    step = _clock(kind, race, progress)
     key = 50 + max(width(words("label.flips", flips=len(trace.flips))) for trace in stage.brief.traces) + 30
     # The chart makes room as it goes.
     horizon, top = max(min(race.horizon, FIRST_HORIZON), step), max(lane.history.top for lane in lanes)

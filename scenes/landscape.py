@@ -3,7 +3,7 @@
 from perceptron.drawing.axes import axes, legend
 from perceptron.drawing.layout import Box
 from perceptron.drawing.plane import Plane
-from perceptron.drawing.replay import FLIPPING, eased, on_plane, run_status, shown
+from perceptron.drawing.replay import FLIPPING, eased, on_plane, q_colour, run_status, shown
 from perceptron.drawing.scene import StoryScene
 from perceptron.drawing.shapes import Picture, between, faded, smooth
 from perceptron.drawing.stage import Stage
@@ -66,13 +66,8 @@ def _walk(stage: Stage, plane: Plane, terrain: Terrain, kind: str, walk: Walk, p
     if leg := walk.leg:
         picture += terrain.way(leg.before, leg.after, leg.kind, share) if kind != "return" else []
         line = blend(leg.before, leg.after, share)
-    if kind in ("turn", "leap", "return"):
-        states = (
-            (trace.state(at.step - 1), trace.after_update(at.step))
-            if kind == "turn"
-            else map(trace.state, (at.origin, at.step))
-        )
-        before, after = (stage.pose(state.weights) for state in states)
+    if kind == "turn":
+        before, after = (stage.pose(state.weights) for state in (trace.state(at.step - 1), trace.after_update(at.step)))
         q = plane.midway(before, after, share).q
     start, end = (terrain.map.spot(one) for one in ((leg.before, leg.after) if leg else (line, line)))
     colour = stage.theme.flip if kind in FLIPPING else None
@@ -83,7 +78,7 @@ def _walk(stage: Stage, plane: Plane, terrain: Terrain, kind: str, walk: Walk, p
     return [
         *picture,
         *run_status(stage, kind, at, now),
-        *_q(terrain.box, q, stage.theme.flip if kind == "flipped" else stage.theme.text),
+        *_q(terrain.box, q, stage.theme.text if kind in ("turn", "count") else q_colour(stage, kind, progress)),
     ]
 
 

@@ -62,7 +62,8 @@ def _working(stage: Stage, cards: Cards, move: Move[Moment]) -> Picture:
         return cards.sum.fast_forward(at.origin + 1, at.step)
     if kind not in (*BEFORE_UPDATE, "count") or (index := trace.steps[at.step - 1].point) is None:
         return cards.sum.rule()
-    point = trace.dataset.points[index]
-    total = stage.brief.sum(trace.state(at.step - 1).weights, point)
-    now = answer(trace.moment(at.step).weights, trace.judge.points[index]) if kind == "count" else 0
-    return cards.sum.worked(point, trace.dataset.labels[index], total, answered=kind != "sample", now=now)
+    point, weights, was = trace.dataset.points[index], trace.state(at.step - 1).weights, 0
+    if kind == "count":
+        weights, was = trace.moment(at.step).weights, answer(weights, trace.judge.points[index])
+    total = stage.brief.sum(weights, point)
+    return cards.sum.worked(point, trace.dataset.labels[index], total, answered=kind != "sample", was=was)

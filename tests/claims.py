@@ -147,6 +147,8 @@ CLAIMS = {
     "compare.at": lambda s: s.says.step == s.facts.step,
     "compare.flip": race_flip,
     "compare.hurts": lambda s: s.run().state(s.step).q > s.run().moment(s.step).q,
+    "compare.limit": lambda s: {one.settings.max_steps for one in s.brief.traces if one.settings} == {s.says.steps},
+    "compare.always": lambda s: set(solved(s).values()) == {next(filter(None, s.facts.scores)).seeds},
     "compare.level": is_close_race,
     "compare.solves": lambda s: not run_q(s, s.run().state(s.says.step).weights),
     "compare.stops": lambda s: s.says.steps == len(s.run().steps) and s.says.q == s.q(s.run().result.weights) > 0,

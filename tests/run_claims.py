@@ -100,6 +100,8 @@ RUN_CLAIMS = {
     "training.skip": lambda s: s.facts.origin < s.facts.step,
     "training.skip_steps": lambda s: (s.says.first, s.says.last) == (s.facts.origin + 1, s.step),
     "verdict.right": lambda s: s.is_right(s.step),
+    "verdict.too_low": lambda s: not s.is_right(s.step) and sums(s)[0] < 0,
+    "verdict.too_high": lambda s: not s.is_right(s.step) and sums(s)[0] >= 0,
     "verdict.wrong": lambda s: not s.is_right(s.step),
     **{
         f"verdict.{name}_{'right' if right else 'wrong'}": verdict(side, right, line)

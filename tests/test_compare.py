@@ -26,7 +26,7 @@ def test_runs_are_named_by_what_differs():
 
 def test_a_recorded_loop_gets_no_figures():
     shown = words_at_the_end(train(), CASES["recorded"]())
-    assert shown.count("of 4 seeds") == 1 and shown.count("cannot be run again") == 1
+    assert shown.count("of 4 runs") == 1 and shown.count("cannot be run again") == 1
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,10 @@ def test_a_recorded_loop_gets_no_figures():
 def test_a_race_that_cannot_be_run_is_refused(traces, scene, message):
     with pytest.raises(InputError, match=message):
         film_of(*traces(), scene=scene)
+
+
+def test_very_long_runs_get_fewer_seeds_unless_asked(monkeypatch):
+    monkeypatch.setattr("perceptron.learning.series._BEARABLE_STEPS", 700)
+    for runs, seeds in ((None, 7), (12, 12)):
+        film = film_of(train("xor", max_steps=100), scene="compare", runs=runs)
+        assert {score.seeds for score in film.story.beats[-1].moves[0].facts.scores} == {seeds}

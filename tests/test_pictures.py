@@ -128,3 +128,31 @@ def test_with_no_line_the_whole_plane_is_one_class(name):
     assert trace.steps[0].weights[:2] == (0, 0) and trace.steps[0].weights[2] >= 0
     assert len(shot.where("positive_side")) and not len(shot.where("negative_side")) and not len(shot.where("line"))
     assert shot.crossed() == [label < 0 for label in trace.dataset.labels]
+
+
+def test_a_turning_line_leaves_a_ghost_where_it_was():
+    old, moving = (Shot(turning(), "turn", 1, progress) for progress in (0, 0.8))
+    centre, normal = old.line()
+    along = (centre + np.outer(np.arange(150), (-normal[1], normal[0]))).astype(int)
+    ground = np.array([list(bytes.fromhex(old.film.theme.of_side(label)[1:])) for label in (-1, 1)])
+    inked = np.abs(moving.pixels[along[:, 1], along[:, 0], None] - ground).max(axis=2).min(axis=1) > 60
+    # Dashed: neither absent nor solid.
+    assert 0.3 < inked.mean() < 0.8
+
+
+@pytest.mark.parametrize(("start", "way"), [("1,0,-90", 1), ("-1,0,90", 1), ("1,0,90", -1)])
+def test_an_arrow_points_to_a_line_that_is_out_of_sight(start, way):
+    shot = Shot(train(start=start, max_steps=1, flip="never"), "sample", 1, 1)
+    assert (shot.where("line").mean(axis=0)[0] - SIZE[0] / 2) * way > SIZE[0] / 4
+
+
+def test_q_on_screen_changes_only_when_the_line_has_moved():
+    trace = train()
+    film = film_of(trace, steps="4:4")
+    scene, shown = scene_of(film), {}
+    for beat, move, _ in film.story.cues(1):
+        texts = [shape.label.text for shape in scene.picture(beat, move, 1) if shape.label]
+        shown[move.kind] = next(text for text in texts if "Q = " in text)
+    old, updated, flipped = trace.state(3).q, trace.moment(4).q, trace.state(4).q
+    wanted = {"verdict": old, "turn": old, "count": updated, "negate": updated, "flipped": flipped}
+    assert {kind: shown[kind] for kind in wanted} == {kind: f"Q = {q}" for kind, q in wanted.items()}

@@ -7,7 +7,8 @@ import perceptron
 from perceptron import InputError
 from perceptron.story.brief import Brief
 from perceptron.story.plan import LESSON, Pace, plan
-from perceptron.story.script import read_script, require_unedited, script_text
+from perceptron.story.script import read_script
+from perceptron.story.script_writer import require_unedited, script_text
 from perceptron.story.timeline import SHORTEST_MOVE, reading_time
 from perceptron.story.words import Words
 

@@ -40,10 +40,13 @@ class History:
         return np.array(corners[np.append(True, np.diff(corners, axis=0).any(axis=1))], float)
 
     def drops(self, graph: "Graph", step: int, flipped: bool, theme: Theme) -> Picture:
-        """The flips so far. Hundreds would hide the curve, so a long run shows only its first few."""
-        few = step <= _MOST_COLUMNS
-        flips = self.flips[self.flips < step + flipped][: None if few else 8]
-        return [graph.line(np.column_stack([(at, at), self.q[at]]), theme.flip, 6 if few else 4) for at in flips]
+        """The flips so far. Hundreds would hide the curve, so in a long run they are ticks under the axis."""
+        flips = self.flips[self.flips < step + flipped]
+        if step <= _MOST_COLUMNS:
+            return [graph.line(np.column_stack([(at, at), self.q[at]]), theme.flip, 6) for at in flips]
+        columns = np.unique(np.round(graph.box.left + flips * graph.box.width / graph.horizon))
+        ticks = np.stack(np.broadcast_arrays(columns[:, None], graph.box.bottom + np.array([3, 10])), axis=-1)
+        return [Shape(straight(ticks), theme.flip, width=2.5)]
 
 
 class Graph:
@@ -51,7 +54,7 @@ class Graph:
 
     def __init__(self, area: Box, top: int, horizon: float, theme: Theme) -> None:
         self.box = area._replace(left=area.left + width(str(top)) + 14)
-        self._top, self._horizon = top, max(1, horizon)
+        self._top, self.horizon = top, max(1, horizon)
         self.frame: Picture = []
         for q in (0, top):
             y = self.at(0, q)[1]
@@ -59,10 +62,10 @@ class Graph:
             self.frame.append(write(str(q), (self.box.left - 12, y + 8), theme.muted, align=RIGHT))
 
     def at(self, step: float, q: float) -> XY:
-        return self.box.at(step / self._horizon, 1 - q / self._top)
+        return self.box.at(step / self.horizon, 1 - q / self._top)
 
     def line(self, corners: Array, colour: str, thickness: float) -> Shape:
-        scale = self.box.width / self._horizon, -self.box.height / self._top
+        scale = self.box.width / self.horizon, -self.box.height / self._top
         return Shape(straight(corners * scale + self.at(0, 0)), colour, width=thickness)
 
 

@@ -29,22 +29,19 @@ class SumCard:
             picture += self._class(label, (left + 96, y), self._inner.right - left - 96) if label else []
         return picture
 
-    def worked(self, point: Point, label: int, total: Sum, *, answered: bool, now: int = 0) -> Picture:
-        """`label` is 0 for a new point. If the weights have changed since this sum, `now` is their answer."""
-        past = bool(now)
+    def worked(self, point: Point, label: int, total: Sum, *, answered: bool, was: int = 0) -> Picture:
+        """`label` is 0 for a new point. For a sum after an update, `was` is the answer before it."""
         words, theme, inner = self._brief.words, self._theme, self._inner
         terms, outcome = total.terms(words), total.outcome(words)
         terms = fitting([terms, self._brief.formula], inner.width)
         lines = [whole] if (whole := fitting([f"{terms} {outcome}"], inner.width)) else [terms, outcome]
         rows = len(lines) + 2
-        picture = [*self.blank, *self._heading(point, label, total, self._baseline(0, rows), past)]
+        picture = [*self.blank, *self._heading(point, label, total, self._baseline(0, rows), bool(was))]
         for row, line in enumerate(lines, 1):
             at = inner.left, self._baseline(row, rows)
-            picture.append(
-                write(line, at, theme.muted if past else theme.text, 36 if rows == 3 else 30, "math", room=inner.width)
-            )
+            picture.append(write(line, at, theme.text, 36 if rows == 3 else 30, "math", room=inner.width))
         if answered:
-            picture += self._verdict(label, 1 if total.total >= 0 else -1, self._baseline(rows - 1, rows), now)
+            picture += self._verdict(label, 1 if total.total >= 0 else -1, self._baseline(rows - 1, rows), was)
         return picture
 
     def flip(self, before: int, after: int | None) -> Picture:
@@ -93,12 +90,13 @@ class SumCard:
             write(name, (at[0] + 32, at[1]), colour, 32, "name", room=room - 32),
         ]
 
-    def _heading(self, point: Point, label: int, total: Sum, y: float, past: bool) -> Picture:
+    def _heading(self, point: Point, label: int, total: Sum, y: float, updated: bool) -> Picture:
         words, theme, inner = self._brief.words, self._theme, self._inner
         own = words.pair((short(point[0]), short(point[1])))
         inputs = f"z = {words.pair(total.inputs)}" if self._brief.trace.scaling else words.pair(total.inputs)
-        aside = words("label.before") if past else self._brief.classes[label > 0] if label else words("label.new_point")
-        needed = width(aside, style="name") if past or not label else min(160, width(aside, style="name"))
+        aside = self._brief.classes[label > 0] if label else words("label.new_point")
+        aside = words("label.after") if updated else aside
+        needed = width(aside, style="name") if updated or not label else min(160, width(aside, style="name"))
         pair = (
             fitting([f"{own} → {inputs}"], (inner.width - 52 - needed) * 28 / 30) if self._brief.trace.scaling else ""
         )
@@ -111,18 +109,17 @@ class SumCard:
         room = inner.width - 52 - width(pair, 30, "math")
         if room >= needed:
             picture.append(
-                write(aside, (inner.right, y), theme.muted if past else colour, style="name", align=RIGHT, room=room)
+                write(aside, (inner.right, y), theme.muted if updated else colour, style="name", align=RIGHT, room=room)
             )
         return picture
 
-    def _verdict(self, label: int, answer: int, y: float, now: int) -> Picture:
+    def _verdict(self, label: int, answer: int, y: float, was: int) -> Picture:
         words, theme, inner = self._brief.words, self._theme, self._inner
-        tense = "still_" if now == answer != label else "was_" if now else ""
+        tense = "still_" if was == answer else "now_" if was else ""
         verdict = words(f"label.{tense}{'right' if answer == label else 'wrong'}") if label else ""
         left = inner.left + width(words("label.answer"), 32) + 16
-        colour = theme.muted if tense == "was_" else theme.text
         return [
             write(words("label.answer"), (inner.left, y), theme.muted, 32),
             *self._class(answer, (left, y), inner.right - left - width(verdict, 32, "bold") - 20),
-            *([write(verdict, (inner.right, y), colour, 32, "bold", RIGHT)] if verdict else []),
+            *([write(verdict, (inner.right, y), theme.text, 32, "bold", RIGHT)] if verdict else []),
         ]

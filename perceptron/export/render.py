@@ -15,7 +15,7 @@ from perceptron.export.progress import progress_bar
 from perceptron.export.studio import Studio
 from perceptron.files import PathLike, replacing
 from perceptron.messages import InputError
-from perceptron.story.script import require_unedited
+from perceptron.story.script_writer import require_unedited
 from perceptron.trace.model import Trace
 
 _STYLE = 'style="max-width: 100%"'

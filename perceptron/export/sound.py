@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from perceptron.export.clips import RATE, Samples, clip_seconds, levelled
-from perceptron.story.script import require_film_length
-from perceptron.story.timeline import Story
+from perceptron.limits import require_film_length
+from perceptron.story.timeline import Story, length
 
 if TYPE_CHECKING:
     from av.container import OutputContainer
@@ -21,7 +21,8 @@ _SILENCE = np.zeros(RATE // 10, np.float32)
 
 def waiting_for_audio(story: Story) -> Story:
     beats = (one.held_for(clip_seconds(one.audio) + BREATH) if one.audio else one for one in story.beats)
-    return require_film_length(Story(tuple(beats)), "Use shorter audio clips, or leave some beats out.")
+    require_film_length(length(beats), "Use shorter audio clips, or leave some beats out.")
+    return Story(tuple(beats))
 
 
 class Soundtrack:

@@ -51,8 +51,8 @@ def _states(brief: Brief, step: int) -> Iterator[Row]:
     trace, words = brief.trace, brief.words
     now = trace.after_update(step)
     if step and (before := trace.state(step - 1)) != now:
-        yield _state(brief, words("label.before"), before)
-        yield _state(brief, words("player.after_update"), now)
+        yield _state(brief, words("player.before"), before)
+        yield _state(brief, words("label.after"), now)
     else:
         yield _state(brief, words("label.weights"), now)
     if flip := trace.moment(step).flip:

@@ -19,7 +19,7 @@ from perceptron.export.targets import Target, given_up, smaller, target_for
 from perceptron.files import scratch_beside
 from perceptron.messages import InputError, note
 from perceptron.story.plan import Pace
-from perceptron.story.script import script_text
+from perceptron.story.script_writer import script_text
 from perceptron.story.timeline import Story, stills
 
 # The tightest upload limits of GitHub, X and dev.to.

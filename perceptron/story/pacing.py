@@ -15,13 +15,13 @@ from perceptron.trace.neuron import has_line, is_horizontal
 
 RUN_SECONDS = 62.0
 # A run that is only a little over its budget is better told whole.
-_SLACK = 1.25
+_SLACK = 1.4
 # The shares of the seconds and of the frames up to which key, rare and ordinary updates are told in detail.
 # What is left goes to fast-forwarding.
 _SHARES = (1.1, 0.9), (1.05, 0.85), (0.72, 0.72)
 _SLOW_LEAP, _FAST_LEAP = 0.7, 0.4
 # Rare states are looked for only this far, so that planning stays quick for any run.
-_SEARCHED, _EARLY = 2000, 24
+_SEARCHED, _EARLY, _SAMPLED = 2000, 24, 1000
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,13 @@ def within(steps: Sequence[int], after: int, last: int) -> Sequence[int]:
 
 
 def in_sight(brief: Brief, trace: Trace, updates: Sequence[int]) -> Iterator[int]:
-    """The early updates that leave the line where it can be seen."""
-    return (step for step in updates[:_SEARCHED] if brief.view.shows(trace.in_data_units(trace.moment(step).weights)))
+    """The early updates that leave the line among the points. One that clips a corner of the plot teaches nothing."""
+    spots, labels = brief.view.spots[:: 1 + len(brief.view.spots) // _SAMPLED], trace.dataset.labels
+    least = min(0.1, labels.count(1) / len(labels) / 2, labels.count(-1) / len(labels) / 2)
+    for step in updates[:_SEARCHED]:
+        a, b, c = brief.view.line(trace.in_data_units(trace.moment(step).weights))
+        if least <= (spots @ (a, b) + c >= 0).mean() <= 1 - least:
+            yield step
 
 
 def frames(beats: Iterable[Beat], fps: float) -> float:
@@ -107,7 +112,8 @@ def _worth_telling(trace: Trace, updates: Sequence[int], seen: list[int]) -> tup
         *first(lambda step: not has_line(trace.moment(step).weights)),
         *first(lambda step: are_opposed(trace.state(step - 1).weights, trace.moment(step).weights)),
         *first(lambda step: trace.state(step).q > trace.moment(step).q),
-        *first(lambda step: is_horizontal(trace.moment(step).weights)),
+        *[step for step in seen if is_horizontal(trace.moment(step).weights)][:1],
+        *seen[1:2],
     ]
     return key, rare, seen
 
@@ -115,7 +121,7 @@ def _worth_telling(trace: Trace, updates: Sequence[int], seen: list[int]) -> tup
 def _tell(
     brief: Brief, teller: Teller, first: int, last: int, detailed: list[int], leaps: int, dawn: int
 ) -> list[Beat]:
-    """Until `dawn` the line is out of sight, and there is nothing for leaps to show."""
+    """Until `dawn` the line is away from the points, and there is little for leaps to show."""
     edges = [first - 1, *detailed, last + 1]
     gaps = [_Gap(a, b - 1, within(brief.trace.updates, a, b - 1)) for a, b in pairwise(edges)]
     weight = sum(sqrt(len(gap.updates)) for gap in gaps if gap.last >= dawn) or 1

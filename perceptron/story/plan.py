@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 
-from perceptron.limits import MAX_FILM_SECONDS
+from perceptron.limits import require_film_length
 from perceptron.messages import InputError, counted, note
 from perceptron.story.brief import Brief, Budget, FalseForTrace
 from perceptron.story.pacing import RUN_SECONDS
@@ -47,8 +47,7 @@ def plan(brief: Brief, chapters: Sequence[str], pace: Pace) -> Story:
     if tuple(chapters) == LESSON:
         natural = min(max(natural, _SHORTEST_LESSON), _LONGEST_LESSON)
     target = pace.duration or natural / pace.speed
-    if target > MAX_FILM_SECONDS:
-        raise InputError(f"The film would last {target:,.0f} s, past the limit of {MAX_FILM_SECONDS:,} s.")
+    require_film_length(target, "Raise --speed, or show less with --steps or --scene.")
     if target != length(beats) and not brief.still:
         fixed = length([one for one in beats if one.chapter not in REPLAYS])
         # A shorter film is brisker as well as less detailed, and a longer one shows more steps.

@@ -67,11 +67,14 @@ def effect_on_sum(brief: Brief, step: int) -> list[Phrase]:
         return []
     point, before = trace.dataset.points[now.point], trace.state(step - 1).weights
     old, new = (brief.sum(weights, point) for weights in (before, now.weights))
-    said = [brief.words.phrase("change.sum", before=old.total, after=new.total)] if old.total != new.total else []
-    moved = moved_weights(before, now.weights)
-    if moved in ([0], [1]) and old.inputs[moved[0]] < 0:
-        said.insert(0, brief.words.phrase("change.negative"))
-    return said
+    return [brief.words.phrase("change.sum", before=old.total, after=new.total)] if old.total != new.total else []
+
+
+def has_negative_input(brief: Brief, step: int) -> bool:
+    """Did this step move one weight, whose input is below 0?"""
+    trace, now = brief.trace, brief.trace.steps[step - 1]
+    moved = moved_weights(trace.state(step - 1).weights, now.weights)
+    return now.point is not None and moved in ([0], [1]) and trace.judge.points[now.point][moved[0]] < 0
 
 
 def breaks_a_point(brief: Brief, step: int) -> bool:

@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from perceptron.files import PathLike, located, read_toml
-from perceptron.limits import MAX_FILM_SECONDS
+from perceptron.limits import require_film_length
 from perceptron.messages import InputError, note
 from perceptron.story.brief import Brief
 from perceptron.story.plan import CHAPTERS, Pace, plan
 from perceptron.story.script_edits import Edit, nearest, parse
-from perceptron.story.script_writer import require_unedited, run_mark, script_text
+from perceptron.story.script_writer import run_mark
 from perceptron.story.timeline import Beat, Story, reading_time
-
-__all__ = ["Script", "read_script", "require_film_length", "require_unedited", "script_text"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,8 @@ class Script:
             if not kept:
                 raise InputError("every beat of this film is left out. Remove skip = true from at least one.")
             edited = Story(tuple(_edited(one, self.edits.get(one.name, Edit())) for one in kept))
-            return require_film_length(edited, "Shorten some beats.")
+            require_film_length(edited.seconds, "Shorten some beats.")
+            return edited
         except InputError as error:
             raise InputError(f"{self.path}: {error}") from None
 
@@ -70,15 +69,6 @@ def read_script(path: PathLike) -> Script:
         return Script(path, *parse(table, path.parent))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def require_film_length(story: Story, way_out: str) -> Story:
-    # The sum of many moves can pass a length of exactly the limit by a rounding error.
-    if round(story.seconds, 3) > MAX_FILM_SECONDS:
-        raise InputError(
-            f"The film would last {story.seconds:,.0f} s, past the limit of {MAX_FILM_SECONDS:,} s. {way_out}"
-        )
-    return story
 
 
 def _edited(one: Beat, edit: Edit) -> Beat:

@@ -116,14 +116,19 @@ def _standings(brief: Brief, race: Race) -> list[Beat]:
     facts = Standings(race, tuple(_score(brief, index, seeds) for index in range(len(brief.traces))))
     scores = {LETTERS[index]: score for index, score in enumerate(facts.scores) if score}
     top = max(score.solved for score in scores.values())
+    always = all(score.solved == seeds for score in scores.values())
     leaders = [letter for letter, score in scores.items() if _could_be_chance(top, score.solved, seeds)]
     if not top:
         verdict = brief.words.phrase("compare.none" if brief.separable else "compare.inseparable")
     elif len(leaders) == 1 and len(scores) > 1:
         verdict = brief.words.phrase("compare.leader", run=leaders[0], solved=top, seeds=seeds)
     else:
-        verdict = brief.words.phrase("compare.level")
-    said = [brief.words.phrase("compare.seeds", seeds=seeds), *([brief.words.phrase("compare.median")] if top else [])]
+        verdict = brief.words.phrase("compare.always" if always else "compare.level")
+    said = [brief.words.phrase("compare.seeds", seeds=seeds)]
+    # Limits that differ are in the runs' names.
+    if len(limits := {settings.max_steps for _, settings in repeatable}) == 1:
+        said.append(brief.words.phrase("compare.limit", steps=min(limits)))
+    said += [brief.words.phrase("compare.median")] if top and not always else []
     return [
         beat("seeds", said, Move("standings", facts, 2)),
         beat("verdict", [verdict], Move("verdict", facts, hold=5)),

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from perceptron.data.numbers import EXACT, ONE, ZERO, canonical
 from perceptron.story.brief import Brief, Budget, changed
+from perceptron.story.geometry import crossing
 from perceptron.story.timeline import Beat, Move, beat
 from perceptron.trace.neuron import Weights
 
@@ -28,8 +29,9 @@ def beats(brief: Brief, budget: Budget) -> list[Beat]:
     say, weights = brief.words.phrase, brief.specimen
     still = Sway(weights)
     sways = [Sway(weights, index, brief.sway(weights, index)) for index in range(3)]
+    pivots = [crossing(brief.line(weights), brief.line(sway.at(1))) for sway in sways[:2]]
     # With no bias, both weights turn the line about the origin.
-    keys = "line.w0", "line.w1" if weights[2] else "line.w1_too", "line.w2"
+    keys = "line.w0", "line.w1" if weights[2] and all(pivots) else "line.w1_too", "line.w2"
     return [
         beat("ask", [say("line.ask")], Move("ask", still, 2.6)),
         beat("zero", [say("line.zero")], Move("zero", still, 1.4, hold=1)),

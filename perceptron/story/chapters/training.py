@@ -39,23 +39,26 @@ class RunTeller:
     def step(self, step: int, told: set[str]) -> list[Beat]:
         name, at, brief = f"step-{step}", Moment(step), self.brief
         verdict, motion = remarks.verdict(brief, step), remarks.motion(brief, step)
-        first = is_new("update", told)
+        first, flips = is_new("update", told), self.trace.moment(step).flip
         teaching = first and not brief.still
-        said = [remarks.change(brief, step, explain=teaching), *filter(None, [motion])]
+        backwards = not brief.still and remarks.has_negative_input(brief, step) and is_new("negative input", told)
+        said = [remarks.change(brief, step, explain=teaching)]
+        said += [self.say("change.negative")] if backwards else [motion] if motion else []
         slow = first or (motion and motion.key.endswith("opposed"))
         update = [Move("choose", at, hold=0.9 if first else 0.2), Move("turn", at, 1.4 if slow else 0.7, 0, fade=0)]
         update.append(Move("count", at, hold=0.9 if first else 0.4))
         found = []
+        brisk = verdict and self._brisk(verdict, told)
         if verdict and (first or ("on_line" in verdict.key and is_new(verdict.key, told))):
             found.append(self._sample(step, told, verdict))
-        elif verdict:
-            said.insert(0, self.say("verdict.wrong" if verdict.key.endswith("wrong") else "verdict.right"))
+        elif brisk:
+            said.insert(0, brisk)
             update.insert(0, Move("verdict", at, hold=0.5))
         if teaching and (reason := remarks.reason(brief, step)):
             found.append(beat(f"{name}.rule", [reason], Move("verdict", at), step=step))
         if teaching:
             said += remarks.effect_on_sum(brief, step)
-        elif "breaks" not in told and not self.trace.moment(step).flip and remarks.breaks_a_point(brief, step):
+        elif not (backwards or flips or "breaks" in told) and remarks.breaks_a_point(brief, step):
             told.add("breaks")
             said.append(self.say("change.breaks"))
         found.append(beat(f"{name}.update", said, *update, step=step))
@@ -97,6 +100,13 @@ class RunTeller:
         """Found once, because a run is told many times over while it is fitted to its budget."""
         labels, steps = self.trace.dataset.labels, enumerate(self.trace.steps, 1)
         return [number for number, step in steps if step.point is None or step.predicted != labels[step.point]]
+
+    def _brisk(self, verdict: Phrase, told: set[str]) -> Phrase:
+        """A verdict in a word, or a few for the first mistake in each direction."""
+        if verdict.key.endswith("right"):
+            return self.say("verdict.right")
+        way = "verdict.too_low" if "below" in verdict.key else "verdict.too_high"
+        return self.say(way if is_new(way, told) else "verdict.wrong")
 
     def _sample(self, step: int, told: set[str], *said: Phrase) -> Beat:
         settings = self.trace.settings
