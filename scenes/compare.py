@@ -99,7 +99,7 @@ def _runner(stage: Stage, lane: Lane, run: int, kind: str, race: Race, progress:
     step, text = race.origin if travelling else race.step, f"Q = {pose.q}"
     if kind == "leap":
         # The run never had the lines between two stops, so one of those must not announce a finish.
-        text, colour = text if pose.q or not now.q else "Q = …", theme.muted
+        text, colour = text if pose.q or not now.q else "Q = –", theme.muted
     if step > finish(trace) or (step == finish(trace) and (travelling or kind == "rest")):
         picture.append(rectangle(plane.box, colour := lane.colour, width=4))
         text = stage.words("label.best_q", q=pose.q) if pose.q else text

@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron.export.clips import RATE, Samples, clip_seconds, levelled
 from perceptron.limits import require_film_length
-from perceptron.story.timeline import Story, length
+from perceptron.story.timeline import Story
 
 if TYPE_CHECKING:
     from av.container import OutputContainer
@@ -21,8 +21,9 @@ _SILENCE = np.zeros(RATE // 10, np.float32)
 
 def waiting_for_audio(story: Story) -> Story:
     beats = (one.held_for(clip_seconds(one.audio) + BREATH) if one.audio else one for one in story.beats)
-    require_film_length(length(beats), "Use shorter audio clips, or leave some beats out.")
-    return Story(tuple(beats))
+    waiting = Story(tuple(beats))
+    require_film_length(waiting.seconds, "Use shorter audio clips, or leave some beats out.")
+    return waiting
 
 
 class Soundtrack:
