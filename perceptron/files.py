@@ -78,4 +78,5 @@ def read_toml(path: PathLike) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise InputError(f"{path}: a TOML file must be UTF-8. Save it again in that encoding.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid TOML: {error}.") from None
+        way_out = 'Put text in "quotes", and write a quote inside it as \\"'
+        raise InputError(f"{path}: this is not valid TOML: {error}. {way_out}") from None

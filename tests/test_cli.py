@@ -44,7 +44,8 @@ def test_help_has_examples(folder, command):
 
 def test_help_has_defaults_and_every_built_in_set(folder):
     words = " ".join(run(folder, "train --help").out.split())
-    assert f"[default: {perceptron.train().settings.seed}]" in words
+    other, insects = (perceptron.train(name).settings.seed for name in ("and", "insects"))
+    assert f"[default: {other}; {insects} for the insects]" in words
     assert all(re.search(rf"\b{name}\b", words) for name in BUILTINS)
 
 
@@ -107,7 +108,9 @@ def test_show_has_a_row_for_the_start_each_step_and_each_flip(folder):
 
 
 def test_show_says_which_units_a_scaled_run_uses(folder):
-    run(folder, "train --scale standard -o run.json")
+    trained = run(folder, "train --scale standard -o run.json").out
+    trace = perceptron.load(folder / "run.json")
+    assert f"the weights are {', '.join(map(str, trace.state(trace.result.step).weights))}\n" in trained
     assert "use (x - 23) * 0.093, (y - 44) * 0.078" in run(folder, "show run.json").out
 
 

@@ -37,6 +37,11 @@ REFUSALS = [
     ('a,b,c\n"1,234",2,u\n5,6,v\n', {}, 'line 2, column "a": "1,234" may be 1234 or 1.234'),
     ("33,81 32,35 0\n11,87 38,39 1\n", {}, "line 1: the commas in .* may be decimal commas"),
     ("a;b;c\n1.234;2;u\n5;6;v\n", {}, '"1.234" may be 1234 or 1.234'),
+    (
+        "who,a,b,fate\n" + "".join(f"p{n}x,{n},{n * n},{fate}\n" for n, fate in enumerate(["no", "yes"] * 3 + ["yse"])),
+        {},
+        r'column "fate" has 3 classes \(no, yes, yse in line 8\).*\nIf that is a slip',
+    ),
     (CLEAN.replace("moth", "bee"), {}, r"only one class \(bee\)"),
     (THREE_CLASSES, {"x": 1, "y": 2}, r"3 classes \(cat, dog, eel in line 6\).*\n.*--classes cat,dog"),
     (THREE_CLASSES, {"classes": "cat,dog"}, "for example: --x a --y b"),

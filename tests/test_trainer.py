@@ -214,3 +214,10 @@ def test_a_series_counts_seeds_up():
 def test_bad_options_are_named(options):
     with pytest.raises(perceptron.InputError, match=next(iter(options)).replace("_", "-")):
         perceptron.train(**options)
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_by_default_other_data_starts_with_its_line_among_the_points(scale):
+    trace = perceptron.train([(1, 5), (2, 7), (3, 4), (5, 8), (6, 5), (8, 7)], list("aaabbb"), scale=scale)
+    assert {answer(trace.start.weights, point) for point in trace.judge.points} == {-1, 1}
+    assert perceptron.train(trace.dataset, seed=trace.settings.seed, scale=scale) == trace

@@ -47,8 +47,6 @@ def show_steps(source: str, output: str | None) -> None:
     path = None if output is None else inputs.checked_output(output, ".csv", [source])
     trace = inputs.load_trace(source)
     say(report.summary(trace))
-    if trace.scaling:
-        say(f"scaled   each step's sum and weights use {report.scaling_formulas(trace.scaling)}")
     if not path:
         say("")
     _deliver(report.step_rows(trace), path, trace, _STEP_DIGITS)

@@ -62,7 +62,7 @@ def new_points(arguments: Sequence[str], trace: Trace, table: Mapping[str, Any])
 
 
 def _point(text: str) -> Point:
-    if text.count(",") != 1:
+    if text.count(",") != 1 or text.endswith(","):
         raise InputError(
             f"{quoted(text)} is not a point, nor the name of a table given alone. "
             "Write a point as X,Y with decimal points and no space, such as 35.5,40"

@@ -1,7 +1,14 @@
 """Every option, as `--help` shows it. Values are checked by the library, which Python callers reach too."""
 
 from perceptron.cli.parsing import Option, headed
-from perceptron.learning.defaults import DEFAULT_RATE, DEFAULT_SEED, RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS
+from perceptron.learning.defaults import (
+    DEFAULT_RATE,
+    INSECTS_SEED,
+    OTHER_SEED,
+    RAW_STEPS,
+    SCALED_STEPS,
+    SEPARABLE_STEPS,
+)
 
 TABLE = headed(
     "Data",
@@ -24,7 +31,7 @@ DATA = [*TABLE[:2], *LABELS, *NAMES, *TABLE[2:]]
 
 TRAINING = headed(
     "Training",
-    Option("--seed", "N", "Fixes every random draw.", DEFAULT_SEED, type=int),
+    Option("--seed", "N", "Fixes every random draw.", f"{OTHER_SEED}; {INSECTS_SEED} for the insects", type=int),
     Option("--rule", "article|rosenblatt", "A mistake moves one weight, or all three.", "article"),
     Option(
         "--flip",
@@ -73,7 +80,7 @@ PICTURE = headed(
 TIME = headed(
     "Time",
     Option("--steps", "A:B", "Only these steps, from 1, both included.", "all"),
-    Option("--at", "STEP", "A still of the state after this step; 0 is the start.", "the result", type=int),
+    Option("--at", "STEP", "A still of the state after this step; 0 is the start.", "a .png has the result", type=int),
     Option("--speed", "FACTOR", "2 is twice as fast.", 1, type=float),
     Option("--duration", "SECONDS", "Fit the film to this length.", type=float),
 )

@@ -113,9 +113,11 @@ def _only_pair(table: Table, column: int, members: dict[str, list[int]], complet
     largest = sorted(keys, key=lambda key: -len(members[key]))[:2]
     names = [shortened(_name(table.columns[column], key, members)) for key in sorted(largest, key=_order)]
     example = shlex.quote(",".join(f'"{name}"' if "," in name else name for name in names))
+    slip = len(keys) == 3 and min(len(members[key]) for key in keys) == 1
+    way_out = "If that is a slip, correct it. Otherwise choose" if slip else "Choose"
     raise InputError(
         f"{start} {len(keys):,} classes ({found}), and a neuron separates 2.\n"
-        f"Choose them, for example: --classes {example}"
+        f"{way_out} them, for example: --classes {example}"
     )
 
 

@@ -133,6 +133,8 @@ class Chooser:
             return fit[-1]
         # With none that fits, reading the likeliest column will say what is wrong with it.
         words = [column for column in possible if column not in numbers]
+        # Names differ from row to row, and labels repeat.
+        words = [column for column in words if 2 * len(set(map(folded, columns[column]))) <= len(columns[0])] or words
         if not fit and (len(words) == 1 or len(self._free) == self._needed + 1):
             return (words or possible)[-1]
         kind = f"the classes {quoted(classes[0])} and {quoted(classes[1])}" if classes else "two classes"

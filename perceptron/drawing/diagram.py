@@ -33,7 +33,7 @@ class Diagram:
         """The card, its wires and the names of the inputs."""
         stage, theme = self._stage, self._theme
         picture: Picture = [rounded(self.box, theme.card)]
-        for index, name in enumerate([*stage.brief.features, stage.words("label.bias")]):
+        for index, name in enumerate([*stage.brief.bare_features, stage.words("label.bias")]):
             picture.append(stroke((self.inputs[index], self.products[index], self.total), theme.track, 4))
             picture.append(centred(name, self._at(index, 0.07), theme.muted, style="name", room=self._room))
         return picture

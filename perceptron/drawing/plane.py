@@ -193,17 +193,12 @@ class Plane:
                 if (old > 0 or any(old_side)) and (new > 0 or any(new_side)):
                     colour = mix(self.theme.of_side(old), self.theme.of_side(new), progress)
                     ground.append(self.area(positive_side(old_side, positive_side(new_side)), colour))
-        lines = [
-            faded([*self._arrow(pose.line, self._anchor(pose.line)), *self.stroke(pose.line, self.theme.line)], share)
-            for pose, share in ((before, 1 - progress), (after, progress))
-        ]
-        return [
-            *ground,
-            *self.axes.grid,
-            *lines[0],
-            *lines[1],
-            *self.points.show((before if progress < 0.5 else after).wrong),
-        ]
+        picture = [*ground, *self.axes.grid]
+        for (line, _), share in ((before, 1 - progress), (after, progress)):
+            for shape in (*self._arrow(line, self._anchor(line)), *self.stroke(line, self.theme.line)):
+                # One label leaves before the other comes.
+                picture += faded([shape], 2 * share - 1 if shape.label else share)
+        return picture + self.points.show((before if progress < 0.5 else after).wrong)
 
     def _normal(self, line: Line) -> float:
         """The direction to the +1 side that is perpendicular on screen, which the weights' own is not."""

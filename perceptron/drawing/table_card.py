@@ -17,8 +17,9 @@ class TableCard:
         self._stage, inner = stage, box.inset(20, 8)
         self._column = min(inner.width * 0.32, (inner.width - 220) / 2)
         head, self._body = inner.cut_top(46, 4)
-        names = stage.brief.features
-        names = names if all(width(name, style="name") <= self._column - 12 for name in names) else ("x", "y")
+        wordings = stage.brief.features, stage.brief.bare_features
+        fit = (pair for pair in wordings if all(width(name, style="name") <= self._column - 12 for name in pair))
+        names = next(fit, ("x", "y"))
         self.room = max(1, min(wanted, int(self._body.height / _LOWEST_ROW)))
         self._pitch = min(_HIGHEST_ROW, self._body.height / self.room)
         theme = stage.theme

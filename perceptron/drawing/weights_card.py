@@ -25,7 +25,7 @@ class WeightsCard:
         scaled = brief.trace.scaling and not raw
         self._names = [f"× {brief.words('label.scaled', name=name) if scaled else name}" for name in brief.features]
         if scaled and any(width(name, style="name") > _BAR for name in self._names):
-            self._names = [f"× z({name})" for name in brief.features]
+            self._names = [f"× z({name})" for name in brief.bare_features]
         self._names.append(brief.words("label.bias"))
 
     def show(

@@ -32,7 +32,10 @@ def check_outputs(outputs: Sequence[PathLike], inputs: Sequence[PathLike] = ()) 
     paths = [located(output) for output in outputs]
     for path in paths:
         if suffix_of(path) not in (*PICTURES, *TEXTS):
-            raise InputError(f"{path}: the suffix picks the format, and must be one of {' '.join(PICTURES + TEXTS)}.")
+            raise InputError(
+                f"{path}: the suffix picks the format: .mp4 or .webm for video, .gif or .webp for a loop, .png for a "
+                "still, .html or .pdf for slides, .srt or .vtt for subtitles, or .toml for a script."
+            )
         require_writable(path, tuple(inputs))
         if sum(other.resolve() == path.resolve() for other in paths) > 1:
             raise InputError(f"{path} is named as an output twice.")

@@ -12,7 +12,8 @@ from perceptron.data.source import DataOptions, load_dataset
 from perceptron.learning.defaults import (
     DEFAULT_DATA,
     DEFAULT_RATE,
-    DEFAULT_SEED,
+    INSECTS_SEED,
+    OTHER_SEED,
     RAW_STEPS,
     SCALED_STEPS,
     SEPARABLE_STEPS,
@@ -57,13 +58,18 @@ def first_run(data: Any, labels: Any, options: Mapping[str, Any], runs: int) -> 
     require_choice("--scale", "auto" if scale is None else scale, ("auto", "none", "standard"))
     raw = _raw_settings(training)
     dataset = load_dataset(data, labels, **given)
+    if dataset.builtin == "insects" and "seed" not in training:
+        raw = replace(raw, seed=INSECTS_SEED)
     require_runs(len(dataset.points), raw.max_steps, runs)
     if scale == "standard":
         return _scaled_run(dataset, raw, training, runs)
     trace = run(dataset, raw, None)
     if (scale or ("none" if dataset.builtin else "auto")) == "none" or not trace.result.q or raw.start:
         return trace
-    note(f"The raw numbers leave {counted(trace.result.q, 'error')}. Training again on standardised features.")
+    note(
+        f"On the raw numbers, {counted(raw.max_steps, 'step')} left {counted(trace.result.q, 'point')} on the wrong "
+        "side. Training again on standardised features; --scale none keeps the raw ones."
+    )
     scaled = _scaled_run(dataset, raw, training, runs)
     if scaled.result.q >= trace.result.q:
         note("That did no better, so the run on the raw numbers is kept.")
@@ -91,7 +97,7 @@ def _raw_settings(given: dict[str, Any]) -> Settings:
         raise InputError(f"--learning-rate must be above 0, not {rate}.")
     rule = given.get("rule", "article")
     return Settings(
-        seed=require_whole("--seed", given.get("seed", DEFAULT_SEED), 0, 2**53),
+        seed=require_whole("--seed", given.get("seed", OTHER_SEED), 0, 2**53),
         rule=rule,
         flip=given.get("flip", "worse" if rule == "article" else "never"),
         order=given.get("order", "random"),

@@ -1,5 +1,6 @@
 """What a story is asked to tell, and the slow facts that its chapters share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -58,6 +59,12 @@ class Brief:
     @cached_property
     def features(self) -> tuple[str, str]:
         return self.words.names(self.trace.dataset, self.trace.dataset.features)
+
+    @cached_property
+    def bare_features(self) -> tuple[str, str]:
+        """Without a unit in brackets, for narrow places. The axes keep it."""
+        first, second = (re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", name) for name in self.features)
+        return (first, second) if first != second else self.features
 
     @cached_property
     def normals(self) -> list[Point]:

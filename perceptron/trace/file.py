@@ -83,7 +83,7 @@ def _decode(content: bytes) -> Trace:
     if not content.strip():
         raise InputError("the file is empty. Make a trace with: perceptron train")
     if FORMAT.encode() not in content:
-        raise InputError(f'this is not a trace: it has no "format": "{FORMAT}". Make one with: perceptron train')
+        raise InputError("this is not a trace (a saved run). Make one with: perceptron train DATA -o run.json")
     try:
         header = msgspec.json.decode(content, type=_Header)
         if header.format != FORMAT:

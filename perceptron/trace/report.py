@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from perceptron.data.numbers import ONE, canonical, significant
 from perceptron.messages import counted
-from perceptron.trace.model import Result, Scaling, Step, Trace, judge_for
+from perceptron.trace.model import Result, Step, Trace, judge_for
 from perceptron.trace.neuron import Judge, Weights, answer, has_line, negated, rounded, slope_form, weighted_sum
 
 _DIGITS = range(6, 35)
@@ -62,15 +62,24 @@ def summary(trace: Trace) -> str:
             f"errors   Q = {trace.start.q} at the start, Q = {result.q} at step {result.step}",
             f"weights  {', '.join(map(plain, printed_weights(result, judge)))}",
             f"line     {equation(result, judge)}",
+            *_scaled_lines(trace),
         ]
     )
 
 
-def scaling_formulas(scaling: Scaling) -> str:
-    return ", ".join(
+def _scaled_lines(trace: Trace) -> list[str]:
+    """Without these, the weights above would seem to contradict the film's."""
+    if not (scaling := trace.scaling):
+        return []
+    formulas = ", ".join(
         f"({name} {'+' if centre < 0 else '-'} {plain(centre.copy_abs())}) * {plain(factor)}"
         for name, centre, factor in zip("xy", scaling.centre, scaling.factor, strict=True)
     )
+    weights = ", ".join(map(plain, rounded(trace.state(trace.result.step).weights, _DIGITS[0])))
+    return [
+        f"scaled   each step's sum and weights use {formulas}",
+        f"         In those units, which the film shows rounded, the weights are {weights}",
+    ]
 
 
 def step_rows(trace: Trace) -> Iterator[list[Cell]]:
