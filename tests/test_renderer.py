@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 import av
 import imageio.v3 as imageio
@@ -156,3 +157,18 @@ def test_the_first_render_adds_no_logging_and_no_folder(tmp_path):
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[] 30\n", "")
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
+
+
+def test_stock_manims_cache_never_serves_another_films_frames(tmp_path):
+    def frames(title, name):
+        class Titled(Training):
+            options: ClassVar = {"steps": "2:2", "title": title}
+
+        size = {"pixel_width": 320, "pixel_height": 180, "frame_rate": 3}
+        with manim.tempconfig({**size, "media_dir": tmp_path / name, "progress_bar": "none", "verbosity": "ERROR"}):
+            Titled().render()
+        with av.open(next((tmp_path / name).rglob("Titled.mp4"))) as file:
+            return [frame.to_ndarray(format="gray") for frame in file.decode(video=0)]
+
+    frames("first", "used")
+    assert np.array_equal(frames("second", "used"), frames("second", "fresh"))

@@ -7,7 +7,7 @@ from math import ceil
 from types import ModuleType
 from typing import Any, ClassVar
 
-from manim import Animation, Group, ManimColor, Scene
+from manim import Animation, Group, ManimColor, Scene, tempconfig
 
 from perceptron.drawing.options import choose
 from perceptron.drawing.order import Film, Order
@@ -62,9 +62,16 @@ class StoryScene(Scene):
         return [*chapter(self.stage, move, progress), *self.stage.titles(beat)]
 
     def construct(self) -> None:
+        self.add(self.canvas)
+        # Stock Manim's hash of a move misses the title and the data, so its cache would serve another film's frames.
+        with tempconfig({"disable_caching": True}):
+            self._play_story()
+        shapes: list[Any] = self.canvas.submobjects
+        self.canvas.submobjects = [shape.thawed() for shape in shapes]
+
+    def _play_story(self) -> None:
         camera: Any = self.camera
         fps, previous = camera.frame_rate, None
-        self.add(self.canvas)
         for cue in self.film.story.cues(fps):
             moving = min(cue.frames, max(1, ceil((cue.move.fade + cue.move.motion) * fps)))
             self.play(_Playback(self, cue, previous, moving, fps))
@@ -72,8 +79,6 @@ class StoryScene(Scene):
                 # Manim rounds a wait down to whole frames.
                 self.wait((cue.frames - moving + 0.5) / fps)
             previous = cue
-        shapes: list[Any] = self.canvas.submobjects
-        self.canvas.submobjects = [shape.thawed() for shape in shapes]
 
 
 class _Playback(Animation):
