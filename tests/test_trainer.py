@@ -221,3 +221,11 @@ def test_by_default_other_data_starts_with_its_line_among_the_points(scale):
     trace = perceptron.train([(1, 5), (2, 7), (3, 4), (5, 8), (6, 5), (8, 7)], list("aaabbb"), scale=scale)
     assert {answer(trace.start.weights, point) for point in trace.judge.points} == {-1, 1}
     assert perceptron.train(trace.dataset, seed=trace.settings.seed, scale=scale) == trace
+
+
+@pytest.mark.parametrize("labels", ["aabb", "bbaa"])
+def test_a_default_start_that_is_already_right_is_passed_over(labels):
+    points = [(1, 4), (2, 6), (5, 1), (6, 2)]
+    assert not perceptron.train(points, list(labels), seed=7951).steps
+    trace = perceptron.train(points, list(labels))
+    assert trace.updates and trace == perceptron.train(points, list(labels), seed=trace.settings.seed)

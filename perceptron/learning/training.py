@@ -9,15 +9,7 @@ from msgspec.structs import replace
 from perceptron.data.dataset import Dataset
 from perceptron.data.numbers import exact
 from perceptron.data.source import DataOptions, load_dataset
-from perceptron.learning.defaults import (
-    DEFAULT_DATA,
-    DEFAULT_RATE,
-    INSECTS_SEED,
-    OTHER_SEED,
-    RAW_STEPS,
-    SCALED_STEPS,
-    SEPARABLE_STEPS,
-)
+from perceptron.learning import defaults
 from perceptron.learning.scaling import standard_scaling
 from perceptron.learning.separability import is_separable
 from perceptron.learning.series import require_runs
@@ -25,7 +17,7 @@ from perceptron.learning.trainer import run
 from perceptron.limits import MAX_STEPS
 from perceptron.messages import InputError, counted, note, require_choice, require_whole
 from perceptron.trace.model import Settings, Trace
-from perceptron.trace.neuron import Weights
+from perceptron.trace.neuron import Weights, answer
 
 
 class TrainingOptions(TypedDict, total=False):
@@ -43,7 +35,7 @@ class Options(DataOptions, TrainingOptions, total=False):
     pass
 
 
-def train(data: Any = DEFAULT_DATA, labels: Any = None, **options: Unpack[Options]) -> Trace:
+def train(data: Any = defaults.DEFAULT_DATA, labels: Any = None, **options: Unpack[Options]) -> Trace:
     """Train one neuron on a built-in set, a table, or points with their labels. Options mirror the command line's."""
     return first_run(data, labels, options, runs=1)
 
@@ -59,8 +51,27 @@ def first_run(data: Any, labels: Any, options: Mapping[str, Any], runs: int) -> 
     raw = _raw_settings(training)
     dataset = load_dataset(data, labels, **given)
     if dataset.builtin == "insects" and "seed" not in training:
-        raw = replace(raw, seed=INSECTS_SEED)
+        raw = replace(raw, seed=defaults.INSECTS_SEED)
     require_runs(len(dataset.points), raw.max_steps, runs)
+    trace = _best_scaling(dataset, raw, scale, training, runs)
+    if trace.steps or trace.result.q or training.keys() & {"seed", "start"} or not (seed := _livelier_seed(trace, raw)):
+        return trace
+    note(f"Seed {raw.seed} starts with no errors, which leaves nothing to watch. Using seed {seed}.")
+    return _best_scaling(dataset, replace(raw, seed=seed), scale, training, runs)
+
+
+def _livelier_seed(trace: Trace, settings: Settings) -> int | None:
+    """The next seed whose first line lies among the points, and is wrong on many whichever way it faces."""
+    judge, count = trace.judge, len(trace.dataset.points)
+    some = judge.points[:: 1 + count // 200]
+    for seed in range(settings.seed + 1, settings.seed + 1000):
+        start = run(trace.dataset, replace(settings, seed=seed, max_steps=0), trace.scaling, judge).start
+        if 0.2 <= start.q / count <= 0.8 and len({answer(start.weights, point) for point in some}) == 2:
+            return seed
+    return None
+
+
+def _best_scaling(dataset: Dataset, raw: Settings, scale: str | None, training: dict[str, Any], runs: int) -> Trace:
     if scale == "standard":
         return _scaled_run(dataset, raw, training, runs)
     trace = run(dataset, raw, None)
@@ -84,7 +95,7 @@ def advice(trace: Trace) -> str:
             "The result is the best line seen. Other columns may separate better."
         )
     scale = "" if trace.scaling else "--scale standard, "
-    steps = min(MAX_STEPS, 10 * max(len(trace.steps), RAW_STEPS))
+    steps = min(MAX_STEPS, 10 * max(len(trace.steps), defaults.RAW_STEPS))
     return f"A separating line exists, but this run did not find it. Try {scale}--max-steps {steps} or another --seed."
 
 
@@ -92,17 +103,17 @@ def _raw_settings(given: dict[str, Any]) -> Settings:
     choices = get_type_hints(Settings)
     for name in given.keys() & {"rule", "flip", "order"}:
         require_choice(f"--{name}", given[name], get_args(choices[name]))
-    rate = exact(given.get("learning_rate", DEFAULT_RATE), "--learning-rate")
+    rate = exact(given.get("learning_rate", defaults.DEFAULT_RATE), "--learning-rate")
     if rate <= 0:
         raise InputError(f"--learning-rate must be above 0, not {rate}.")
     rule = given.get("rule", "article")
     return Settings(
-        seed=require_whole("--seed", given.get("seed", OTHER_SEED), 0, 2**53),
+        seed=require_whole("--seed", given.get("seed", defaults.OTHER_SEED), 0, 2**53),
         rule=rule,
         flip=given.get("flip", "worse" if rule == "article" else "never"),
         order=given.get("order", "random"),
         learning_rate=rate,
-        max_steps=require_whole("--max-steps", given.get("max_steps", RAW_STEPS), 0, MAX_STEPS),
+        max_steps=require_whole("--max-steps", given.get("max_steps", defaults.RAW_STEPS), 0, MAX_STEPS),
         start=_start(given["start"]) if "start" in given else None,
         scale="none",
     )
@@ -122,6 +133,8 @@ def _scaled_run(dataset: Dataset, raw: Settings, given: dict[str, Any], runs: in
     if "flip" not in given and raw.rule == "article":
         settings = replace(settings, flip="better")
     if "max_steps" not in given:
-        settings = replace(settings, max_steps=SEPARABLE_STEPS if is_separable(dataset) else SCALED_STEPS)
+        settings = replace(
+            settings, max_steps=defaults.SEPARABLE_STEPS if is_separable(dataset) else defaults.SCALED_STEPS
+        )
     require_runs(len(dataset.points), settings.max_steps, runs)
     return run(dataset, settings, standard_scaling(dataset))
