@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from cases import CASES
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from perceptron import InputError, Recorder, train
 from perceptron.story.brief import Brief
-from perceptron.story.pacing import leap_stops
+from perceptron.story.pacing import in_sight, leap_stops
 from perceptron.story.plan import LESSON, Pace, plan
 from perceptron.story.timeline import share_out
 from perceptron.story.words import Words, languages
@@ -150,3 +151,10 @@ def test_time_is_shared_out_above_the_floors(pairs, spare):
     shares = share_out(sum(floors) + spare, natural, floors)
     assert sum(shares) == pytest.approx(sum(floors) + spare)
     assert all(share >= floor - 1e-9 for share, floor in zip(shares, floors, strict=True))
+
+
+def test_a_separating_line_is_among_the_points_when_the_classes_alternate():
+    labels = np.arange(1500) % 2
+    points = np.random.default_rng(2).normal(size=(1500, 2)) + 9 * labels[:, None]
+    trace = train(points, labels, scale="standard")
+    assert not trace.result.q and trace.result.step in in_sight(Brief((trace,), Words()), trace, trace.updates)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypedDict, Unpack, get_args, get_type_hints
 
+import numpy as np
 from msgspec.structs import replace
 
 from perceptron.data.dataset import Dataset
@@ -17,7 +18,7 @@ from perceptron.learning.trainer import run
 from perceptron.limits import MAX_STEPS
 from perceptron.messages import InputError, counted, note, require_choice, require_whole
 from perceptron.trace.model import Settings, Trace
-from perceptron.trace.neuron import Weights, answer
+from perceptron.trace.neuron import Weights
 
 
 class TrainingOptions(TypedDict, total=False):
@@ -63,10 +64,10 @@ def first_run(data: Any, labels: Any, options: Mapping[str, Any], runs: int) -> 
 def _livelier_seed(trace: Trace, settings: Settings) -> int | None:
     """The next seed whose first line lies among the points, and is wrong on many whichever way it faces."""
     judge, count = trace.judge, len(trace.dataset.points)
-    some = judge.points[:: 1 + count // 200]
+    positive = np.array(judge.labels) > 0
     for seed in range(settings.seed + 1, settings.seed + 1000):
         start = run(trace.dataset, replace(settings, seed=seed, max_steps=0), trace.scaling, judge).start
-        if 0.2 <= start.q / count <= 0.8 and len({answer(start.weights, point) for point in some}) == 2:
+        if 0.2 <= start.q / count <= 0.8 and 0 < (judge.mistakes(start.weights) != positive).sum() < count:
             return seed
     return None
 

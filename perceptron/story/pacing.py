@@ -21,7 +21,7 @@ _SLACK = 1.4
 _SHARES = (1.1, 0.9), (1.05, 0.85), (0.72, 0.72)
 _SLOW_LEAP, _FAST_LEAP = 0.7, 0.4
 # Rare states are looked for only this far, so that planning stays quick for any run.
-_SEARCHED, _EARLY, _SAMPLED = 2000, 24, 1000
+_SEARCHED, _EARLY = 2000, 24
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def within(steps: Sequence[int], after: int, last: int) -> Sequence[int]:
 
 def in_sight(brief: Brief, trace: Trace, updates: Sequence[int]) -> Iterator[int]:
     """The early updates that leave the line among the points. One that clips a corner of the plot teaches nothing."""
-    spots, labels = brief.view.spots[:: 1 + len(brief.view.spots) // _SAMPLED], trace.dataset.labels
+    spots, labels = brief.view.spots, trace.dataset.labels
     least = min(0.1, labels.count(1) / len(labels) / 2, labels.count(-1) / len(labels) / 2)
     for step in updates[:_SEARCHED]:
         a, b, c = brief.view.line(trace.in_data_units(trace.moment(step).weights))
