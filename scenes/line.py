@@ -10,7 +10,7 @@ from perceptron.drawing.shapes import CIRCLE, TRIANGLE, Picture, Shape, between,
 from perceptron.drawing.stage import Stage
 from perceptron.drawing.tally import tally
 from perceptron.story import geometry
-from perceptron.story.chapters.line import Sway
+from perceptron.story.chapters.line import Sway, pivot
 from perceptron.story.figures import zero_equation
 from perceptron.story.timeline import Move
 
@@ -38,10 +38,8 @@ def picture(stage: Stage, move: Move[Sway], progress: float) -> Picture:
         return picture
     if kind == "sway":
         picture += plane.glide(Pose(stage.brief.line(weights), None), home.line, home.line)
-        pivot = geometry.crossing(home.line, stage.brief.line(sway.at(1)))
-        return picture + (
-            [disc(plane.at(pivot), 11, theme.update, width=4)] if pivot and max(map(abs, pivot)) < 0.99 else []
-        )
+        spot = pivot(stage.brief, sway)
+        return picture + ([disc(plane.at(spot), 11, theme.update, width=4)] if spot else [])
     if kind == "sides" or home.wrong is None:
         return picture + plane.still(Pose(home.line, None))
     # Counted in at most ten strokes, so that the number can be read as it grows.

@@ -161,7 +161,7 @@ def _read_file(path: PathLike) -> bytes:
         if name.isalnum() and not os.path.lexists(name):
             raise InputError(f"{error} Give a file, or one of the built-in sets: {', '.join(BUILTINS)}.") from None
         raise
-    except (ValueError, RuntimeError):  # A NUL in the name, or a ~user who does not exist.
+    except ValueError:  # A NUL in the name.
         raise InputError(f"{quoted(name)} is not the name of a file.") from None
 
 

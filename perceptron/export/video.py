@@ -89,7 +89,7 @@ class VideoWriter:
                 self._sound.finish()
 
     def _add_stream(self) -> Any:
-        """Copied from a model, because a stream that is made directly keeps an idle encoder of up to 150 MB open."""
+        """Copied from a model, because a stream that is made directly keeps an idle encoder open: 120 MB for VP9."""
         with av.open(BytesIO(), "w", self._codec.container) as scrap:
             model: Any = scrap.add_stream(self._codec.video, self._fps)
             self._configure(model.codec_context)

@@ -65,7 +65,7 @@ def looks_like_trace(path: PathLike) -> bool:
             return file.suffix.lower() == ".json"
         with file.open("rb") as stream:
             head = stream.read(_HEAD_BYTES)
-    except (OSError, RuntimeError):
+    except OSError:
         return False
     text = head.decode(json.detect_encoding(head), "ignore").lstrip()
     return bool(re.match(r'\{\s*("|$)', text)) or (file.suffix.lower() == ".json" and text[:1] in "{[")

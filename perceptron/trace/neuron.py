@@ -74,7 +74,10 @@ class Judge:
         surely_wrong = int(np.count_nonzero(margins < -doubt))
         if surely_wrong == np.count_nonzero(margins <= doubt):
             return surely_wrong, len(margins) - surely_wrong
-        return int(self.mistakes(weights).sum()), int(self.mistakes(negated(weights)).sum())
+        near, signs = self._near_ties(weights, margins, doubt)
+        surely_right, positive = len(margins) - len(near) - surely_wrong, self._signs[near] > 0
+        wrong, wrong_flipped = (signs >= 0) != positive, (signs <= 0) != positive
+        return surely_wrong + int(wrong.sum()), surely_right + int(wrong_flipped.sum())
 
     def mistakes(self, weights: Weights) -> NDArray[np.bool_]:
         margins, doubt = self._margins(weights)

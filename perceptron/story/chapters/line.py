@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from perceptron.data.numbers import EXACT, ONE, ZERO, canonical
 from perceptron.story.brief import Brief, Budget, changed
-from perceptron.story.geometry import crossing
+from perceptron.story.geometry import Spot, crossing
 from perceptron.story.timeline import Beat, Move, beat
 from perceptron.trace.neuron import Weights
 
@@ -25,11 +25,17 @@ class Sway:
         return changed(self.weights, self.index, lambda weight: EXACT.add(weight, change))
 
 
+def pivot(brief: Brief, sway: Sway) -> Spot | None:
+    """The spot that the line turns about, if it is inside the plot."""
+    spot = crossing(brief.line(sway.weights), brief.line(sway.at(1)))
+    return spot if spot and max(map(abs, spot)) < 0.99 else None
+
+
 def beats(brief: Brief, budget: Budget) -> list[Beat]:
     say, weights = brief.words.phrase, brief.specimen
     still = Sway(weights)
     sways = [Sway(weights, index, brief.sway(weights, index)) for index in range(3)]
-    pivots = [crossing(brief.line(weights), brief.line(sway.at(1))) for sway in sways[:2]]
+    pivots = [pivot(brief, sway) for sway in sways[:2]]
     # With no bias, both weights turn the line about the origin.
     keys = "line.w0", "line.w1" if weights[2] and all(pivots) else "line.w1_too", "line.w2"
     return [

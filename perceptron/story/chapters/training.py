@@ -48,6 +48,7 @@ class RunTeller:
         update = [Move("choose", at, hold=0.9 if first else 0.2), Move("turn", at, 1.4 if slow else 0.7, 0, fade=0)]
         update.append(Move("count", at, hold=0.9 if first else 0.4))
         found = []
+        # Asked even for a step that is told in full, since that explains its direction too.
         brisk = verdict and self._brisk(verdict, told)
         if verdict and (first or ("on_line" in verdict.key and is_new(verdict.key, told))):
             found.append(self._sample(step, told, verdict))
