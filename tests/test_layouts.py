@@ -9,6 +9,7 @@ from films import SIZES, film_of, scene_of
 
 from perceptron import InputError, render, train
 from perceptron.drawing.shapes import UNIT
+from perceptron.drawing.text import wrap
 from perceptron.drawing.typeset import outline
 
 HOSTILE = r"""$x^2$ #import "a" \n <b> *_`"""
@@ -103,3 +104,9 @@ def test_a_character_that_no_font_has_is_reported_before_drawing(tmp_path):
     with pytest.raises(InputError, match=r"U\+10FFF0.*--title"):
         render(None, tmp_path / "a.mp4", title="a \U0010fff0")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_wrapped_caption_keeps_its_equation_on_one_line():
+    caption = "Right and wrong trade places, so Q becomes 4 − 3 = 1. A flip helps when more than half are wrong."
+    lines = wrap(caption, 1400, 38, "prose")
+    assert len(lines) == 2 and " ".join(lines) == caption and any("4 − 3 = 1" in line for line in lines)

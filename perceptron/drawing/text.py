@@ -1,5 +1,6 @@
 """Text on the page. It shrinks to fit, but never under the smallest size; then it wraps, and last it is cut."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from functools import lru_cache
@@ -75,7 +76,7 @@ def wrap(text: str, room: float, size: float, style: Style, most: int = 99) -> t
     if needed <= 1 or most <= 1:
         return (text,) if text else ()
     # An equation stays on one line.
-    glued = text.replace(" = ", "\0=\0").replace(" ≈ ", "\0≈\0")
+    glued = re.sub(" ([=≈+−]) ", "\0\\1\0", text)
     for count in range(needed, len(text) + 1):
         for columns in range(len(text) // count, len(text) + 1):
             lines = [line.replace("\0", " ") for line in textwrap.wrap(glued, max(1, columns), break_on_hyphens=False)]
