@@ -1,8 +1,9 @@
 """Reading a user's file within a limit, and writing an output whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +48,51 @@ def require_writable(path: Path, inputs: tuple[PathLike, ...] = ()) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft beside `path`, which takes its place only if the block ends well."""
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_beside(target) as draft:
+    with replacing_all([path]) as (draft,):
         yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+
+
+@contextmanager
+def replacing_all(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yield a draft beside each path. If the block ends well, each takes its place or is kept under another name."""
+    targets = [path.resolve() for path in paths]
+    for target in targets:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    drafts = [_draft_in(target.parent) for target in targets]
+    try:
+        yield drafts
+    except BaseException:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+        raise
+    written, troubles = [], []
+    for path, target, draft in zip(paths, targets, drafts, strict=True):
+        try:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+            written.append(str(path))
+        except OSError as error:
+            kept = _keep(draft, target)
+            troubles.append(f"{path}: cannot replace it: {error.strerror}. The finished file is kept as {kept}")
+    if troubles:
+        troubles.append("Close any program that has the old file open, then rename the new one.")
+        if written:
+            troubles.append(f"Written as asked: {', '.join(written)}")
+        raise InputError("\n".join(troubles))
+
+
+def _keep(draft: Path, target: Path) -> Path:
+    try:
+        return draft.rename(unused_name(target))
+    except OSError:
+        return draft
+
+
+def unused_name(path: Path) -> Path:
+    """The first of run-2.json, run-3.json… that is free."""
+    names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 @contextmanager
