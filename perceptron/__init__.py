@@ -8,8 +8,7 @@ from perceptron.messages import InputError
 if TYPE_CHECKING:
     from perceptron.export.render import Render, render
     from perceptron.learning.training import train
-    from perceptron.trace.file import load
-    from perceptron.trace.model import Trace
+    from perceptron.trace.model import Trace, load
     from perceptron.trace.recorder import Recorder
 
 __version__ = "0.1.0"
@@ -19,7 +18,7 @@ _HOMES = {
     "Recorder": "trace.recorder",
     "Render": "export.render",
     "Trace": "trace.model",
-    "load": "trace.file",
+    "load": "trace.model",
     "render": "export.render",
     "train": "learning.training",
 }

@@ -16,14 +16,14 @@ from sklearn.linear_model import Perceptron
 import perceptron
 from perceptron.data.builtin import BUILTINS
 from perceptron.data.dataset import Dataset
+from perceptron.learning.advice import advice
 from perceptron.learning.scaling import standard_scaling
 from perceptron.learning.separability import is_separable
 from perceptron.learning.series import outcomes
 from perceptron.learning.trainer import run
-from perceptron.learning.training import advice
 from perceptron.trace.file import encode
-from perceptron.trace.model import judge_for
-from perceptron.trace.neuron import Judge, answer, slope_form, weighted_sum
+from perceptron.trace.judge import Judge, judge_for
+from perceptron.trace.neuron import answer, slope_form, weighted_sum
 
 LINES = (Path(__file__).parent / "fixtures/reference-runs.jsonl").read_text().splitlines()
 REFERENCE = [json.loads(line, parse_float=Decimal) for line in LINES]

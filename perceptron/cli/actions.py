@@ -11,11 +11,13 @@ import perceptron
 from perceptron.cli import inputs
 from perceptron.cli.console import say
 from perceptron.cli.tables import Row, print_table, write_csv
-from perceptron.learning.series import Outcome, each_outcome
-from perceptron.learning.training import advice, first_run
+from perceptron.learning.advice import advice
+from perceptron.learning.plan import Plan
+from perceptron.learning.series import Outcome, each_seed_alone
+from perceptron.learning.training import first_run, plan_for
 from perceptron.messages import InputError, counted, note
 from perceptron.trace import report
-from perceptron.trace.model import Settings, Trace
+from perceptron.trace.model import Trace
 from perceptron.trace.neuron import answer
 
 Options = Mapping[str, Any]
@@ -28,9 +30,10 @@ def train_and_save(data: str, output: str, runs: int | None, training: Options) 
     path = inputs.checked_output(output, ".json", [data])
     if inputs.is_trace(data):
         raise InputError(f"{data} is a trace, not a table to train on. Give it to render, show or predict.")
-    trace = _trained(data, training, runs)
-    if runs and trace.settings:
-        _print_series(trace, trace.settings, runs)
+    plan = _plan(data, training, runs)
+    trace = _trained(plan)
+    if runs:
+        _print_series(plan, trace)
     trace.save(path)
     say(f"wrote    {path}")
 
@@ -84,11 +87,15 @@ def _deliver(rows: Iterable[Row], path: Path | None, trace: Trace, digits: int |
         print_table(rows, digits)
 
 
-def _trained(data: str, training: Options, runs: int | None) -> Trace:
-    trace = first_run(data, None, training, 1 if runs is None else runs)
+def _plan(data: str, training: Options, runs: int | None) -> Plan:
+    return plan_for(data, None, training, 1 if runs is None else runs)
+
+
+def _trained(plan: Plan) -> Trace:
+    trace = first_run(plan)
     say(report.summary(trace))
-    if trace.result.q:
-        say(f"advice   {advice(trace)}")
+    if text := advice(trace):
+        say(f"advice   {text}")
     return trace
 
 
@@ -99,14 +106,13 @@ def _traces(sources: Sequence[str], training: Options, runs: int | None) -> list
         idle = {name: value for name, value in training.items() if name not in inputs.RENAMING}
         inputs.refuse_options(idle, f"{saved[0]}, a finished run", "Leave it out, or give the data to train again.")
     loaded = {path: inputs.load_trace(path, **{name: training[name] for name in inputs.RENAMING}) for path in saved}
-    return [loaded.get(source) or _trained(source, training, runs) for source in sources]
+    return [loaded.get(source) or _trained(_plan(source, training, runs)) for source in sources]
 
 
-def _print_series(trace: Trace, settings: Settings, runs: int) -> None:
+def _print_series(plan: Plan, trace: Trace) -> None:
+    runs = plan.runs
     hidden = not (sys.stderr and sys.stderr.isatty())
-    with click.progressbar(
-        each_outcome(trace, settings, runs), runs, "Training", hidden=hidden, file=sys.stderr
-    ) as bar:
+    with click.progressbar(each_seed_alone(plan, trace), runs, "Training", hidden=hidden, file=sys.stderr) as bar:
         series = list(bar)
     say("")
     print_table(_series_rows(trace, series))
@@ -114,8 +120,8 @@ def _print_series(trace: Trace, settings: Settings, runs: int) -> None:
 
 
 def _series_rows(trace: Trace, series: Iterable[Outcome]) -> Iterator[Row]:
-    judge = report.data_judge(trace)
-    yield ["seed", "w0", "w1", "w2", "Q", "line", "steps", "flips", "verticals"]
+    judge, notation = report.data_judge(trace), report.notation_of(trace)
+    yield ["seed", *report.NOTATIONS[notation].weights, "Q", "line", "steps", "flips", "verticals"]
     for seed, steps, flips, verticals, result in series:
         weights = report.printed_weights(result, judge)
-        yield [seed, *weights, result.q, report.equation(result, judge), steps, flips, verticals]
+        yield [seed, *weights, result.q, report.printed_line(result, judge, notation), steps, flips, verticals]

@@ -13,8 +13,8 @@ from perceptron.data.source import is_builtin, load_dataset, read_points
 from perceptron.data.table import quoted, tidy
 from perceptron.files import located, require_writable
 from perceptron.messages import InputError
-from perceptron.trace.file import load, looks_like_trace
-from perceptron.trace.model import Trace
+from perceptron.trace.file import looks_like_trace
+from perceptron.trace.model import Trace, load
 
 RENAMING = ("class_names", "axis_names")
 

@@ -1,14 +1,15 @@
 """Every option, as `--help` shows it. Values are checked by the library, which Python callers reach too."""
 
 from perceptron.cli.parsing import Option, headed
-from perceptron.learning.defaults import (
-    DEFAULT_RATE,
-    INSECTS_SEED,
-    OTHER_SEED,
-    RAW_STEPS,
-    SCALED_STEPS,
-    SEPARABLE_STEPS,
-)
+from perceptron.learning.options import OPTIONS, spelled
+
+
+def training_option(name: str) -> Option:
+    declared = OPTIONS[name]
+    if declared.value is None:
+        return Option(spelled(name), None, declared.meaning, is_flag=True, default=None)
+    return Option(spelled(name), declared.value, declared.meaning, declared.usual, type=int if declared.whole else str)
+
 
 TABLE = headed(
     "Data",
@@ -29,33 +30,7 @@ NAMES = headed(
 )
 DATA = [*TABLE[:2], *LABELS, *NAMES, *TABLE[2:]]
 
-TRAINING = headed(
-    "Training",
-    Option("--seed", "N", "Fixes every random draw.", f"{OTHER_SEED}; {INSECTS_SEED} for the insects", type=int),
-    Option("--rule", "article|rosenblatt", "A mistake moves one weight, or all three.", "article"),
-    Option(
-        "--flip",
-        "worse|never|better",
-        "Negate the weights when an update raised Q, never, or when that lowers Q.",
-        "worse; better once scaled; never for rosenblatt",
-    ),
-    Option("--order", "random|cyclic", "How points are sampled.", "random"),
-    Option("--learning-rate", "RATE", "The size of an update.", DEFAULT_RATE),
-    Option(
-        "--max-steps",
-        "N",
-        "When to give up.",
-        f"{RAW_STEPS}; once scaled, {SCALED_STEPS}, or {SEPARABLE_STEPS} if a separating line exists",
-        type=int,
-    ),
-    Option("--start", "W0,W1,W2", "The first weights.", "drawn at random"),
-    Option(
-        "--scale",
-        "auto|none|standard",
-        "auto trains again on standardised features if the raw ones leave errors.",
-        "auto; none for built-in sets",
-    ),
-)
+TRAINING = headed("Training", *map(training_option, OPTIONS))
 RUNS = headed("Training", Option("--runs", "N", "Train from N seeds in a row, to compare their answers.", type=int))
 
 PICTURE = headed(

@@ -8,9 +8,11 @@ from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical, signific
 from perceptron.trace.model import Scaling
 
 
-def standard_scaling(dataset: Dataset) -> Scaling:
+def standard_scaling(dataset: Dataset, *, centred: bool = True) -> Scaling:
+    """A neuron with no bias must not be `centred`, which would bring one back."""
     across, up = (_standardise([point[axis] for point in dataset.points]) for axis in (0, 1))
-    return Scaling(centre=(across[0], up[0]), factor=(across[1], up[1]))
+    centre = (across[0], up[0]) if centred else (ZERO, ZERO)
+    return Scaling(centre=centre, factor=(across[1], up[1]))
 
 
 def _standardise(values: Sequence[Decimal]) -> tuple[Decimal, Decimal]:

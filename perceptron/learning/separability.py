@@ -6,12 +6,29 @@ from functools import cmp_to_key
 from heapq import merge
 from itertools import accumulate, pairwise
 
+from msgspec.structs import replace
+
 from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT, ZERO
 
 
-def is_separable(dataset: Dataset) -> bool:
-    return bool(separating_normals(dataset))
+def is_separable(dataset: Dataset, *, bias: bool = True) -> bool:
+    """With no `bias`, the line must go through the origin."""
+    return bool(separating_normals(dataset if bias else against_origin(dataset)))
+
+
+def against_origin(dataset: Dataset) -> Dataset:
+    """Each point times its label, against the origin. A line parts these just when one through 0 parts the classes."""
+    rows = zip(dataset.points, dataset.labels, strict=True)
+    signed = [(x, y) if label > 0 else (EXACT.minus(x), EXACT.minus(y)) for (x, y), label in rows]
+    return replace(dataset, points=(*signed, (ZERO, ZERO)), labels=(*[1] * len(signed), -1))
+
+
+def conflicts(dataset: Dataset) -> list[int]:
+    """The indices of the points that are in both classes."""
+    rows = list(zip(dataset.points, dataset.labels, strict=True))
+    shared = {point for point, label in rows if label > 0} & {point for point, label in rows if label < 0}
+    return [index for index, point in enumerate(dataset.points) if point in shared]
 
 
 def separating_normals(dataset: Dataset) -> list[Point]:

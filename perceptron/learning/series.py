@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from perceptron.learning.plan import Plan
+from perceptron.learning.plan import require_runs as require_runs
 from perceptron.learning.trainer import run
-from perceptron.limits import MAX_RUNS, MAX_WORK, require_work, work
-from perceptron.messages import require_whole
+from perceptron.limits import MAX_WORK, work
 from perceptron.trace.model import Result, Settings, Trace
 
 _BEARABLE_STEPS, _FEWEST_RUNS = 5_000_000, 5
@@ -24,19 +25,23 @@ class Outcome(NamedTuple):
 
 
 def outcomes(trace: Trace, settings: Settings, runs: int) -> list[Outcome]:
-    return list(each_outcome(trace, settings, runs))
-
-
-def each_outcome(trace: Trace, settings: Settings, runs: int) -> Iterator[Outcome]:
-    """Run i uses seed + i. The first is `trace` itself, which is not trained again."""
+    """Runs with the very settings and scaling of `trace`, which is the first. Run i uses seed + i."""
     require_runs(len(trace.dataset.points), settings.max_steps, runs)
-    for index, seed in enumerate(range(settings.seed, settings.seed + runs)):
-        one = run(trace.dataset, replace(settings, seed=seed), trace.scaling, trace.judge) if index else trace
-        yield Outcome(seed, len(one.steps), len(one.flips), len(one.verticals), one.result)
+    later = range(settings.seed + 1, settings.seed + runs)
+    others = (run(trace.dataset, replace(settings, seed=seed), trace.scaling, trace.judge) for seed in later)
+    return [_outcome(trace), *map(_outcome, others)]
 
 
-def require_runs(points: int, max_steps: int, runs: int) -> None:
-    require_work(points, max_steps, require_whole("--runs", runs, 1, MAX_RUNS))
+def each_seed_alone(plan: Plan, first: Trace) -> Iterator[Outcome]:
+    """What each seed from that of `first` gives by itself: each decides on `--scale auto` anew."""
+    yield (outcome := _outcome(first))
+    for seed in range(outcome.seed + 1, outcome.seed + plan.runs):
+        yield _outcome(plan.run(seed, quietly=True))
+
+
+def _outcome(trace: Trace) -> Outcome:
+    assert trace.settings
+    return Outcome(trace.settings.seed, len(trace.steps), len(trace.flips), len(trace.verticals), trace.result)
 
 
 def affordable_runs(trace: Trace, settings: Settings, wanted: int) -> int:

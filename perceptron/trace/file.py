@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import msgspec
 
@@ -10,12 +11,15 @@ from perceptron.files import PathLike, located, read_bytes, replacing, require_w
 from perceptron.limits import MAX_TRACE_BYTES
 from perceptron.messages import InputError
 from perceptron.trace.check import check
-from perceptron.trace.model import Trace
+from perceptron.trace.format_1 import AnyRun, Format1, migrated
+from perceptron.trace.run import Run
 
 FORMAT = "perceptron-trace"
-VERSION = 1
+VERSION = 2
 
 _HEAD_BYTES = 4096
+_FIELDS_BEFORE_STEPS = ("name", "dataset", "settings", "loop", "scaling", "start")
+_NAMED = re.compile(rb'"format"\s*:\s*"%b"' % FORMAT.encode())
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -24,33 +28,39 @@ class _Header(msgspec.Struct):
     version: int
 
 
-def encode(trace: Trace) -> bytes:
+def encode(trace: Run) -> bytes:
     def line(value: object) -> bytes:
         return msgspec.json.format(_ENCODER.encode(value), indent=0)
 
     lines = [line(_Header(FORMAT, VERSION))[:-1]]
-    lines += [b' "%b": %b' % (key.encode(), line(getattr(trace, key))) for key in ("dataset", "settings", "scaling")]
-    lines.append(b' "start": ' + line(trace.start))
+    lines += [b' "%b": %b' % (key.encode(), line(getattr(trace, key))) for key in _FIELDS_BEFORE_STEPS]
     lines.append(b' "steps": [' + b",".join(b"\n  " + line(step) for step in trace.steps) + b"]")
+    lines.append(b' "ending": ' + line(trace.ending))
     lines.append(b' "result": ' + line(trace.result) + b"}\n")
     return b",\n".join(lines)
 
 
-def save(trace: Trace, path: PathLike) -> None:
+def save(trace: Run, path: PathLike) -> None:
     path = located(path)
     content = encode(trace)
     if len(content) > MAX_TRACE_BYTES:
         raise InputError(f"{path}: the trace would pass the limit of {MAX_TRACE_BYTES // 10**6} MB. Use fewer steps.")
     require_writable(path)
+    require_replaceable(path)
     with replacing(path) as draft:
         draft.write_bytes(content)
 
 
-def load(path: PathLike) -> Trace:
-    """Read a trace file, and count every Q in it again."""
+def require_replaceable(path: Path) -> None:
+    """Data may be kept as JSON too, and a slip in a name must not destroy it."""
+    if path.suffix.lower() == ".json" and path.is_file() and path.stat().st_size and not _names_format(path):
+        raise InputError(f"{path} is not a trace, and would be overwritten. Give the output another name.")
+
+
+def read(path: PathLike, kind: type[AnyRun]) -> AnyRun:
     content = read_bytes(path, MAX_TRACE_BYTES)
     try:
-        trace = _decode(_as_utf8(content))
+        trace = _decode(_as_utf8(content), kind)
         check(trace)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -58,17 +68,26 @@ def load(path: PathLike) -> Trace:
 
 
 def looks_like_trace(path: PathLike) -> bool:
-    """By how the file begins. A pipe cannot be read twice, so it never counts as one."""
+    """A JSON object that names our format. A pipe cannot be read twice, so it never counts as one."""
     try:
         file = located(path)
-        if not file.is_file():
+        if not file.exists() or (file.is_file() and not file.stat().st_size):
             return file.suffix.lower() == ".json"
-        with file.open("rb") as stream:
-            head = stream.read(_HEAD_BYTES)
-    except OSError:
+        return file.is_file() and _names_format(file)
+    except (OSError, InputError):
         return False
+
+
+def _names_format(file: Path) -> bool:
+    with file.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES)
     text = head.decode(json.detect_encoding(head), "ignore").lstrip()
-    return bool(re.match(r'\{\s*("|$)', text)) or (file.suffix.lower() == ".json" and text[:1] in "{[")
+    if not text.startswith("{"):
+        return False
+    # A program that sorts the keys puts "format" behind all the points.
+    return bool(
+        _NAMED.search(text.encode(errors="ignore")) or _NAMED.search(_as_utf8(read_bytes(file, MAX_TRACE_BYTES)))
+    )
 
 
 def _as_utf8(content: bytes) -> bytes:
@@ -79,7 +98,7 @@ def _as_utf8(content: bytes) -> bytes:
         return content
 
 
-def _decode(content: bytes) -> Trace:
+def _decode(content: bytes, kind: type[AnyRun]) -> AnyRun:
     if not content.strip():
         raise InputError("the file is empty. Make a trace with: perceptron train")
     if FORMAT.encode() not in content:
@@ -88,10 +107,14 @@ def _decode(content: bytes) -> Trace:
         header = msgspec.json.decode(content, type=_Header)
         if header.format != FORMAT:
             raise InputError(f'"format" is {header.format!r}, not {FORMAT!r}.')
+        if header.version == 1:
+            return migrated(msgspec.json.decode(content, type=Format1), kind)
         if header.version != VERSION:
             way_out = " Upgrade manim-perceptron to open it." if header.version > VERSION else ""
-            raise InputError(f'"version" is {header.version}, and this release reads version {VERSION}.{way_out}')
-        return msgspec.json.decode(content, type=Trace)
+            raise InputError(
+                f'"version" is {header.version}, and this release reads versions 1 and {VERSION}.{way_out}'
+            )
+        return msgspec.json.decode(content, type=kind)
     except msgspec.ValidationError as error:
         step = re.search(r"\$\.steps\[(\d+)\]", str(error))
         raise InputError(f"{f'step {int(step[1]) + 1}: ' if step else ''}{error}.") from None
@@ -109,7 +132,7 @@ def _decode(content: bytes) -> Trace:
 def _place(content: bytes) -> str:
     """The field or step in which `content` ends."""
     # The settings have a "start" too, which is never an object.
-    keys = re.findall(rb'"(dataset|settings|scaling|start(?=":\s*\{)|steps|result)":', content)
+    keys = re.findall(rb'"(name|dataset|settings|loop|scaling|start(?=":\s*\{)|steps|ending|result)":', content)
     last = keys[-1].decode() if keys else "format"
     steps = content.count(b'"point":')
     return f"step {steps}" if last == "steps" and steps else f'"{last}"'
