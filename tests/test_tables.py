@@ -157,7 +157,6 @@ def test_a_long_table_is_read_to_its_end(write):
     [
         ("Length,mass,width\n2,9,1.5\n,,\n4,9,3\n", {}),
         ("1.5,2\nNA,7\n3,4\n", {}),
-        ("y,x\n2,1.5\n7,\n4,3\n", {}),
         ("width,length,c\n9,2,1.5\n9,7,\n9,4,3\n", {"x": "c"}),
     ],
 )

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_tables import BODY, CLEAN, ROWS, THREE_CLASSES, WORDS, workbook, writer
 
-from perceptron.data import source as source_module
+from perceptron.data import formats
 from perceptron.data.source import load_dataset
 from perceptron.limits import MAX_POINTS, MAX_TABLE_BYTES
 from perceptron.messages import InputError
@@ -22,7 +22,7 @@ def write(tmp_path_factory):
 
 REFUSALS = [
     ("", {}, "table.csv is empty"),
-    ("width,length,kind\n", {}, "no row has numbers; line 1"),
+    ("width,length,kind\n", {}, "no line has numbers"),
     ("1.5,2\n3,4\n", {}, "too few columns"),
     (CLEAN.replace("25,30", "25,tall"), {}, 'line 4, column "length": "tall" is not a plain number'),
     (CLEAN.replace("10.5,1250", "ten,many"), {}, 'line 2, column "width": "ten"'),
@@ -31,26 +31,26 @@ REFUSALS = [
     (CLEAN.replace("25,30", "25,1e999"), {}, 'line 4, column "length": 1e999 is outside'),
     (CLEAN.replace("25,30", "25,10²"), {}, '"10²" is not a plain number'),
     (CLEAN.replace("60.5", '"60,5"'), {}, 'line 5, column "length": "60,5" has a decimal comma'),
-    (CLEAN.replace("1250", "1,250"), {}, "line 2: .* has 4 cells, but the header has 3"),
+    (CLEAN.replace("1250", "1,250"), {}, "line 2: .* has 4 cells, but the table has 3"),
     (CLEAN.replace("25,30", "25").replace(",", " "), {}, "line 4: .* has 2 cells"),
     (CLEAN.replace("25,30", '25,"30'), {}, "line 4: cannot split"),
     ('a,b,c\n"1,234",2,u\n5,6,v\n', {}, 'line 2, column "a": "1,234" may be 1234 or 1.234'),
-    ("33,81 32,35 0\n11,87 38,39 1\n", {}, "line 1: the commas in .* may be decimal commas"),
+    ("33,81 32,35 0\n11,87 38,39 1\n", {}, "line 2: the commas in .* may be decimal commas"),
     ("a;b;c\n1.234;2;u\n5;6;v\n", {}, '"1.234" may be 1234 or 1.234'),
     (
         "who,a,b,fate\n" + "".join(f"p{n}x,{n},{n * n},{fate}\n" for n, fate in enumerate(["no", "yes"] * 3 + ["yse"])),
         {},
-        r'column "fate" has 3 classes \(no, yes, yse in line 8\).*\nIf that is a slip',
+        'any of columns "who", "fate" may hold the classes.*--label fate',
     ),
     (CLEAN.replace("moth", "bee"), {}, r"only one class \(bee\)"),
     (THREE_CLASSES, {"x": 1, "y": 2}, r"3 classes \(cat, dog, eel in line 6\).*\n.*--classes cat,dog"),
     (THREE_CLASSES, {"classes": "cat,dog"}, "for example: --x a --y b"),
-    ("a,b,sex,kind\n3,2,f,u\n5,6,m,v\n7,8,m,u\n", {}, '"sex", "kind" each have two classes.*--label kind'),
-    ("a,b,c\n5,,u\n3,4,v\n", {"label": "c"}, 'every row of class "u" lacks a number'),
+    ("a,b,sex,kind\n3,2,f,u\n5,6,m,v\n7,8,m,u\n", {}, '"sex", "kind" may hold the classes.*--label kind'),
+    ("a,b,c\n5,,u\n3,4,v\n", {"label": "c"}, "only one class .* a row with both numbers"),
     (CLEAN, {"x": "depth"}, 'no column "depth". Give --x one of "width", "length", "kind"'),
     (CLEAN, {"y": 0}, "number from 1 to 3"),
     (CLEAN, {"x": 1, "y": "width"}, "chosen twice"),
-    ("a,a,c\n" + BODY, {"x": "a"}, "columns 1 and 2 are both named"),
+    ("a,a,c\n" + BODY, {"x": "a"}, 'more than one column "a".* a number from 1'),
     (CLEAN, {"classes": "bee,ant"}, r'no class "ant".*\(moth, bee\)'),
     (CLEAN, {"classes": "1,1.0"}, "twice"),
     (CLEAN, {"axis_names": "a,b,c"}, "--axis-names takes two names"),
@@ -82,7 +82,7 @@ def test_a_workbook_that_inflates_is_refused(write):
 
 
 def test_standard_input_is_bounded(monkeypatch):
-    monkeypatch.setattr(source_module, "MAX_TABLE_BYTES", 10)
+    monkeypatch.setattr(formats, "MAX_TABLE_BYTES", 10)
     monkeypatch.setattr(sys, "stdin", io.StringIO(CLEAN))
     with pytest.raises(InputError, match="larger than the limit"):
         load_dataset("-")

@@ -10,6 +10,9 @@ from perceptron.data.spelling import lone_number
 from perceptron.data.table import MISSING, Table, folded, listed, note_lines, quoted, shortened, tidy
 from perceptron.messages import InputError, counted, note
 
+# The rows of each class, by its key.
+Members = dict[str, list[int]]
+
 # As labels, "none" and "-" are likelier to be a class than a gap.
 _NO_LABEL = MISSING - {"none", "-"}
 # These would come after their opposites in the alphabet.
@@ -22,49 +25,41 @@ def class_key(cell: str) -> str:
     return folded(cell) if number is None else f"{number:f}"
 
 
-def has_two_classes(cells: Sequence[str]) -> bool:
-    keys = set()
-    for cell in set(cells):
-        if (key := class_key(cell)) not in _NO_LABEL:
-            keys.add(key)
-        if len(keys) > 2:
-            break
-    return len(keys) == 2
-
-
-def has_classes(cells: Sequence[str], wanted: Sequence[str]) -> bool:
-    return set(map(class_key, wanted)) <= set(map(class_key, set(cells)))
+def has_classes(cells: Sequence[str], wanted: Sequence[str] | None) -> bool:
+    """Whether the cells have both wanted classes, or else exactly two."""
+    keys = map(class_key, set(cells))
+    if wanted:
+        return set(map(class_key, wanted)) <= set(keys)
+    return len(set(keys) - _NO_LABEL) == 2
 
 
 def read_labels(
-    table: Table, column: int, wanted: tuple[str, str] | None, complete: Sequence[bool]
+    table: Table, column: int, wanted: tuple[str, str] | None, rows: Sequence[int]
 ) -> tuple[dict[int, Label], tuple[str, str]]:
-    """The label of each row that is kept, and the names of −1 and +1. Only `complete` rows have both numbers."""
+    """The label of each of `rows` that is kept, and the names of −1 and +1."""
     cells = table.columns[column]
     keys = {cell: class_key(cell) for cell in set(cells)}
     gaps = _NO_LABEL - set(map(class_key, wanted or ()))
-    members: dict[str, list[int]] = {}
-    for row, cell in enumerate(cells):
-        if keys[cell] not in gaps:
-            members.setdefault(keys[cell], []).append(row)
-    pair = _wanted_pair(table, column, members, wanted) if wanted else _only_pair(table, column, members, complete)
-    names = _name(cells, pair[0], members), _name(cells, pair[1], members)
-    if not wanted and pair != ("-1", "1"):
-        note(f"{table.origin}: {quoted(names[0])} is −1 and {quoted(names[1])} is +1. Swap them with --classes.")
-    signs: dict[str, Label] = {pair[0]: -1, pair[1]: 1}
-    labels = {row: signs[keys[cell]] for row, cell in enumerate(cells) if complete[row] and keys[cell] in signs}
-    others = {key: rows for key, rows in members.items() if key not in signs} if wanted else {}
-    _note_left_out(table, column, others, labels)
-    for key, name in zip(pair, names, strict=True):
-        if not any(row in labels for row in members[key]):
+    members: Members = {}
+    for row in rows:
+        if (key := keys[cells[row]]) not in gaps:
+            members.setdefault(key, []).append(row)
+    low, high = map(class_key, wanted) if wanted else _only_pair(table, column, members)
+    for key in (low, high):
+        if key not in members:
             raise InputError(
-                f"{table.origin}: every row of class {quoted(name)} lacks a number, as in "
-                f"{table.unit} {table.lines[members[key][0]]}. Fill them in, or choose other columns with --x and --y."
+                f"{table.origin}: column {table.title(column)} has no class {quoted(key)} in a row with both numbers. "
+                f"Give --classes two of its classes ({_described(table, column, members)}), or choose another --label."
             )
-    return labels, names
+    names = _name(cells, low, members), _name(cells, high, members)
+    if not wanted and (low, high) != ("-1", "1"):
+        note(f"{table.origin}: {quoted(names[0])} is −1 and {quoted(names[1])} is +1. Swap them with --classes.")
+    _note_left_out(table, column, members, (low, high))
+    signs: dict[str, Label] = {low: -1, high: 1}
+    return {row: signs[key] for row in rows if (key := keys[cells[row]]) in signs}, names
 
 
-def _name(cells: Sequence[str], key: str, members: dict[str, list[int]]) -> str:
+def _name(cells: Sequence[str], key: str, members: Members) -> str:
     """The commonest spelling, so that one slip does not reach the film."""
     if key in ("true", "false") or lone_number(key) is not None:
         return key
@@ -77,58 +72,36 @@ def _order(key: str) -> tuple[bool, bool, Decimal, str]:
     return key not in _NEGATIVE, number is None, number or Decimal(0), key.replace("ё", "е")
 
 
-def _described(table: Table, column: int, members: dict[str, list[int]]) -> str:
+def _described(table: Table, column: int, members: Members) -> str:
     """The classes, with the place of any that has one row and so may be a slip."""
-    return listed(
-        [
-            shortened(table.columns[column][rows[0]]) + f" in {table.unit} {table.lines[rows[0]]}" * (len(rows) == 1)
-            for rows in list(members.values())[:9]
-        ],
-        8,
-    )
+    names = []
+    for rows in list(members.values())[:9]:
+        place = f" in {table.unit} {table.lines[rows[0]]}" if len(rows) == 1 else ""
+        names.append(shortened(table.columns[column][rows[0]]) + place)
+    return listed(names, 8)
 
 
-def _wanted_pair(table: Table, column: int, members: dict[str, list[int]], wanted: tuple[str, str]) -> tuple[str, str]:
-    for name in wanted:
-        if class_key(name) not in members:
-            raise InputError(
-                f"{table.origin}: column {table.title(column)} has no class {quoted(name)}. "
-                f"Give --classes two of its classes ({_described(table, column, members)}), or choose another --label."
-            )
-    return class_key(wanted[0]), class_key(wanted[1])
-
-
-def _only_pair(table: Table, column: int, members: dict[str, list[int]], complete: Sequence[bool]) -> tuple[str, str]:
-    # A third class that has no points, such as a footnote, is no obstacle.
-    keys = [key for key, rows in members.items() if len(members) <= 2 or any(complete[row] for row in rows)]
-    if len(keys) == 2:
-        return min(keys, key=_order), max(keys, key=_order)
+def _only_pair(table: Table, column: int, members: Members) -> list[str]:
+    if len(members) == 2:
+        return sorted(members, key=_order)
     start = f"{table.origin}: column {table.title(column)} has"
-    found = _described(table, column, {key: members[key] for key in keys})
-    if len(keys) < 2:
+    found = f"({_described(table, column, members)}), and a neuron separates 2."
+    if len(members) < 2:
         raise InputError(
-            f"{start} {f'only one class ({found})' if keys else 'no labels'}, and a neuron separates 2. "
-            "Add points of both classes, or choose another column with --label."
+            f"{start} {'only one' if members else 'no'} class {found} "
+            "Give each class a row with both numbers, or choose another column with --label."
         )
-    largest = sorted(keys, key=lambda key: -len(members[key]))[:2]
+    largest = sorted(members, key=lambda key: -len(members[key]))[:2]
     names = [shortened(_name(table.columns[column], key, members)) for key in sorted(largest, key=_order)]
     example = shlex.quote(",".join(f'"{name}"' if "," in name else name for name in names))
-    slip = len(keys) == 3 and min(len(members[key]) for key in keys) == 1
-    way_out = "If that is a slip, correct it. Otherwise choose" if slip else "Choose"
-    raise InputError(
-        f"{start} {len(keys):,} classes ({found}), and a neuron separates 2.\n"
-        f"{way_out} them, for example: --classes {example}"
-    )
+    raise InputError(f"{start} {len(members):,} classes {found}\nChoose them, for example: --classes {example}")
 
 
-def _note_left_out(table: Table, column: int, others: dict[str, list[int]], kept: dict[int, Label]) -> None:
-    foreign = {row for rows in others.values() for row in rows}
-    if foreign:
-        found = _described(table, column, others)
-        note(f"{table.origin}: left out {counted(len(foreign), 'row')} of other classes ({found}).")
-    lines = [
-        line
-        for row, line in enumerate(table.lines)
-        if row not in kept and row not in foreign and (table.unit != "line" or any(c[row] for c in table.columns))
-    ]
-    note_lines(table, lines, "left out {} with a missing value")
+def _note_left_out(table: Table, column: int, members: Members, pair: tuple[str, str]) -> None:
+    if others := {key: rows for key, rows in members.items() if key not in pair}:
+        count = counted(sum(map(len, others.values())), "row")
+        note(f"{table.origin}: left out {count} of other classes ({_described(table, column, others)}).")
+    lacking = sorted(set(range(len(table.lines))).difference(*members.values()))
+    if table.unit == "line":
+        lacking = [row for row in lacking if any(cells[row] for cells in table.columns)]
+    note_lines(table, [table.lines[row] for row in lacking], "left out {} with a missing value")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from perceptron.data.header import column_names
@@ -11,18 +11,22 @@ from perceptron.data.table import Table, as_cell, is_missing, quoted, require_si
 from perceptron.limits import MAX_POINTS
 from perceptron.messages import InputError, counted
 
-ORIGIN = "the data"
 
-
-def read_memory(source: Any) -> Table:
-    if hasattr(source, "columns") or isinstance(source, Mapping):
-        return _from_columns(source)
-    rows = _items(source, ORIGIN, "a file's name, a list of rows, an array or a data frame")
+def read_memory(source: Any, origin: str) -> Table:
+    try:
+        if hasattr(source, "columns") or isinstance(source, Mapping):
+            return _from_columns(source, origin)
+        if names := getattr(getattr(source, "dtype", None), "names", None):
+            return _from_columns({name: source[name] for name in names}, origin)
+        rows = _items(source, origin, "a file's name, a list of rows, an array or a data frame")
+    except (AttributeError, LookupError, TypeError) as error:
+        kind = type(source).__name__
+        raise InputError(f"{origin}: cannot read a {kind}. Convert it to a pandas frame, an array or rows.") from error
     if rows and all(isinstance(row, Mapping) for row in rows):
-        return _from_columns({name: [row.get(name) for row in rows] for name in rows[0]})
-    if names := getattr(getattr(source, "dtype", None), "names", None):
-        return _from_columns({name: source[name] for name in names})
-    return _from_rows(rows)
+        names = dict.fromkeys(chain.from_iterable(rows))
+        require_size(origin, len(rows), len(names))
+        return _from_columns({name: [row.get(name) for row in rows] for name in names}, origin)
+    return _from_rows(rows, origin)
 
 
 def with_labels(table: Table, labels: Any) -> Table:
@@ -47,6 +51,8 @@ def _label_cell(value: Any, row: int) -> str:
 
 def _items(values: Any, what: str, kind: str) -> list[Any]:
     given = values
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
     if hasattr(values, "mask") and hasattr(values, "filled"):
         values = values.tolist()  # A plain array would bring the masked values back.
     elif hasattr(values, "__array__"):
@@ -59,34 +65,34 @@ def _items(values: Any, what: str, kind: str) -> list[Any]:
     return items
 
 
-def _from_columns(frame: Any) -> Table:
+def _from_columns(frame: Any, origin: str) -> Table:
     names = list(frame if isinstance(frame, Mapping) else frame.columns)
-    require_size(ORIGIN, getattr(frame, "shape", (0,))[0], len(names))
+    require_size(origin, getattr(frame, "shape", (0,))[0], len(names))
     columns = []
     for index, name in enumerate(names):
         # By position, because pandas allows two columns of one name.
         values = frame.iloc[:, index] if hasattr(frame, "iloc") else frame[name]
-        columns.append([as_cell(value) for value in _items(values, f"column {quoted(str(name))}", "a list")])
+        columns.append(list(map(as_cell, _items(values, f"{origin}, column {quoted(str(name))}", "a list"))))
     if len(lengths := sorted(set(map(len, columns)))) > 1:
-        raise InputError(f"{ORIGIN}: columns have from {lengths[0]} to {lengths[-1]} values. Make them equally long.")
+        raise InputError(f"{origin}: columns have from {lengths[0]} to {lengths[-1]} values. Make them equally long.")
     lines = range(1, max(lengths, default=0) + 1)
-    return Table(ORIGIN, "row", column_names([as_cell(name) for name in names]), columns, lines)
+    return Table(origin, "row", column_names([as_cell(name) for name in names]), columns, lines)
 
 
-def _from_rows(values: list[Any]) -> Table:
+def _from_rows(values: list[Any], origin: str) -> Table:
     rows: list[list[str]] = []
     for line, row in enumerate(values, 1):
-        cells = row if type(row) in (list, tuple) else _items(row, f"{ORIGIN}, row {line}", "a row such as (3, 4)")
+        cells = row if type(row) in (list, tuple) else _items(row, f"{origin}, row {line}", "a row such as (3, 4)")
         if not rows:
-            require_size(ORIGIN, len(values), len(cells))
+            require_size(origin, len(values), len(cells))
         elif len(cells) != len(rows[0]):
             raise InputError(
-                f"{ORIGIN}, row {line}: it has {counted(len(cells), 'value')}, but row 1 has {len(rows[0])}. "
+                f"{origin}, row {line}: it has {counted(len(cells), 'value')}, but row 1 has {len(rows[0])}. "
                 "Give every row the same values, with None for a missing one."
             )
         rows.append([as_cell(cell) for cell in cells])
     names, first = [""] * len(rows[0] if rows else "xy"), 0
     if len(rows) > 1 and not any(is_number(cell) or is_missing(cell) for cell in rows[0]):
-        names, first = (column_names(rows[0]), 1) if any(map(is_number, rows[1])) else (names, 0)
+        names, first = column_names(rows[0]), 1
     columns = [[row[column] for row in rows[first:]] for column in range(len(names))]
-    return Table(ORIGIN, "row", names, columns, range(first + 1, len(rows) + 1))
+    return Table(origin, "row", names, columns, range(first + 1, len(rows) + 1))

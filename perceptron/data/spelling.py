@@ -10,7 +10,6 @@ from perceptron.messages import InputError, note
 
 _SPACES = " \u00a0\u2009\u202f'’"
 _OTHER = {".": ",", ",": "."}
-_MARK_NAMES = {".": "point", ",": "comma"}
 _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -39,8 +38,9 @@ def lone_number(cell: str) -> Decimal | None:
         return None
 
 
-def read_numbers(table: Table, column: int, rows: Iterable[int]) -> list[Decimal]:
-    mark, cells = _decimal_mark(table, column), table.columns[column]
+def read_numbers(table: Table, column: int, rows: Iterable[int], chosen: Sequence[int]) -> list[Decimal]:
+    """Where a column does not show its decimal mark, only the other `chosen` ones may."""
+    mark, cells = _decimal_mark(table, column, chosen), table.columns[column]
     numbers = []
     for row in rows:
         try:
@@ -59,56 +59,44 @@ def _number(cell: str, mark: str) -> Decimal:
 
 
 def _witnesses(cells: Sequence[str]) -> dict[str, int]:
-    """The first row that proves each decimal mark, and under "?" the first that reads both ways."""
+    """The first row that proves each decimal mark, and under "1." or "1," the first that reads both ways."""
     found: dict[str, int] = {}
     for row, cell in enumerate(cells):
         if ("," in cell or "." in cell) and not isinstance(cell, Stored):
             point, comma = _FITS["."](cell), _FITS[","](cell)
-            if point or comma:
-                found.setdefault("?" if point and comma else "." if point else ",", row)
+            if point and comma:
+                found.setdefault("1" + cell[-4], row)
+            elif point or comma:
+                found.setdefault("." if point else ",", row)
     return found
 
 
-def _decimal_mark(table: Table, column: int) -> str:
+def _decimal_mark(table: Table, column: int, chosen: Sequence[int]) -> str:
     cells = table.columns[column]
     found = _witnesses(cells)
-    proved = [mark for mark in found if mark != "?"]
+    proved = found.keys() & _OTHER
     if len(proved) == 2:
-        first, second = found[proved[0]], found[proved[1]]
         raise InputError(
-            f"{table.place(second, column)}: {quoted(cells[second])} has a decimal {_MARK_NAMES[proved[1]]}, but "
-            f"{quoted(cells[first])} in {table.unit} {table.lines[first]} has a {_MARK_NAMES[proved[0]]}. "
+            f"{table.place(found[','], column)}: {quoted(cells[found[',']])} has a decimal comma, but "
+            f"{quoted(cells[found['.']])} in {table.unit} {table.lines[found['.']]} has a point. "
             "Write the whole column one way."
         )
-    if "?" not in found:
-        return proved[0] if proved else "."
-    mark = proved[0] if proved else _mark_from_neighbours(table, column, found["?"])
-    # One comma typed among points, as in 1.5 and 1,234, would otherwise grow a thousandfold unseen.
-    for row, cell in enumerate(cells):
-        if _OTHER[mark] in cell and mark not in cell and not isinstance(cell, Stored) and _FITS[mark](cell):
-            note(
-                f"{table.place(row, column)}: read {quoted(cell)} as {cell.translate(_TO_PLAIN[mark])}, "
-                f"because other numbers have a decimal {_MARK_NAMES[mark]}."
-            )
-            break
-    return mark
-
-
-def _mark_from_neighbours(table: Table, column: int, row: int) -> str:
-    """For a column in which every mark has three digits after it."""
-    cells = table.columns[column]
-    proved = {mark for other in table.columns for mark in _witnesses(other)} - {"?"}
-    if len(proved) == 1:
-        return proved.pop()
-    row = next((row for row, cell in enumerate(cells) if "," in cell and is_number(cell)), row)
-    place, cell = table.place(row, column), cells[row]
-    whole, fraction = cell.translate(_TO_PLAIN["." if "," in cell else ","]), cell.replace(",", ".")
-    # Semicolons come from the countries where a point separates thousands. Tabs come from anywhere.
-    if "," in cell or proved or table.delimiter == ";":
+    row = found.get("1,", found.get("1."))
+    if row is None:
+        return min(proved, default=".")
+    proved = proved or {mark for other in chosen for mark in _witnesses(table.columns[other]) if mark in _OTHER}
+    # Semicolons come from the countries where a point separates thousands.
+    if not proved and "1," not in found and table.delimiter != ";":
+        return "."
+    if len(proved) != 1:
+        cell = cells[row]
         raise InputError(
-            f"{place}: {quoted(cell)} may be {whole} or {fraction}, and the table does not show which. "
+            f"{table.place(row, column)}: {quoted(cell)} may be {cell[:-4]}{cell[-3:]} or {cell.replace(',', '.')}. "
             f"Write the column without thousands separators, or with one more decimal, as in {cell}0."
         )
-    if table.delimiter == "\t":
-        note(f"{place}: read the point in {quoted(cell)} as a decimal point. If it means {whole}, write it so.")
-    return "."
+    mark = proved.pop()
+    # One comma typed among points, as in 1.5 and 1,234, would otherwise grow a thousandfold unseen.
+    if (row := found.get("1" + _OTHER[mark])) is not None:
+        value = _number(cells[row], mark)
+        note(f'{table.place(row, column)}: read {quoted(cells[row])} as {value}, as "{mark}" is the decimal mark.')
+    return mark

@@ -34,13 +34,13 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """All rows of a file, before its header is known. `comment` is the last # line above them."""
+    """All rows of a file, before its header is known. Lines that start with # are in `comments`."""
 
     origin: str
     unit: str
     rows: list[Row]
     delimiter: str = ""
-    comment: Row | None = None
+    comments: Sequence[Row] = ()
 
 
 @dataclass(frozen=True)
@@ -63,22 +63,28 @@ class Table:
     def place(self, row: int, column: int) -> str:
         return f"{self.origin}, {self.unit} {self.lines[row]}, column {self.title(column)}"
 
+    def rows_with(self, columns: Sequence[int]) -> list[int]:
+        gaps = {row for column in columns for row, cell in enumerate(self.columns[column]) if is_missing(cell)}
+        return [row for row in range(len(self.lines)) if row not in gaps]
+
 
 def as_cell(value: object) -> str:
+    if isinstance(value, Stored):
+        return value
     if isinstance(value, str):
         # Byte-order marks turn up inside joined files, and NULs in fixed-width exports.
         return value.strip().strip("\ufeff\u200b\0\x1a")
     if isinstance(value, bytes):
         return as_cell(value.decode(errors="replace"))
-    if isinstance(value, int) and not isinstance(value, bool):
-        return Stored(Decimal(value))
-    if isinstance(value, float | Decimal | Real) and not isinstance(value, bool):
-        return Stored(value) if str(value).lower() != "nan" else ""
-    return "" if value is None else str(value)
+    if isinstance(value, bool) or not isinstance(value, float | Decimal | Real):
+        return "" if value is None else str(value)
+    text = str(Decimal(value) if isinstance(value, int) else value)
+    return "" if text.lower() == "nan" else Stored(text.removesuffix(".0"))
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+    """True also of the first cell of a row that was commented out."""
+    return cell.lower() in MISSING or cell.startswith("# ")
 
 
 def tidy(text: str) -> str:
@@ -110,6 +116,19 @@ def note_lines(source: Grid | Table, lines: Sequence[int], what: str) -> None:
     if lines:
         unit = source.unit + "s" * (len(lines) > 1)
         note(f"{source.origin}: {what.format(counted(len(lines), 'row'))} ({unit} {listed(lines)}).")
+
+
+def refuse_options(source: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"{name if name == 'labels' else '--' + name} does not apply to {source}. Leave it out.")
+
+
+def unknown_format(origin: str) -> InputError:
+    return InputError(
+        f"{origin}: this format is not read. Save the table as CSV, as text with tabs or spaces, "
+        "as JSON records, or as .xlsx without a password."
+    )
 
 
 def require_size(origin: str, rows: int = 0, columns: int = 0, *, most_rows: int = MAX_POINTS) -> None:

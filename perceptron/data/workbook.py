@@ -7,7 +7,18 @@ import zipfile
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron.data.spelling import is_number
-from perceptron.data.table import MAX_CELLS, MAX_LINES, Grid, Row, as_cell, folded, listed, quoted, require_size
+from perceptron.data.table import (
+    MAX_CELLS,
+    MAX_LINES,
+    Grid,
+    Row,
+    as_cell,
+    folded,
+    listed,
+    quoted,
+    require_size,
+    unknown_format,
+)
 from perceptron.limits import MAX_TABLE_BYTES
 from perceptron.messages import InputError, note
 
@@ -31,7 +42,7 @@ def _require_modest(content: bytes, origin: str) -> None:
     """The reader unpacks whole sheets and allots every cell of their rectangle, so measure both first."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{origin}: this is not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
+            raise unknown_format(origin)
         if sum(part.file_size for part in archive.infolist()) > MAX_TABLE_BYTES:
             raise InputError(
                 f"{origin}: unpacked, it is larger than the limit of {MAX_TABLE_BYTES // 1_000_000} MB. "
