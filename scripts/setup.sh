@@ -2,7 +2,8 @@
 # Installs what is missing, and does nothing when nothing is. Arguments:
 #   run       .venv with the run-time dependencies
 #   dev       .venv with the tools for tests and checks, and the voice
-#   browser   Chromium, for the tests of the slides
+#   browser   Chromium or Chrome, and Firefox, for the tests of the slides
+#   office    LibreOffice Impress, for the tests of PowerPoint files
 #   ffmpeg    the ffmpeg program, for the benchmarks' Matplotlib peer
 set -eu
 cd "$(dirname "$0")/.."
@@ -10,6 +11,12 @@ cd "$(dirname "$0")/.."
 say() { printf 'setup: %s\n' "$*" >&2; }
 fail() { say "$*"; exit 1; }
 has() { command -v "$1" >/dev/null 2>&1; }
+has_any() {
+    for program in "$@"; do
+        if has "$program"; then return 0; fi
+    done
+    return 1
+}
 quietly() { "$@" >/dev/null 2>&1; }
 
 as_root() {
@@ -105,18 +112,36 @@ install_project() {
     echo "$wanted" >"$stamp"
 }
 
+require_browsers() {
+    # Homebrew has disabled its cask for Chromium.
+    has_any chromium chromium-browser google-chrome google-chrome-stable \
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
+        /Applications/Chromium.app/Contents/MacOS/Chromium ||
+        need "Chromium or Chrome" chromium chromium "--cask google-chrome"
+    apt_firefox=firefox-esr
+    if grep -qs ubuntu /etc/os-release; then apt_firefox=firefox; fi
+    has_any firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox ||
+        need Firefox $apt_firefox firefox "--cask firefox"
+    install_needed
+}
+
 for part in "$@"; do
     case $part in
         run) install_project run "" ;;
         dev) install_project dev "[dev,voice]" ;;
-        browser)
-            has chromium || has chromium-browser || need Chromium chromium chromium "--cask chromium"
+        browser) require_browsers ;;
+        office)
+            # On Linux, soffice may be there without Impress.
+            has_any loimpress ooimpress /Applications/LibreOffice.app/Contents/MacOS/soffice ||
+                need "LibreOffice Impress" libreoffice-impress libreoffice-impress "--cask libreoffice"
             install_needed
             ;;
         ffmpeg)
-            has ffmpeg || need "the ffmpeg program" ffmpeg ffmpeg ffmpeg
+            has ffmpeg || need "the ffmpeg program" ffmpeg ffmpeg-free ffmpeg
             install_needed
+            ffmpeg -v quiet -encoders | grep -q libx264 ||
+                say "this ffmpeg lacks libx264, which Matplotlib's MP4 benchmark needs. On Fedora, RPM Fusion has it."
             ;;
-        *) fail "there is no part named $part. The parts are run, dev, browser and ffmpeg." ;;
+        *) fail "there is no part named $part. The parts are run, dev, browser, office and ffmpeg." ;;
     esac
 done

@@ -1,7 +1,6 @@
 """The deck in a real browser. Its film is a counter, so a test can read which frame is on screen."""
 
 import io
-import shutil
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 import pytest
 from cases import CASES
 from playwright.sync_api import expect, sync_playwright
+from programs import program
 
 import perceptron
 from perceptron.drawing.theme import THEMES
@@ -68,10 +68,9 @@ def counter_film(frames):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on PATH")
+    chrome = program("Chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chrome, args=QUIET)
 
 
 @pytest.fixture
