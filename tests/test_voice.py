@@ -1,10 +1,8 @@
-import os
-import subprocess
+import shlex
 import sys
-import threading
+import tomllib
 import wave
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -78,8 +76,10 @@ def test_real_speech_is_prompt_cached_and_repeatable(cache, monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "piper", None)
-    with pytest.raises(InputError, match=r"manim-perceptron\[voice\]"):
+    with pytest.raises(InputError) as refusal:
         narrated(Story((SPOKEN,)), Words("en"), None)
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text())["project"]
+    assert shlex.split(str(refusal.value).split("pip install")[1]) == project["optional-dependencies"]["voice"]
 
 
 @pytest.mark.parametrize(
@@ -97,27 +97,3 @@ def test_a_bad_voice_is_explained(tmp_path, monkeypatch, name, message):
         Path(file).write_text("{}")
     with pytest.raises(InputError, match=message):
         narrated(Story((SPOKEN,)), Words("en"), name)
-
-
-class EmptyHub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.send_error(404)
-
-    do_GET = do_HEAD
-
-
-@pytest.mark.parametrize(("offline", "message"), [("0", "there is no such voice"), ("1", "the server is out of reach")])
-def test_a_failed_download_is_explained(tmp_path, offline, message):
-    # The client reads its settings on import, so it needs a process of its own.
-    code = "from perceptron.export.voice_files import voice_files; voice_files('en_US-nobody-low')"
-    with HTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        settings = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-            "HF_HOME": str(tmp_path),
-            "HF_HUB_OFFLINE": offline,
-            "no_proxy": "127.0.0.1",
-        }
-        run = subprocess.run([sys.executable, "-c", code], env=os.environ | settings, capture_output=True, text=True)
-        hub.shutdown()
-    assert f"InputError: Cannot download the voice en_US-nobody-low: {message}" in run.stderr

@@ -36,7 +36,7 @@ _AUDIBLE, _LEAD, _TAIL = 0.02, 0.02, 0.08
 def narrated(story: Story, words: Words, voice: str | None, advance: Callable[[], None] = lambda: None) -> Story:
     """Give a clip to each beat that should be spoken. `advance` is called for every beat, spoken or not."""
     if not (find_spec("piper") and find_spec("huggingface_hub")):
-        raise InputError('Narration needs the "voice" extra. Install it with: pip install "manim-perceptron[voice]"')
+        raise InputError('Narration needs the voice extra: pip install "piper-tts>=1.8,<2" "huggingface-hub>=1,<3"')
     speaker = _Speaker(voice or words.table["speech"]["voice"], words.language)
     beats = []
     for one in story.beats:
