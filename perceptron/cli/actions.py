@@ -15,10 +15,9 @@ from perceptron.learning.advice import advice
 from perceptron.learning.plan import Plan
 from perceptron.learning.series import Outcome, each_seed_alone
 from perceptron.learning.training import first_run, plan_for
-from perceptron.messages import InputError, counted, note
+from perceptron.messages import InputError
 from perceptron.trace import report
 from perceptron.trace.model import Trace
-from perceptron.trace.neuron import answer
 
 Options = Mapping[str, Any]
 
@@ -53,19 +52,6 @@ def show_steps(source: str, output: str | None) -> None:
     if not path:
         say("")
     _deliver(report.step_rows(trace), path, trace, _STEP_DIGITS)
-
-
-def predict_points(source: str, arguments: Sequence[str], output: str | None, table: Options) -> None:
-    path = None if output is None else inputs.checked_output(output, ".csv", [source, *arguments])
-    trace = inputs.load_trace(source)
-    points = inputs.new_points(arguments, trace, table)
-    if not points:
-        raise InputError(f"{arguments[0]} has no points. Give it a row for each one.")
-    if missing := points.count(None):
-        note(f"No answer for {counted(missing, 'row')} with a missing value.")
-    data, weights = trace.dataset, trace.result.weights
-    rows: list[Row] = [[*point, data.class_name(answer(weights, point))] if point else [None] * 3 for point in points]
-    _deliver([[*data.features, "class"], *rows], path, trace)
 
 
 def _check_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> None:

@@ -116,6 +116,6 @@ def predict(trace: str, points: Sequence[str], output: str | None, **table: Any)
 
     Give each point as X,Y in the data's own units, or give one table of them (- for standard input).
     """
-    from perceptron.cli.actions import predict_points
+    from perceptron.cli.predict import predict_points
 
     predict_points(trace, points, output, table)

@@ -1,16 +1,13 @@
-"""What an argument stands for: a trace, data to train on, a new point, or a place to write."""
+"""What an argument stands for: a trace, data to train on, or a place to write."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from perceptron.data.dataset import Point
-from perceptron.data.numbers import exact
-from perceptron.data.source import is_builtin, load_dataset, read_points
-from perceptron.data.table import quoted, tidy
+from perceptron.data.source import is_builtin, load_dataset
+from perceptron.data.table import tidy
 from perceptron.files import located, require_writable
 from perceptron.messages import InputError
 from perceptron.trace.file import looks_like_trace
@@ -50,22 +47,3 @@ def checked_output(name: str, suffix: str, sources: Iterable[str]) -> Path:
         way_out = "For a film or a picture, use: perceptron render"
         raise InputError(f"-o {name}: this command writes a {suffix} file, so end the name in {suffix}. {way_out}")
     return path
-
-
-def new_points(arguments: Sequence[str], trace: Trace, table: Mapping[str, Any]) -> list[Point | None]:
-    first = arguments[0]
-    if len(arguments) == 1 and (first == "-" or os.path.lexists(located(first))):
-        return read_points(first, trace.dataset.features, **table)
-    points: list[Point | None] = [_point(argument) for argument in arguments]
-    refuse_options(table, "points that are typed as X,Y", "Leave it out, or give a table.")
-    return points
-
-
-def _point(text: str) -> Point:
-    if text.count(",") != 1 or text.endswith(","):
-        raise InputError(
-            f"{quoted(text)} is not a point, nor the name of a table given alone. "
-            "Write a point as X,Y with decimal points and no space, such as 35.5,40"
-        )
-    x, y = (exact(part.strip(), f"the point {quoted(text)}") for part in text.split(","))
-    return x, y

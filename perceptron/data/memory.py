@@ -19,7 +19,7 @@ def read_memory(source: Any, origin: str) -> Table:
         if names := getattr(getattr(source, "dtype", None), "names", None):
             return _from_columns({name: source[name] for name in names}, origin)
         rows = _items(source, origin, "a file's name, a list of rows, an array or a data frame")
-    except (AttributeError, LookupError, TypeError) as error:
+    except (AttributeError, LookupError, RuntimeError, TypeError) as error:
         kind = type(source).__name__
         raise InputError(f"{origin}: cannot read a {kind}. Convert it to a pandas frame, an array or rows.") from error
     if rows and all(isinstance(row, Mapping) for row in rows):
@@ -51,8 +51,6 @@ def _label_cell(value: Any, row: int) -> str:
 
 def _items(values: Any, what: str, kind: str) -> list[Any]:
     given = values
-    if hasattr(values, "detach"):
-        values = values.detach().cpu()
     if hasattr(values, "mask") and hasattr(values, "filled"):
         values = values.tolist()  # A plain array would bring the masked values back.
     elif hasattr(values, "__array__"):

@@ -39,11 +39,17 @@ def is_builtin(source: object) -> bool:
 
 
 def load_dataset(
-    source: Any = "insects", labels: Any = None, *, keep_order: bool = False, **options: Unpack[DataOptions]
+    source: Any = "insects",
+    labels: Any = None,
+    *,
+    keep_order: bool = False,
+    every_row: bool = False,
+    **options: Unpack[DataOptions],
 ) -> Dataset:
     """Read a built-in name, a path, "-" for standard input, a Dataset, or rows, an array or a data frame.
 
     With `keep_order`, columns named y and x stay in that order, as the weights of a user's own loop do.
+    With `every_row`, a row that would be left out is refused, as a log refers to points by their places.
     """
     if unknown := sorted(options.keys() - DataOptions.__annotations__.keys()):
         raise InputError(f"{unknown[0]} is not an option. Data takes {', '.join(DataOptions.__annotations__)}.")
@@ -62,7 +68,7 @@ def load_dataset(
     elif isinstance(source, str) and source.isalnum() and not os.path.lexists(source):
         raise InputError(f"{source}: no such file. Give a file, or one of the built-in sets: {', '.join(BUILTINS)}.")
     else:
-        dataset = _from_table(source, labels, options, keep_order)
+        dataset = _from_table(source, labels, options, keep_order, every_row)
     return replace(dataset, classes=class_names or dataset.classes, features=axis_names or dataset.features)
 
 
@@ -102,7 +108,7 @@ def read_number_columns(
     return {name: list(map(read[column].get, filled)) for name, column in zip(names, columns, strict=True)}
 
 
-def _from_table(source: Any, labels: Any, options: DataOptions, keep_order: bool) -> Dataset:
+def _from_table(source: Any, labels: Any, options: DataOptions, keep_order: bool, every_row: bool) -> Dataset:
     classes = _pair("--classes", options.get("classes"))
     if classes and class_key(classes[0]) == class_key(classes[1]):
         raise InputError(f"--classes has {quoted(classes[0])} twice. Give two different classes.")
@@ -125,6 +131,8 @@ def _from_table(source: Any, labels: Any, options: DataOptions, keep_order: bool
             f"and the label is column {table.title(label)}."
         )
     kept, names = read_labels(table, label, classes, table.rows_with(axes))
+    if every_row and len(kept) < len(table.lines):
+        raise InputError(f"{table.origin}: rows were left out, which moves the points' numbers. Delete those rows.")
     features = table.names[x] or "x", table.names[y] or "y"
     return Dataset(_points(table, axes, list(kept)), tuple(kept.values()), features, names, None)
 

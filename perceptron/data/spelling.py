@@ -1,15 +1,16 @@
 """A column's numbers. Whether a comma is a decimal mark is decided for the whole column, never for one cell."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
-from perceptron.data.numbers import exact
+from perceptron.data.numbers import canonical, exact
 from perceptron.data.table import Stored, Table, quoted
 from perceptron.messages import InputError, note
 
 _SPACES = " \u00a0\u2009\u202f'’"
 _OTHER = {".": ",", ",": "."}
+_PLAIN_LINES = re.compile(r"(?:-?[0-9]{1,40}(?:\.[0-9]{1,40})?\n)*+")
 _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -38,9 +39,13 @@ def lone_number(cell: str) -> Decimal | None:
         return None
 
 
-def read_numbers(table: Table, column: int, rows: Iterable[int], chosen: Sequence[int]) -> list[Decimal]:
+def read_numbers(table: Table, column: int, rows: Sequence[int], chosen: Sequence[int]) -> list[Decimal]:
     """Where a column does not show its decimal mark, only the other `chosen` ones may."""
     mark, cells = _decimal_mark(table, column, chosen), table.columns[column]
+    texts = [cells[row] for row in rows]
+    # The usual column needs no check of each cell.
+    if mark == "." and _PLAIN_LINES.fullmatch(joined := "\n".join(texts) + "\n") and joined.count("\n") == len(rows):
+        return list(map(canonical, map(Decimal, texts)))
     numbers = []
     for row in rows:
         try:
@@ -62,7 +67,7 @@ def _witnesses(cells: Sequence[str]) -> dict[str, int]:
     """The first row that proves each decimal mark, and under "1." or "1," the first that reads both ways."""
     found: dict[str, int] = {}
     for row, cell in enumerate(cells):
-        if ("," in cell or "." in cell) and not isinstance(cell, Stored):
+        if ("," in cell or ("." not in found and "." in cell)) and not isinstance(cell, Stored):
             point, comma = _FITS["."](cell), _FITS[","](cell)
             if point and comma:
                 found.setdefault("1" + cell[-4], row)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import compress, count
 from numbers import Real
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ class Table:
         return f"{self.origin}, {self.unit} {self.lines[row]}, column {self.title(column)}"
 
     def rows_with(self, columns: Sequence[int]) -> list[int]:
-        gaps = {row for column in columns for row, cell in enumerate(self.columns[column]) if is_missing(cell)}
+        gaps = {row for column in columns for row in compress(count(), map(is_missing, self.columns[column]))}
         return [row for row in range(len(self.lines)) if row not in gaps]
 
 
