@@ -43,6 +43,20 @@ def _blobs() -> Dataset:
     return _dataset("blobs", rows, ("x", "y"), ("A", "B"))
 
 
+def _circles() -> Dataset:
+    cluster = [
+        (0, 0.2), (1, 0.5), (0.4, 1.3), (-0.7, 1), (-1.3, 0.1),
+        (-0.8, -0.9), (0.2, -1.3), (1.2, -0.7), (0.5, -0.3), (-0.5, 0.1),
+    ]  # fmt: skip
+    ring = [
+        (3.6, 0.2), (3, 1.8), (2.3, 3), (0.6, 3.4), (-1, 3.7), (-2.3, 2.6), (-3.5, 1.4),
+        (-3.4, -0.1), (-3.2, -1.9), (-2, -2.9), (-0.7, -3.8), (0.9, -3.4), (2.5, -2.7), (3.2, -1.3),
+    ]  # fmt: skip
+    rows: list[Row] = [(x, y, -1) for x, y in cluster]
+    rows += [(x, y, 1) for x, y in ring]
+    return _dataset("circles", rows, ("x", "y"), ("inner", "outer"))
+
+
 BUILTINS: dict[str, Callable[[], Dataset]] = {
     "insects": _insects,
     "and": lambda: _gate("and", lambda a, b: a and b),
@@ -50,4 +64,5 @@ BUILTINS: dict[str, Callable[[], Dataset]] = {
     "xor": lambda: _gate("xor", lambda a, b: a != b),
     "vertical": _vertical,
     "blobs": _blobs,
+    "circles": _circles,
 }

@@ -3,6 +3,7 @@
 from perceptron.data.numbers import ROUGH, canonical
 from perceptron.learning import defaults
 from perceptron.learning.separability import conflicts, is_separable
+from perceptron.learning.series import varies_with_seed
 from perceptron.limits import MAX_STEPS
 from perceptron.trace.model import Settings, Trace
 from perceptron.trace.report import plain
@@ -57,7 +58,7 @@ def _on_the_errors(trace: Trace, settings: Settings) -> str:
     if separable:
         scale = "" if trace.scaling else "--scale standard, "
         steps = min(MAX_STEPS, 10 * max(len(trace.steps), defaults.RAW_STEPS))
-        seed = "" if trace.is_gradient or (settings.start and trace.is_cyclic) else " or another --seed"
+        seed = " or another --seed" if varies_with_seed(settings) else ""
         return f"A separating line exists, but this run did not find it. Try {scale}--max-steps {steps}{seed}."
     if not settings.bias and is_separable(data):
         return "No line through the origin separates these classes (an exact test), but another does. Drop --no-bias."

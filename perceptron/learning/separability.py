@@ -6,10 +6,14 @@ from functools import cmp_to_key
 from heapq import merge
 from itertools import accumulate, pairwise
 
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT, ZERO
+
+_DIRECTIONS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 
 
 def is_separable(dataset: Dataset, *, bias: bool = True) -> bool:
@@ -37,27 +41,66 @@ def separating_normals(dataset: Dataset) -> list[Point]:
     The hulls meet when the origin lies in their Minkowski difference. If it does not, the bounding directions are
     the two tangents from the origin and the edges that face it.
     """
+    corners = difference(dataset, outer_points(dataset))
+    if holds_origin(corners):
+        return []
     with localcontext(EXACT):
-        rows = list(zip(dataset.points, dataset.labels, strict=True))
-        positive = [point for point, label in rows if label > 0]
-        mirrored = [(-x, -y) for (x, y), label in rows if label < 0]
-        corners = _minkowski_sum(positive, mirrored)
-        facing = [(a[1] - b[1], b[0] - a[0]) for a, b in pairwise(corners) if _cross(a, b) < 0]
-        in_box = all(min(c[axis] for c in corners) <= 0 <= max(c[axis] for c in corners) for axis in (0, 1))
-        if in_box and not facing:
-            return []
         turn = cmp_to_key(_clockwise)
         first, last = min(corners, key=turn), max(corners, key=turn)
         # With no facing edge the difference lies on one ray from the origin, which then points to +1.
-        return [(-first[1], first[0]), *(facing or [first]), (last[1], -last[0])]
+        return [(-first[1], first[0]), *(_facing(corners) or [first]), (last[1], -last[0])]
 
 
 def hulls(dataset: Dataset) -> list[list[Point]]:
     """The corners of each class's convex hull: −1, then +1."""
-    rows = sorted(set(zip(dataset.points, dataset.labels, strict=True)))
-    sides = ([point for point, label in rows if label == side] for side in (-1, 1))
+    outer = outer_points(dataset)
+    sides = (sorted(set(_of_class(dataset, outer, label))) for label in (-1, 1))
     with localcontext(EXACT):
         return [_chain(points) + _chain(reversed(points))[1:-1] for points in sides]
+
+
+def difference(dataset: Dataset, outer: Sequence[int]) -> list[Point]:
+    """The hull of every +1 point minus every −1 point: its corners, anticlockwise, with the first one again."""
+    with localcontext(EXACT):
+        mirrored = [(-x, -y) for x, y in _of_class(dataset, outer, -1)]
+        return _minkowski_sum(_of_class(dataset, outer, 1), mirrored)
+
+
+def holds_origin(corners: Sequence[Point]) -> bool:
+    in_box = all(min(c[axis] for c in corners) <= 0 <= max(c[axis] for c in corners) for axis in (0, 1))
+    return in_box and not _facing(corners)
+
+
+def outer_points(dataset: Dataset) -> list[int]:
+    """The indices of all points but those that floats show to lie well inside their class's hull."""
+    x, y = (np.array([float(point[axis]) for point in dataset.points]) for axis in (0, 1))
+    labels = np.array(dataset.labels)
+    inside = np.zeros(len(labels), dtype=bool)
+    for members in (labels < 0, labels > 0):
+        inside[members] = _well_inside(x[members], y[members])
+    return [int(index) for index in np.flatnonzero(~inside)]
+
+
+def _well_inside(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Inside the polygon of the furthest points in a few directions, by far more than floats can be off."""
+    across, up = x / (np.ptp(x) or 1), y / (np.ptp(y) or 1)
+    furthest = [int(np.argmax(np.cos(angle) * across + np.sin(angle) * up)) for angle in _DIRECTIONS]
+    edges = [(a, b) for a, b in pairwise([*furthest, furthest[0]]) if a != b]
+    doubt = 1e-13 * np.abs(x).max() * np.abs(y).max()
+    inside = np.full(len(x), bool(edges))
+    for a, b in edges:
+        inside &= (x[b] - x[a]) * (y - y[a]) - (y[b] - y[a]) * (x - x[a]) > doubt
+    return inside
+
+
+def _of_class(dataset: Dataset, indices: Iterable[int], label: int) -> list[Point]:
+    return [dataset.points[index] for index in indices if dataset.labels[index] == label]
+
+
+def _facing(corners: Sequence[Point]) -> list[Point]:
+    """The inward normals of the edges that face the origin."""
+    with localcontext(EXACT):
+        return [(a[1] - b[1], b[0] - a[0]) for a, b in pairwise(corners) if _cross(a, b) < 0]
 
 
 def _cross(a: Point, b: Point) -> Decimal:

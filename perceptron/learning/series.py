@@ -1,6 +1,6 @@
 """The same training from other seeds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,8 +10,13 @@ from perceptron.learning.plan import require_runs as require_runs
 from perceptron.learning.trainer import run
 from perceptron.limits import MAX_WORK, work
 from perceptron.trace.model import Result, Settings, Trace
+from perceptron.trace.rules import draws_at_random
 
-_BEARABLE_STEPS, _FEWEST_RUNS = 5_000_000, 5
+# What extra runs may cost by default, in steps on small data: a few seconds.
+_BEARABLE_STEPS = 1_000_000
+_FEWEST_RUNS = 5
+# A step costs one more for each so many points, and a step of gradient descent ten times that.
+_POINTS_PER_STEP, _GRADIENT_COST = 5_000, 10
 
 
 class Outcome(NamedTuple):
@@ -44,7 +49,24 @@ def _outcome(trace: Trace) -> Outcome:
     return Outcome(trace.settings.seed, len(trace.steps), len(trace.flips), len(trace.verticals), trace.result)
 
 
+def default_runs(traces: Sequence[Trace], wanted: int) -> int:
+    """How many seeds to give each trace: `wanted`, or fewer where that would keep the author waiting."""
+    cost, runs = 1.0, wanted
+    for trace in traces:
+        if trace.settings:
+            points = len(trace.dataset.points)
+            cost += len(trace.steps) * (1 + points / _POINTS_PER_STEP) * (_GRADIENT_COST if trace.is_gradient else 1)
+            runs = min(runs, MAX_WORK // work(points, trace.settings.max_steps))
+    bearable = int(_BEARABLE_STEPS / cost)
+    if bearable > 10:
+        bearable -= bearable % 10
+    return max(1, min(runs, max(_FEWEST_RUNS, bearable)))
+
+
+def varies_with_seed(settings: Settings) -> bool:
+    """A run with a given start, in file order or by gradient descent, may draw nothing at all."""
+    return not settings.start or draws_at_random(settings.rule, settings.order)
+
+
 def affordable_runs(trace: Trace, settings: Settings, wanted: int) -> int:
-    """`wanted`, or fewer where a default would pass the limit on work, or keep the author waiting for minutes."""
-    bearable = max(_FEWEST_RUNS, _BEARABLE_STEPS // max(1, len(trace.steps)))
-    return max(1, min(wanted, bearable, MAX_WORK // work(len(trace.dataset.points), settings.max_steps)))
+    return default_runs([trace], wanted)

@@ -47,8 +47,6 @@ class Result(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True):
-    """The last three are new in format 2. Their defaults are what format 1 meant."""
-
     seed: int
     rule: str
     flip: Flip
@@ -57,9 +55,9 @@ class Settings(Struct, frozen=True):
     max_steps: int
     start: Weights | None
     scale: Literal["none", "standard"]
-    zero: Zero = "positive"
-    bias: bool = True
-    textbook: bool = False
+    zero: Zero
+    bias: bool
+    textbook: bool
 
 
 class Loop(Struct, frozen=True):

@@ -63,13 +63,14 @@ def logistic_loss(margins: Margins) -> tuple[float, Margins]:
 
 
 class MistakeRule(NamedTuple):
-    """Looks at one point, and updates the weights if it is wrong."""
+    """Looks at one point, and updates the weights if it is wrong. `draws` if the update is itself random."""
 
     meaning: str
     update: Callable[[Weights, Point, Label, Decimal, bool, Random], Update]
     flip: Flip = "never"
     flip_once_scaled: Flip = "never"
     zero: Zero = "positive"
+    draws: bool = False
 
 
 class GradientRule(NamedTuple):
@@ -84,7 +85,9 @@ class GradientRule(NamedTuple):
 
 
 RULES: dict[str, MistakeRule | GradientRule] = {
-    "article": MistakeRule("moves one weight after a mistake", nudge_one_weight, "worse", "better"),
+    "article": MistakeRule(
+        "moves one weight after a mistake", nudge_one_weight, flip="worse", flip_once_scaled="better", draws=True
+    ),
     "rosenblatt": MistakeRule("moves all three", add_the_point, zero="mistake"),
     "adaline": GradientRule("descends the squared loss", squared_loss),
     "logistic": GradientRule("descends the logistic loss", logistic_loss, endless=True),
@@ -93,3 +96,9 @@ RULES: dict[str, MistakeRule | GradientRule] = {
 
 def is_gradient(rule: str) -> bool:
     return isinstance(RULES[rule], GradientRule)
+
+
+def draws_at_random(name: str, order: Order) -> bool:
+    """After the start, does a run of this rule depend on the seed?"""
+    rule = RULES[name]
+    return isinstance(rule, MistakeRule) and (rule.draws or order == "random")
