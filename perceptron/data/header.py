@@ -37,10 +37,8 @@ class _Shape:
         return not any(map(is_number, self.values(row))) and self.labels.isdisjoint(enumerate(row.cells))
 
     def is_title(self, row: Row) -> bool:
-        """False of a row that only lacks its numbers."""
-        if len(row.cells) < self.width:
-            return self.is_text(row)
-        return self.is_text(row) and bool(self.values(row)) and not all(row.cells)
+        """False of a row that only lacks its numbers, and of a full row of words."""
+        return self.is_text(row) and bool(self.values(row)) and sum(map(bool, row.cells)) < self.width
 
     def merit(self, row: Row) -> tuple[int, bool, int]:
         """Names fill the table's width and differ from each other, as group names and units seldom do."""
@@ -107,15 +105,19 @@ def _find_header(grid: Grid, shape: _Shape, names: Sequence[str]) -> Row | None:
 
 
 def _without_notes(rows: list[Row], shape: _Shape, header: Row | None, every_row: bool) -> list[Row]:
-    is_note = shape.is_title if every_row else shape.is_text
     start = next((index for index, row in enumerate(rows) if not shape.is_text(row)), 0)
     end = len(rows)
     while end > start + 1 and (shape.is_text(rows[end - 1]) or _is_total(rows[end - 1], rows)):
         end -= 1
-    foot = [row for row in rows[end:] if shape.is_text(row) and not is_note(row)]
-    if header and every_row:
-        is_note = _has_units  # To skip anything else here would move every answer up.
-    return [row for row in rows[:start] if not is_note(row)] + rows[start:end] + foot
+    if not every_row:
+        return rows[start:end]
+    if header:
+        # To skip anything else here would move every answer up.
+        top = [row for row in rows[:start] if not _has_units(row)]
+    else:
+        top = [row for row in rows[:start] if len(row.cells) == shape.width and not shape.is_title(row)]
+    foot = [row for row in rows[end:] if shape.is_text(row) and not shape.is_title(row)]
+    return top + rows[start:end] + foot
 
 
 def _is_total(row: Row, rows: list[Row]) -> bool:
