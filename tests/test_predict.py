@@ -35,6 +35,7 @@ def predict(tmp_path_factory):
     [
         ("named", "Sleep,age,STUDY\n5,20,1\n7,30,8\n", ""),
         ("named", "1,5\n8,7\n", ""),
+        ("named", "Exam,\n,\n1,5\n8,7\n", ""),
         ("named", "Ann,1,5\nBob,8,7\n", ""),
         ("named", '[{"sleep": 5, "study": 1}, {"study": 8, "sleep": 7}]', ""),
         ("named", "Exam\nname,study,sleep\n,(h),(h)\nAnn,1,5\nBob,8,7\nTotal,9,12\nSource:,me\n", ""),

@@ -55,6 +55,7 @@ def test_only_the_chosen_columns_decide_how_numbers_are_spelled(write):
         ("a,b,c\n4,1,p\n9,1,p\n3,1,q\n", ("a", "b")),
         ("bias,len,wid,label\n1,1.2,3.4,-1\n1,1.5,3.9,-1\n1,4.4,1.1,1\n", ("len", "wid")),
         ("No,x0,p,q,out\n1,1,0,0,0\n2,1,0,1,0\n3,1,1,0,0\n4,1,1,1,1\n", ("p", "q")),
+        ("a,id,b,c\n4,7.0,1,p\n9,8.0,2,p\n3,9.0,5,q\n", ("a", "b")),
         (",a,b,c\n17,4,1,p\n3,9,2,p\n8,3,5,q\n", ("a", "b")),
     ],
 )

@@ -63,6 +63,7 @@ REFUSALS = [
     (workbook({"A": [*ROWS, ("#DIV/0!", 1, "bee")]}), {}, 'sheet "A", row 5, column 1: "#DIV/0!"'),
     (workbook({"A": ROWS})[:500], {}, "cannot read it as a workbook"),
     (workbook({"A": [*ROWS, *[()] * 5000, {"XFD": 1}]}), {}, "reaches to XFD5005"),
+    ("[" + "[1,2,0]," * 4 * MAX_POINTS, {}, "more rows than the limit"),
     ("1,2,a\n" * 4 * MAX_POINTS, {}, "limit of 200,000 points"),
 ]
 

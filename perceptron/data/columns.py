@@ -16,6 +16,7 @@ Given = Sequence[int | None]
 
 _INDEX_NAMES = ("", "id", "index", "idx", "row", "rownames", "unnamed:0", "номер")
 _LABEL_NAMES = ("label", "class", "target", "класс", "метка")
+_WHOLE = re.compile(r"\d+(\.0)?")
 _SAMPLE_CELLS = 200
 
 
@@ -35,7 +36,11 @@ def find_columns(table: Table, **choices: Choice) -> Given:
 def find_label(table: Table, axes: Given, classes: Sequence[str] | None) -> int:
     free, needed = _free(table, axes), axes.count(None)
     if len(free) <= needed:
-        raise _too_few(table)
+        row = (table.delimiter or ", ").join(cells[0] for cells in table.columns)
+        raise InputError(
+            f"{table.origin}: too few columns with data; {table.unit} {table.lines[0]} is {quoted(row)}. "
+            "Give the table two columns of numbers and one of labels."
+        )
     numeric = set(number_columns(table)).intersection(free)
     named = [column for column in free if folded(table.names[column]) in _LABEL_NAMES]
     if len(named) == 1 and (not classes or has_classes(table.columns[named[0]], classes)):
@@ -67,12 +72,16 @@ def find_axes(table: Table, axes: Given, label: int, keep_order: bool) -> list[i
         return named
     # Row numbers must not stand in for a feature that is written as "5 kg". Reading that one will point at the cell.
     with_digits = [column for column in free if column in numeric or re.search(r"\d", table.columns[column][0])]
-    for found in (useful, with_digits, free):
-        if len(found) == needed or not needed:
-            return _filled(axes, found)
-        if len(found) > needed:
-            raise _ask(table, f"columns {table.titles(found)} may each be a feature", axes, found)
-    raise _too_few(table)
+    found = next((found for found in (useful, with_digits) if len(found) >= needed), free)
+    if len(found) < needed:
+        raise InputError(f"{table.origin}: too few columns besides the labels. Give it two columns of numbers.")
+    chosen = _filled(axes, found)
+    if len(found) > needed > 0:
+        raise InputError(
+            f"{table.origin}: columns {table.titles(found)} may each be a feature, and the plane has two axes.\n"
+            f"Choose them, for example: --x {_option(table, chosen[0])} --y {_option(table, chosen[1])}"
+        )
+    return chosen
 
 
 def find_features(table: Table, features: Sequence[str], axes: Given) -> list[int]:
@@ -87,8 +96,11 @@ def find_features(table: Table, features: Sequence[str], axes: Given) -> list[in
     nameless = tuple(features) == ("x", "y") or not any(table.names)
     if nameless and known == list(axes) and len(numeric) == 2:
         return _filled(axes, [column for column in numeric if column not in axes])
-    wanted = " and ".join(map(quoted, features))
-    raise _ask(table, f"cannot tell which of columns {table.titles(numeric)} are {wanted}", known, numeric)
+    # An example would be a guess, and would be copied.
+    raise InputError(
+        f"{table.origin}: the columns of numbers are {table.titles(numeric)}. "
+        f"Say with --x which is {quoted(features[0])}, and with --y which is {quoted(features[1])}."
+    )
 
 
 def _find_column(table: Table, option: str, choice: Choice) -> int | None:
@@ -126,7 +138,7 @@ def _is_idle(table: Table, column: int) -> bool:
     cells = list(filter(None, table.columns[column]))
     if column == 0 and (counts_rows(cells, 0) or counts_rows(cells, 1)):
         return True
-    is_index = any(table.names) and _bare(table.names[column]) in _INDEX_NAMES and all(map(str.isdigit, cells))
+    is_index = any(table.names) and _bare(table.names[column]) in _INDEX_NAMES and all(map(_WHOLE.fullmatch, cells))
     return is_index or (is_number(cells[0]) and len(set(cells)) == 1)
 
 
@@ -137,19 +149,3 @@ def _filled(axes: Given, found: Sequence[int]) -> list[int]:
 
 def _option(table: Table, column: int) -> str:
     return shlex.quote(table.names[column] or str(column + 1))
-
-
-def _too_few(table: Table) -> InputError:
-    row = (table.delimiter or ", ").join(cells[0] for cells in table.columns)
-    return InputError(
-        f"{table.origin}: too few columns with data; {table.unit} {table.lines[0]} is {quoted(row)}. "
-        "Give the table two columns of numbers and one of labels."
-    )
-
-
-def _ask(table: Table, trouble: str, axes: Given, found: Sequence[int]) -> InputError:
-    rest = [column for column in found if column not in axes]
-    if len(rest) < axes.count(None):
-        return InputError(f"{table.origin}: {trouble}. Give it two columns of numbers, chosen with --x and --y.")
-    x, y = (_option(table, column) for column in _filled(axes, rest))
-    return InputError(f"{table.origin}: {trouble}.\nChoose two, for example: --x {x} --y {y}")

@@ -67,7 +67,7 @@ def find_table(grid: Grid, names: Sequence[str], *, every_row: bool = False) -> 
 
 
 def counts_rows(cells: Sequence[str], first: int) -> bool:
-    return all(cell == str(number) for number, cell in enumerate(filter(None, cells), first))
+    return all(cell.removesuffix(".0") == str(number) for number, cell in enumerate(filter(None, cells), first))
 
 
 def column_names(cells: Sequence[str]) -> list[str]:
@@ -111,11 +111,12 @@ def _without_notes(rows: list[Row], shape: _Shape, header: Row | None, every_row
         end -= 1
     if not every_row:
         return rows[start:end]
+    top = rows[:start]
     if header:
         # To skip anything else here would move every answer up.
-        top = [row for row in rows[:start] if not _has_units(row)]
-    else:
-        top = [row for row in rows[:start] if len(row.cells) == shape.width and not shape.is_title(row)]
+        top = [row for row in top if not _has_units(row)]
+    elif any(map(shape.is_title, top)):
+        top = [row for row in top if any(row.cells) and not shape.is_title(row)]
     foot = [row for row in rows[end:] if shape.is_text(row) and not shape.is_title(row)]
     return top + rows[start:end] + foot
 

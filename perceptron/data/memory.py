@@ -81,16 +81,14 @@ def _from_rows(values: list[Any], origin: str) -> Table:
     rows: list[list[str]] = []
     for line, row in enumerate(values, 1):
         cells = row if type(row) in (list, tuple) else _items(row, f"{origin}, row {line}", "a row such as (3, 4)")
-        if not rows:
-            require_size(origin, len(values), len(cells))
-        elif len(cells) != len(rows[0]):
+        require_size(origin, len(values), len(cells))
+        rows.append(list(map(as_cell, cells)))
+        if len(cells) != len(rows[0]):
             raise InputError(
                 f"{origin}, row {line}: it has {counted(len(cells), 'value')}, but row 1 has {len(rows[0])}. "
                 "Give every row the same values, with None for a missing one."
             )
-        rows.append([as_cell(cell) for cell in cells])
-    names, first = [""] * len(rows[0] if rows else "xy"), 0
+    columns = list(zip(*rows, strict=True))
     if len(rows) > 1 and not any(is_number(cell) or is_missing(cell) for cell in rows[0]):
-        names, first = column_names(rows[0]), 1
-    columns = [[row[column] for row in rows[first:]] for column in range(len(names))]
-    return Table(origin, "row", names, columns, range(first + 1, len(rows) + 1))
+        return Table(origin, "row", column_names(rows[0]), [cells[1:] for cells in columns], range(2, len(rows) + 1))
+    return Table(origin, "row", [""] * len(columns), columns, range(1, len(rows) + 1))

@@ -10,7 +10,7 @@ from perceptron.messages import InputError, note
 
 _SPACES = " \u00a0\u2009\u202f'’"
 _OTHER = {".": ",", ",": "."}
-_PLAIN_LINES = re.compile(r"(?:-?[0-9]{1,40}(?:\.[0-9]{1,40})?\n)*+")
+_PLAIN = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,40})?")
 _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -41,15 +41,15 @@ def lone_number(cell: str) -> Decimal | None:
 
 def read_numbers(table: Table, column: int, rows: Sequence[int], chosen: Sequence[int]) -> list[Decimal]:
     """Where a column does not show its decimal mark, only the other `chosen` ones may."""
-    mark, cells = _decimal_mark(table, column, chosen), table.columns[column]
-    texts = [cells[row] for row in rows]
-    # The usual column needs no check of each cell.
-    if mark == "." and _PLAIN_LINES.fullmatch(joined := "\n".join(texts) + "\n") and joined.count("\n") == len(rows):
-        return list(map(canonical, map(Decimal, texts)))
+    mark = _decimal_mark(table, column, chosen)
+    cells = [table.columns[column][row] for row in rows]
+    # The usual column is read in one pass.
+    if mark == "." and all(map(_PLAIN.fullmatch, cells)):
+        return list(map(canonical, map(Decimal, cells)))
     numbers = []
-    for row in rows:
+    for row, cell in zip(rows, cells, strict=True):
         try:
-            numbers.append(_number(cells[row], mark))
+            numbers.append(_number(cell, mark))
         except InputError as error:
             raise InputError(f"{table.place(row, column)}{error} Correct it, or empty it to skip the row.") from None
     return numbers

@@ -16,6 +16,8 @@ MAX_COLUMNS = 20_000
 # Room for titles, and for the empty line that some Windows programs write after every row.
 MAX_LINES = 3 * MAX_POINTS
 
+_NUMBER = float | Decimal | Real
+
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "nat", "null", "none", "\\n", "н/д", "#н/д"}
     | {"?", ".", "-", "--", "–", "—"}
@@ -77,7 +79,7 @@ def as_cell(value: object) -> str:
         return value.strip().strip("\ufeff\u200b\0\x1a")
     if isinstance(value, bytes):
         return as_cell(value.decode(errors="replace"))
-    if isinstance(value, bool) or not isinstance(value, float | Decimal | Real):
+    if isinstance(value, bool) or not isinstance(value, _NUMBER):
         return "" if value is None else str(value)
     text = str(Decimal(value) if isinstance(value, int) else value)
     return "" if text.lower() == "nan" else Stored(text.removesuffix(".0"))
@@ -123,13 +125,6 @@ def refuse_options(source: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"{name if name == 'labels' else '--' + name} does not apply to {source}. Leave it out.")
-
-
-def unknown_format(origin: str) -> InputError:
-    return InputError(
-        f"{origin}: this format is not read. Save the table as CSV, as text with tabs or spaces, "
-        "as JSON records, or as .xlsx without a password."
-    )
 
 
 def require_size(origin: str, rows: int = 0, columns: int = 0, *, most_rows: int = MAX_POINTS) -> None:

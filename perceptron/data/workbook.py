@@ -7,18 +7,7 @@ import zipfile
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron.data.spelling import is_number
-from perceptron.data.table import (
-    MAX_CELLS,
-    MAX_LINES,
-    Grid,
-    Row,
-    as_cell,
-    folded,
-    listed,
-    quoted,
-    require_size,
-    unknown_format,
-)
+from perceptron.data.table import MAX_CELLS, MAX_LINES, Grid, Row, as_cell, folded, listed, quoted, require_size
 from perceptron.limits import MAX_TABLE_BYTES
 from perceptron.messages import InputError, note
 
@@ -41,8 +30,6 @@ def read_workbook(content: bytes, origin: str, sheet: str | int | None) -> Grid:
 def _require_modest(content: bytes, origin: str) -> None:
     """The reader unpacks whole sheets and allots every cell of their rectangle, so measure both first."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise unknown_format(origin)
         if sum(part.file_size for part in archive.infolist()) > MAX_TABLE_BYTES:
             raise InputError(
                 f"{origin}: unpacked, it is larger than the limit of {MAX_TABLE_BYTES // 1_000_000} MB. "
@@ -55,11 +42,9 @@ def _require_modest(content: bytes, origin: str) -> None:
 
 
 def _require_compact(sheet: bytes, origin: str) -> None:
-    last_row, last_letters = 0, b""
-    for cell in _FILLED_CELL.finditer(sheet):
-        last_row = max(last_row, int(cell[2]))
-        if (len(cell[1]), cell[1]) > (len(last_letters), last_letters):
-            last_letters = cell[1]
+    cells = _FILLED_CELL.findall(sheet)
+    last_row = max((int(row) for _, row in cells), default=0)
+    last_letters = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"")
     width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last_letters.upper())))
     if last_row > MAX_LINES or last_row * width > MAX_CELLS:
         raise InputError(
