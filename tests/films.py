@@ -1,34 +1,30 @@
 """Films and their pictures, without a file."""
 
 import numpy as np
-from manim import tempconfig
 
-from perceptron.drawing.options import choose
-from perceptron.drawing.order import Order
-from perceptron.drawing.scene import StoryScene
-from perceptron.export.shoot import shoot
-from perceptron.story.plan import Pace
+from perceptron.film.options import choose
+from perceptron.film.plan import Pace
+from perceptron.film.request import RenderRequest
 
 SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "plane": (480, 480)}
 
 
 def film_of(*traces, size=None, pace=None, **options):
-    order = Order(traces, choose(options))
-    return order.film(order.story(pace or Pace()), size or SIZES[options.get("layout", "wide")])
+    request = RenderRequest(traces, choose(options))
+    return request.film(size or SIZES[options.get("layout", "wide")], pace or Pace())
 
 
-def scene_of(film):
-    with tempconfig({"dry_run": True, "pixel_width": 16, "pixel_height": 16}):
-        scene = StoryScene()
-    scene.film = film
-    return scene
+def beat_named(film, name):
+    return next(beat for beat in film.timeline.beats if beat.name == name)
 
 
-def frames_of(film, size, fps, scene_class=None):
-    """Every frame as RGB. Held frames share one array."""
-    frames = []
-    shoot(film, size, fps, lambda frame: frames.extend([frame.pixels[..., :3].copy()] * frame.count), scene_class)
-    return frames
+def drawn(film, beat, share=1):
+    """The picture when this share of the beat's motion has played."""
+    return film.picture(beat, beat.state(share * beat.moving))
+
+
+def with_role(picture, role):
+    return [shape for shape in picture if shape.role == role]
 
 
 def psnr(first, second):

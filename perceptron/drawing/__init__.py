@@ -1,1 +1,1 @@
-"""Mobjects that show a given state. Nothing here trains or decides."""
+"""Shapes, text, colours and page layouts. Nothing here knows of a run."""

@@ -1,55 +1,73 @@
 """A beetle and a caterpillar from above, head up. Each fills exactly its width and length, legs apart."""
 
-from math import sin, tau
+from functools import cache
+from math import cos, sin, tau
 
 import numpy as np
 
-from perceptron.drawing.shapes import CIRCLE, XY, Array, Picture, Shape, stamped, straight
-from perceptron.drawing.theme import Theme, mix
+from perceptron.drawing.shapes import CIRCLE, XY, Array, Curves, Picture, Shape, stamped, straight
+from perceptron.drawing.theme import mix
 
 _MIRROR = np.array([-1, 1])
+_POSES = 12
+
+# A form, its shade, and its stroke's width as a share of the insect's length.
+_Piece = tuple[Array, str, float]
 
 
-def insect(label: int, centre: XY, size: XY, gait: float, theme: Theme) -> Picture:
-    """`gait` counts strides."""
-    colour = theme.of_class(label)
-    shades = {"body": colour, "dark": mix(colour, theme.background, 0.45), "light": mix(colour, "#ffffff", 0.45)}
-    parts = _beetle(gait) if label > 0 else _caterpillar(gait)
-    scale = np.array(size) / 2
-    return [Shape(curves * scale + centre, shades[shade], width=width * size[1]) for curves, shade, width in parts]
+def insect(kind: int, centre: XY, size: XY, colour: str, *, gait: float = 0, heading: float = 0) -> Picture:
+    """A beetle for +1, and a caterpillar for −1. `gait` counts strides, and `heading` turns it clockwise."""
+    across, down = size[0] / 2, size[1] / 2
+    place = across * cos(heading), across * sin(heading), -down * sin(heading), down * cos(heading), *centre
+    shades = _shades(colour)
+    pieces = _forms(kind, round(gait * _POSES) % _POSES)
+    return [Shape(form, shades[shade], width=width * size[1], place=place) for form, shade, width in pieces]
 
 
-def _oval(x: float, y: float, across: float, down: float) -> Array:
-    return stamped(CIRCLE * np.array([across, down]), [(x, y)], 1)
+@cache
+def _shades(colour: str) -> dict[str, str]:
+    return {"body": colour, "dark": mix(colour, "#000000", 0.36), "light": mix(colour, "#ffffff", 0.55)}
+
+
+@cache
+def _forms(kind: int, pose: int) -> list[tuple[Curves, str, float]]:
+    pieces = (_beetle if kind > 0 else _caterpillar)(sin(tau * pose / _POSES))
+    return [(Curves(curves), shade, width) for curves, shade, width in pieces]
+
+
+def _ovals(centres: list[XY], across: float, down: float) -> Array:
+    return stamped(CIRCLE.points * np.array([across, down]), centres, 1)
 
 
 def _both(corners: list[XY]) -> Array:
     return straight(np.array([corners, corners * _MIRROR]))
 
 
-def _beetle(gait: float) -> list[tuple[Array, str, float]]:
+def _beetle(stride: float) -> list[_Piece]:
     legs = []
     for side in (1, -1):
         for row, (hip, knee, foot) in enumerate([(-0.4, -0.52, -0.8), (0.0, -0.05, 0.14), (0.35, 0.46, 0.84)]):
-            swing = 0.07 * side * (-1) ** row * sin(tau * gait)
+            swing = 0.14 * side * (-1) ** row * stride
             legs.append([(0.5 * side, hip), (1.1 * side, knee + swing / 2), (1.25 * side, foot + swing)])
-    spots = [(0.45, -0.02), (0.62, 0.34), (0.3, 0.62)]
+    feelers = _both([(0.12, -0.93), (0.3, -1.12), (0.52, -1.18)])
+    spots = [(side * x, y) for x, y in [(0.45, -0.02), (0.62, 0.34), (0.3, 0.62)] for side in (1, -1)]
+    seam = _ovals([(0, 0.28)], 0.028, 0.72)
     return [
-        (straight(np.array(legs)), "dark", 0.022),
-        (_both([(0.12, -0.93), (0.3, -1.08), (0.52, -1.12)]), "dark", 0.016),
-        (np.concatenate([_oval(0, -0.79, 0.36, 0.21), _oval(0, -0.47, 0.68, 0.26)]), "dark", 0),
-        (_oval(0, 0.28, 1, 0.72), "body", 0),
-        (straight([(0, -0.43), (0, 0.99)]), "dark", 0.012),
-        (stamped(_oval(0, 0, 1.5, 1), [*spots, *(spots * _MIRROR)], 0.085), "dark", 0),
-        (stamped(_oval(0, 0, 1.5, 1), [(0.17, -0.87), (-0.17, -0.87)], 0.035), "light", 0),
+        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.036),
+        (np.concatenate([_ovals([(0, -0.79)], 0.36, 0.21), _ovals([(0, -0.47)], 0.68, 0.26)]), "dark", 0),
+        (_ovals([(0, 0.28)], 1, 0.72), "body", 0),
+        (np.concatenate([seam, _ovals(spots, 0.12, 0.1)]), "dark", 0),
+        (_ovals([(0.17, -0.87), (-0.17, -0.87)], 0.055, 0.045), "light", 0),
     ]
 
 
-def _caterpillar(gait: float) -> list[tuple[Array, str, float]]:
-    rings = [(0.25 * sin(tau * gait) * sin(1.1 * ring), -0.58 + 0.2 * ring) for ring in range(7, -1, -1)]
-    feet = [[(x + 0.7 * side, y), (x + 1.3 * side, y + 0.03)] for x, y in rings for side in (1, -1)]
-    parts = [(straight(np.array(feet)), "dark", 0.018), (_both([(0.35, -0.95), (0.85, -1.1)]), "dark", 0.012)]
-    for x, y in [*rings, (0, -0.82)]:
-        parts += [(_oval(x, y + 0.015, 0.96, 0.165), "dark", 0), (_oval(x, y - 0.015, 1, 0.165), "body", 0)]
-    backs = stamped(_oval(0, 0, 5, 1), [(x, y + 0.06) for x, y in rings], 0.035)
-    return [*parts, (backs, "light", 0), (stamped(_oval(0, 0, 5, 1), [(0.4, -0.88), (-0.4, -0.88)], 0.036), "dark", 0)]
+def _caterpillar(stride: float) -> list[_Piece]:
+    rings = [(0.3 * stride * sin(1.1 * ring), -0.82 + 0.236 * ring) for ring in range(8)]
+    feet = [[(x + 0.7 * side, y), (x + 1.35 * side, y + 0.03)] for x, y in rings[1:] for side in (1, -1)]
+    feelers = _both([(0.35, -0.95), (0.85, -1.1)])
+    return [
+        (np.concatenate([straight(np.array(feet)), feelers]), "dark", 0.022),
+        (_ovals(rings, 1, 0.17), "dark", 0),
+        (_ovals([(x, y - 0.02) for x, y in rings], 0.96, 0.108), "body", 0),
+        (_ovals([(0.4, -0.87), (-0.4, -0.87)], 0.17, 0.036), "light", 0),
+    ]

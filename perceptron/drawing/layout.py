@@ -11,8 +11,11 @@ SMALLEST_TYPE_PIXELS = 13
 # Each layout's page. A picture of another shape gets a page that is longer one way.
 PAGES = {"wide": (1600, 900), "square": (1240, 1240), "tall": (900, 1600), "plane": (620, 620)}
 SHEET = (2400, 1600)
-_MARGIN, _GAP = 36, 14
-_WEIGHTS, _SUM = 264, 184
+_MARGIN = 36
+_CAPTION_HEIGHTS = {"wide": 100, "square": 108, "tall": 176}
+_LOGO = 130, 56
+# Phone apps put their controls over this share of a tall picture, at its foot.
+_COVERED = 0.2
 
 
 class Box(NamedTuple):
@@ -20,6 +23,10 @@ class Box(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    @staticmethod
+    def around(centre: tuple[float, float], width: float, height: float) -> "Box":
+        return Box(centre[0] - width / 2, centre[1] - height / 2, centre[0] + width / 2, centre[1] + height / 2)
 
     @property
     def width(self) -> float:
@@ -39,6 +46,13 @@ class Box(NamedTuple):
     def inset(self, across: float, down: float) -> "Box":
         return Box(self.left + across, self.top + down, self.right - across, self.bottom - down)
 
+    def nearest(self, point: tuple[float, float]) -> tuple[float, float]:
+        return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
+
+    def depth_of(self, point: tuple[float, float]) -> float:
+        """How far inside the box a point is. Negative outside."""
+        return min(point[0] - self.left, self.right - point[0], point[1] - self.top, self.bottom - point[1])
+
     def cut_top(self, height: float, gap: float = 0) -> tuple["Box", "Box"]:
         return self._replace(bottom=self.top + height), self._replace(top=self.top + height + gap)
 
@@ -51,30 +65,17 @@ class Box(NamedTuple):
         return [Box(x, y, x + width - gap, y + height - gap) for x, y in corners]
 
 
-class Panel(NamedTuple):
-    """The area beside the plane, whole and as three cards."""
-
-    whole: Box
-    weights: Box
-    sum: Box
-    chart: Box
-
-
 @dataclass(frozen=True)
 class Layout:
-    """The `plane` layout has no panel, caption or strip, and a sheet's captions are within its content.
+    """The picture goes in `content`, and no words go below `lowest_words`. `pixel` is a pixel's size in page units."""
 
-    `pixel` is a pixel's size in page units.
-    """
-
+    name: str
     page: Box
     pixel: float
-    header: Box
     content: Box
-    plane: Box
-    panel: Panel | None
     caption: Box | None
-    strip: Box | None
+    logo: Box | None
+    lowest_words: float
 
 
 def pixel_of(page: Size, size: Size) -> float:
@@ -91,40 +92,30 @@ def nearest_shape(size: Size) -> str:
     )
 
 
-def make_layout(name: str, size: Size, *, captions: bool = True, titled: bool = False, sheet: bool = False) -> Layout:
+def make_layout(name: str, size: Size, *, captions: bool = True, logo: bool = False, sheet: bool = False) -> Layout:
+    """The `plane` layout has no captions, and a sheet's are within its content."""
     pixel = pixel_of(PAGES[name], size)
     if sheet:
         pixel = min(pixel_of(SHEET if size[0] > size[1] else SHEET[::-1], size), SMALLEST_TYPE / SMALLEST_TYPE_PIXELS)
     page = Box(-size[0] * pixel / 2, -size[1] * pixel / 2, size[0] * pixel / 2, size[1] * pixel / 2)
-    if name == "plane" or sheet:
-        header, content = page.inset(_MARGIN if sheet else 20, 14).cut_top(128 if titled and not sheet else 64, 4)
-        return Layout(page, pixel, header, content, content, None, content if sheet and captions else None, None)
-    header, body = page.inset(_MARGIN, 14).cut_top(68, 6)
-    body, strip = body.cut_top(body.height - 24, 6)
-    caption = None
-    if captions:
-        body, caption = body.cut_top(body.height - (170 if name == "tall" else 100), 8)
-        caption = caption.inset(0 if name == "tall" else 40, 0)
-    plane, panel = {"wide": _beside, "square": _below_in_two, "tall": _below}[name](body)
-    return Layout(page, pixel, header, body, plane, panel, caption, strip)
+    content = page.inset(20 if name == "plane" else _MARGIN, 16)
+    caption_height = _CAPTION_HEIGHTS.get(name, 0) if captions and not sheet else 0
+    if name == "tall":
+        return _tall(page, pixel, content, caption_height, logo)
+    content, foot = content.cut_top(content.height - max(caption_height, _LOGO[1] + 6 if logo else 0))
+    caption = foot.inset(_LOGO[0] + 16 if logo else 30, 0) if caption_height else None
+    return Layout(name, page, pixel, content, caption, _logo_in(foot) if logo else None, page.bottom)
 
 
-def _stacked(area: Box) -> Panel:
-    weights, rest = area.cut_top(_WEIGHTS, _GAP)
-    return Panel(area, weights, *rest.cut_top(_SUM, _GAP))
+def _tall(page: Box, pixel: float, content: Box, caption_height: float, logo: bool) -> Layout:
+    """The words go above the picture, which leaves it the part that a phone covers."""
+    head, content = content.cut_top(_LOGO[1] + 14 if logo else 44)
+    caption, content = content.cut_top(caption_height)
+    lowest_words = page.at(0, 1 - _COVERED)[1]
+    logo_box = _logo_in(head) if logo else None
+    return Layout("tall", page, pixel, content, caption if caption_height else None, logo_box, lowest_words)
 
 
-def _beside(body: Box) -> tuple[Box, Panel]:
-    plane, area = body.cut_left(body.width - 720, 30)
-    return plane, _stacked(area)
-
-
-def _below(body: Box) -> tuple[Box, Panel]:
-    plane, area = body.cut_top(body.height - 660, _GAP)
-    return plane, _stacked(area)
-
-
-def _below_in_two(body: Box) -> tuple[Box, Panel]:
-    plane, area = body.cut_top(body.height - _WEIGHTS - _SUM - 2 * _GAP, _GAP)
-    left, chart = area.cut_left(max(690, area.width / 2), _GAP)
-    return plane, Panel(area, *left.cut_top(_WEIGHTS, _GAP), chart)
+def _logo_in(strip: Box) -> Box:
+    middle = strip.centre[1]
+    return Box(strip.right - _LOGO[0], middle - _LOGO[1] / 2, strip.right, middle + _LOGO[1] / 2)

@@ -1,105 +1,117 @@
-"""Mobjects that are values: cheap to make, never changed, and equal in `key` when they look the same.
+"""Shapes are values: cheap to make, never changed, and equal when they look the same.
 
-A picture is a list of them, made afresh for each frame. What did not change comes from a cache, and the renderer
-repaints only around what did.
+A picture is a list of them, from the bottom up. Lengths are in page units, with y pointing down.
 """
 
-from collections.abc import Hashable, Sequence
-from functools import cache, lru_cache
-from math import cos, dist, pi, sin
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import atan2, ceil, cos, dist, pi, sin
+from typing import NamedTuple
 
 import numpy as np
-from manim import CapStyleType, LineJointType, Mobject, PMobject, VMobject
 from numpy.typing import NDArray
 
 from perceptron.drawing.layout import Box
 
-# Page units in one Manim unit: a wide page fills Manim's default frame.
-UNIT = 112.5
-
 XY = tuple[float, float]
 Array = NDArray[np.float64]
+# (xx, yx, xy, yy, x0, y0), as Cairo has it.
+Matrix = tuple[float, float, float, float, float, float]
 
-_PLAIN = vars(VMobject(stroke_width=0, stroke_opacity=0, joint_type=LineJointType.ROUND, cap_style=CapStyleType.ROUND))
-_PLAIN_DOTS = vars(PMobject())
-_TO_MANIM = np.array([[1, 0, 0], [0, -1, 0]]) / UNIT
+IN_PLACE: Matrix = (1, 0, 0, 1, 0, 0)
 _THIRDS = np.array([[1, 0], [2 / 3, 1 / 3], [1 / 3, 2 / 3], [0, 1]])
+_DASH = 22
 
 
-class Label(NamedTuple):
-    """What a shape says, if it is text."""
+class Curves:
+    """Cubic curves, four points to each. One that does not start where the last ended begins a new outline."""
 
-    text: str
-    size: float
+    __slots__ = ("_key", "points")
 
+    def __init__(self, points: Array) -> None:
+        self.points = points
+        self._key = points.tobytes()
 
-class Shape(VMobject):
-    """Curves that are either filled or, with a `width`, stroked. `form` names the curves and the width."""
+    def __hash__(self) -> int:
+        return hash(self._key)
 
-    def __init__(
-        self, curves: Array, colour: str, opacity: float = 1, width: float = 0, label: Label | None = None
-    ) -> None:
-        # VMobject's own constructor would cost more than painting the shape does.
-        vars(self).update(_PLAIN, submobjects=[], updaters=[])
-        self.points = curves[:, :1] * _TO_MANIM[0] + curves[:, 1:] * _TO_MANIM[1]
-        self.stroke_width = width * 100 / UNIT
-        self.form: Hashable = (curves.tobytes(), width)
-        self.label = label
-        self._paint(colour, opacity)
-
-    def _paint(self, colour: str, opacity: float) -> None:
-        self.paint = colour, opacity
-        self.key: Hashable = (self.form, colour, opacity)
-        setattr(self, "stroke_rgbas" if self.stroke_width else "fill_rgbas", np.array([[*_rgb(colour), opacity]]))
-
-    def faded(self, share: float) -> Self:
-        if share >= 1:
-            return self
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._paint(self.paint[0], self.paint[1] * share)
-        return twin
-
-    def thawed(self) -> Mobject:
-        """An ordinary mobject that looks the same, and may be changed."""
-        twin = self.copy()
-        twin.__class__ = VMobject  # type: ignore[assignment]
-        return twin
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Curves) and self._key == other._key
 
 
-class Dots(PMobject):
-    """Square dots, `pixels` wide: for thousands of marks that change on every frame."""
+class Lines(NamedTuple):
+    """Polylines. One that ends where it began is closed."""
 
-    label = None
-
-    def __init__(self, centres: Array, colour: str, pixels: int) -> None:
-        vars(self).update(_PLAIN_DOTS, submobjects=[], updaters=[])
-        self.points = centres[:, :1] * _TO_MANIM[0] + centres[:, 1:] * _TO_MANIM[1]
-        self.rgbas = np.broadcast_to([*_rgb(colour), 1], (len(centres), 4))
-        self.stroke_width = pixels
-        self.key: Hashable = (centres.tobytes(), colour, pixels)
-
-    def faded(self, share: float) -> Self:
-        # Manim cannot blend dots, so they come and go half way.
-        return self if share >= 0.5 else type(self)(np.empty((0, 2)), "#000000", 1)
-
-    def thawed(self) -> Mobject:
-        twin = self.copy()
-        twin.__class__ = PMobject  # type: ignore[assignment]
-        return twin
+    runs: tuple[tuple[XY, ...], ...]
 
 
-Picture = list[Shape | Dots]
+class Stamps:
+    """One form, scaled by `size`, at each of many centres."""
+
+    __slots__ = ("_key", "centres", "form", "size")
+
+    def __init__(self, form: Curves, centres: Array, size: float) -> None:
+        self.form, self.centres, self.size = form, centres, size
+        self._key = (form, centres.tobytes(), size)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Stamps) and self._key == other._key
 
 
-def faded(picture: Sequence[Shape | Dots], share: float) -> Picture:
-    return [shape.faded(share) for shape in picture] if share > 0 else []
+class Shape(NamedTuple):
+    """A form that is filled or, with a `width`, stroked. `place` moves the form, and leaves the width alone.
+
+    `role` says what the shape stands for, and `text` what it reads. They let tests and mobjects find it.
+    """
+
+    form: Curves | Lines | Stamps
+    colour: str
+    opacity: float = 1
+    width: float = 0
+    place: Matrix = IN_PLACE
+    role: str = ""
+    text: str = ""
+
+    def curves(self) -> Array:
+        """The shape as cubic curves on the page."""
+        xx, yx, xy, yy, x0, y0 = self.place
+        return _cubics(self.form) @ np.array([[xx, yx], [xy, yy]]) + np.array([x0, y0])
+
+    def bounds(self) -> Box:
+        """Around its curves' points, without the stroke's width."""
+        points = self.curves()
+        return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
 
-@cache
-def _rgb(colour: str) -> tuple[float, ...]:
-    return tuple(value / 255 for value in bytes.fromhex(colour[1:]))
+Picture = list[Shape]
+
+
+def _cubics(form: Curves | Lines | Stamps) -> Array:
+    if isinstance(form, Curves):
+        return form.points
+    if isinstance(form, Stamps):
+        return stamped(form.form.points, form.centres, form.size)
+    return np.concatenate([np.empty((0, 2)), *(straight(run) for run in form.runs if len(run) > 1)])
+
+
+def faded(picture: Iterable[Shape], share: float) -> Picture:
+    if share >= 1:
+        return list(picture)
+    if share <= 0:
+        return []
+    return [Shape(shape.form, shape.colour, shape.opacity * share, *shape[3:]) for shape in picture]
+
+
+def as_role(role: str, picture: Iterable[Shape]) -> Picture:
+    return [Shape(*shape[:5], role, shape.text) for shape in picture]
+
+
+def placed(at: XY, size: float = 1, angle: float = 0) -> Matrix:
+    across, down = size * cos(angle), size * sin(angle)
+    return across, down, -down, across, *at
 
 
 def straight(corners: Sequence[XY] | Array) -> Array:
@@ -109,67 +121,71 @@ def straight(corners: Sequence[XY] | Array) -> Array:
     return np.reshape(_THIRDS @ ends, (-1, 2))
 
 
-def stamped(form: Array, centres: Sequence[XY] | Array, size: float) -> Array:
-    return np.reshape(form * size + np.asarray(centres, float).reshape(-1, 1, 2), (-1, 2))
+def stamped(curves: Array, centres: Sequence[XY] | Array, size: float) -> Array:
+    return np.reshape(curves * size + np.asarray(centres, float).reshape(-1, 1, 2), (-1, 2))
 
 
 def arc(centre: XY, radius: float, start: float = 0, sweep: float = 2 * pi) -> Array:
-    pieces = max(1, int(np.ceil(abs(sweep) / (pi / 2))))
+    pieces = max(1, ceil(abs(sweep) / (pi / 2)))
     turns = np.exp(1j * np.linspace(start, start + sweep, pieces + 1))
     pull = 1j * 4 / 3 * np.tan(sweep / pieces / 4)
     points = np.stack([turns[:-1], turns[:-1] * (1 + pull), turns[1:] * (1 - pull), turns[1:]], axis=1).ravel()
     return stamped(np.stack([points.real, points.imag], axis=1), [centre], radius)
 
 
-CIRCLE = arc((0, 0), 1)
-TRIANGLE = straight([(0, -1.25), (1.15, 0.78), (-1.15, 0.78), (0, -1.25)])
-DIAMOND = straight([(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0), (0, -1.3)])
-CROSS = straight(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]], float))
+CIRCLE = Curves(arc((0, 0), 1))
+TRIANGLE = Curves(straight([(0, -1.25), (1.15, 0.78), (-1.15, 0.78), (0, -1.25)]))
+DIAMOND = Curves(straight([(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0), (0, -1.3)]))
+CROSS = Curves(straight(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]], float)))
+# Classes differ by shape as well as by colour. Label 0 is a point with no class yet.
+MARKERS = {-1: TRIANGLE, 0: DIAMOND, 1: CIRCLE}
 
 
-@lru_cache(maxsize=512)
-def polygon(corners: tuple[XY, ...], colour: str, opacity: float = 1, width: float = 0) -> Shape:
-    return Shape(straight([*corners, *corners[:1]]) if len(corners) > 2 else np.empty((0, 2)), colour, opacity, width)
+def polygon(corners: Sequence[XY], colour: str, opacity: float = 1, width: float = 0, role: str = "") -> Shape:
+    runs = ((*corners, corners[0]),) if len(corners) > 2 else ()
+    return Shape(Lines(runs), colour, opacity, width, role=role)
 
 
-@lru_cache(maxsize=512)
-def stroke(corners: tuple[XY, ...], colour: str, width: float, opacity: float = 1) -> Shape:
-    return Shape(straight(corners), colour, opacity, width)
+def stroke(corners: Sequence[XY], colour: str, width: float, opacity: float = 1, role: str = "") -> Shape:
+    return Shape(Lines((tuple(corners),)), colour, opacity, width, role=role)
 
 
-@lru_cache(maxsize=128)
-def dashed(start: XY, end: XY, colour: str, width: float, opacity: float = 1) -> Shape:
-    count = max(1, round(dist(start, end) / 22))
-    shares = (np.arange(count)[:, None, None] + [[0.22], [0.72]]) / count
-    return Shape(straight(np.add(start, shares * np.subtract(end, start))), colour, opacity, width)
+def strokes(runs: Iterable[Sequence[XY]], colour: str, width: float, opacity: float = 1, role: str = "") -> Shape:
+    return Shape(Lines(tuple(map(tuple, runs))), colour, opacity, width, role=role)
 
 
-@lru_cache(maxsize=512)
-def disc(centre: XY, radius: float, colour: str, opacity: float = 1, width: float = 0) -> Shape:
-    return Shape(CIRCLE * radius + centre, colour, opacity, width)
+def dashed(start: XY, end: XY, colour: str, width: float, opacity: float = 1, role: str = "") -> Shape:
+    """Dashes are counted from the start, so that they stay still while the line grows."""
+    length = dist(start, end)
+    shares = [(at / length, min(1, (at + _DASH / 2) / length)) for at in range(0, int(length), _DASH)]
+    dashes = [(between(start, end, first), between(start, end, last)) for first, last in shares]
+    return strokes(dashes, colour, width, opacity, role)
 
 
-@lru_cache(maxsize=256)
-def marker(centre: XY, radius: float, label: int, colour: str) -> Shape:
-    """Classes differ by shape as well as by colour. Label 0 is a point with no class yet."""
-    return Shape((TRIANGLE, DIAMOND, CIRCLE)[label + 1] * radius + centre, colour)
+def disc(centre: XY, radius: float, colour: str, opacity: float = 1, width: float = 0, role: str = "") -> Shape:
+    return Shape(CIRCLE, colour, opacity, width, placed(centre, radius), role)
 
 
-def rectangle(box: Box, colour: str, opacity: float = 1, width: float = 0) -> Shape:
-    return polygon((box.at(0, 0), box.at(1, 0), box.at(1, 1), box.at(0, 1)), colour, opacity, width)
+def marker(centre: XY, radius: float, label: int, colour: str, role: str = "") -> Shape:
+    return Shape(MARKERS[label], colour, place=placed(centre, radius), role=role)
+
+
+def cross(centre: XY, radius: float, colour: str, role: str = "") -> Shape:
+    return Shape(CROSS, colour, width=0.52 * radius, place=placed(centre, radius), role=role)
+
+
+def rectangle(box: Box, colour: str, opacity: float = 1, width: float = 0, role: str = "") -> Shape:
+    return polygon((box.at(0, 0), box.at(1, 0), box.at(1, 1), box.at(0, 1)), colour, opacity, width, role)
 
 
 @lru_cache(maxsize=256)
 def rounded(box: Box, colour: str, radius: float = 14, opacity: float = 1, width: float = 0) -> Shape:
-    inner = box.inset(radius, radius)
-    corners = [
-        arc(inner.at(*corner), radius, turn * pi / 2, pi / 2)
-        for turn, corner in enumerate([(1, 1), (0, 1), (0, 0), (1, 0)])
-    ]
-    sides = [straight([corners[turn][-1], corners[(turn + 1) % 4][0]]) for turn in range(4)]
-    return Shape(
-        np.concatenate([part for pair in zip(corners, sides, strict=True) for part in pair]), colour, opacity, width
-    )
+    inner, pieces = box.inset(radius, radius), []
+    corners = [inner.at(1, 1), inner.at(0, 1), inner.at(0, 0), inner.at(1, 0)]
+    arcs = [arc(corner, radius, turn * pi / 2, pi / 2) for turn, corner in enumerate(corners)]
+    for one, following in zip(arcs, [*arcs[1:], arcs[0]], strict=True):
+        pieces += [one, straight([one[-1], following[0]])]
+    return Shape(Curves(np.concatenate(pieces)), colour, opacity, width)
 
 
 def along(start: XY, angle: float, length: float) -> XY:
@@ -180,17 +196,38 @@ def between(start: XY, end: XY, share: float) -> XY:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
+def bowed(start: XY, end: XY, share: float, bow: float = 0.18) -> XY:
+    """On a slight arc from one place to the other, as a thing is carried by hand."""
+    x, y = between(start, end, share)
+    lift = bow * sin(pi * share) * (1 if end[0] >= start[0] else -1)
+    return x + lift * (end[1] - start[1]), y - lift * (end[0] - start[0])
+
+
 def arrowhead(tip: XY, angle: float, size: float, colour: str) -> Shape:
     return polygon((tip, along(tip, angle + 2.7, size), along(tip, angle - 2.7, size)), colour)
 
 
-def arrow(start: XY, angle: float, length: float, colour: str, width: float = 4.5) -> Picture:
-    head = min(4.6 * width, length)
+def arrow(start: XY, end: XY, colour: str, width: float = 4.5, role: str = "") -> Picture:
+    length, angle = dist(start, end), atan2(end[1] - start[1], end[0] - start[0])
+    if length < 1:
+        return []
+    head = min(4.2 * width, length)
     shaft = stroke((start, along(start, angle, length - 0.8 * head)), colour, width)
-    return [shaft, arrowhead(along(start, angle, length), angle, head, colour)]
+    return as_role(role, [shaft, arrowhead(end, angle, head, colour)])
+
+
+def ramp(progress: float, start: float = 0, end: float = 1) -> float:
+    """Goes evenly from 0 to 1 as `progress` goes from `start` to `end`."""
+    return min(1, max(0, (progress - start) / (end - start)))
 
 
 def smooth(progress: float, start: float = 0, end: float = 1) -> float:
     """Eases from 0 to 1 as `progress` goes from `start` to `end`."""
-    share = min(1, max(0, (progress - start) / (end - start)))
+    share = ramp(progress, start, end)
     return share * share * (3 - 2 * share)
+
+
+def staggered(progress: float, order: int, count: int, length: float = 0.4) -> float:
+    """The eased progress of one of many things that start in turn, each taking this share of the time."""
+    start = (1 - length) * order / max(1, count - 1)
+    return smooth(progress, start, start + length) if progress < 1 else 1

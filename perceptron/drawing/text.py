@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import ceil
 
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
-from perceptron.drawing.shapes import XY, Label, Picture, Shape
+from perceptron.drawing.shapes import XY, Curves, Picture, Shape
 from perceptron.drawing.typeset import Style, outline
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -16,9 +16,13 @@ LEADING = 1.18
 _LONGEST = 400
 
 
-@lru_cache(maxsize=2048)
 def width(text: str, size: float = SMALLEST_TYPE, style: Style = "prose") -> float:
-    return outline(text[:_LONGEST], style).width * size
+    return _length(text[:_LONGEST], style) * size
+
+
+@lru_cache(maxsize=2048)
+def _length(text: str, style: Style) -> float:
+    return outline(text, style).width
 
 
 def fitting(choices: Sequence[str], room: float, style: Style = "math") -> str:
@@ -26,7 +30,6 @@ def fitting(choices: Sequence[str], room: float, style: Style = "math") -> str:
     return next((text for text in choices if width(text, style=style) <= room), "")
 
 
-@lru_cache(maxsize=160)
 def write(
     text: str,
     at: XY,
@@ -36,19 +39,32 @@ def write(
     align: float = LEFT,
     room: float = 10_000,
     upright: bool = False,
+    role: str = "",
 ) -> Shape:
     """One line, with `at` on its baseline. `upright` text reads from the bottom up."""
     text = _cut(text[:_LONGEST], room, style)
-    shape = outline(text, style)
-    size = max(SMALLEST_TYPE, min(size, room / (shape.width or 1)))
-    curves = (shape.curves - (shape.width * align, 0)) * size
-    return Shape((curves[:, ::-1] * (1, -1) if upright else curves) + at, colour, label=Label(text, size))
+    length = width(text, 1, style)
+    size = max(SMALLEST_TYPE, min(size, room / (length or 1)))
+    back = length * size * align
+    place = (0, -size, size, 0, at[0], at[1] + back) if upright else (size, 0, 0, size, at[0] - back, at[1])
+    return Shape(_form(text, style), colour, place=place, role=role, text=text)
+
+
+@lru_cache(maxsize=1024)
+def _form(text: str, style: Style) -> Curves:
+    return Curves(outline(text, style).curves)
 
 
 def centred(
-    text: str, at: XY, colour: str, size: float = SMALLEST_TYPE, style: Style = "prose", room: float = 10_000
+    text: str,
+    at: XY,
+    colour: str,
+    size: float = SMALLEST_TYPE,
+    style: Style = "prose",
+    room: float = 10_000,
+    role: str = "",
 ) -> Shape:
-    return write(text, (at[0], at[1] + 0.3 * size), colour, size, style, CENTRE, room)
+    return write(text, (at[0], at[1] + 0.3 * size), colour, size, style, CENTRE, room, role=role)
 
 
 def paragraph(text: str, box: Box, colour: str, size: float, style: Style = "prose", align: float = CENTRE) -> Picture:

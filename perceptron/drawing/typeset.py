@@ -11,7 +11,8 @@ import typst
 from numpy.typing import NDArray
 
 from perceptron.messages import InputError
-from perceptron.story.words import SUBSCRIPTS, SUPERSCRIPTS
+from perceptron.story.symbols import SUBSCRIPTS
+from perceptron.story.words import SUPERSCRIPTS
 
 # "name" is literal. "prose" and "math" set variables in italics, and "math" its digits as a formula's.
 Style = Literal["name", "bold", "prose", "math"]

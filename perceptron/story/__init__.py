@@ -1,1 +1,1 @@
-"""From a trace to timed beats with captions. Nothing here draws."""
+"""What is true of a run, and the words for it. Nothing here draws or trains."""

@@ -1,13 +1,14 @@
 """Sums and equations short enough for a screen, and true for the numbers that they show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from perceptron.data.dataset import Point
-from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.data.numbers import EXACT, ROUGH, canonical, significant
 from perceptron.story.view import View
 from perceptron.story.words import Words
+from perceptron.trace.equation import equation
 from perceptron.trace.neuron import Weights, has_line, slope_form, weighted_sum
 
 DIGITS = 4
@@ -17,6 +18,11 @@ def short(value: Decimal, digits: int = DIGITS) -> Decimal:
     """Rounded to so many digits, but never within the whole part of an everyday number."""
     shown = significant(value, max(digits, value.adjusted() + 1) if value.adjusted() < 7 else digits)
     return canonical(shown) if shown != value or len(value.as_tuple().digits) > digits else value
+
+
+def near_enough(value: Decimal, spread: Decimal) -> Decimal:
+    """Rounded within a thousandth of the spread of such values, however far they are from 0."""
+    return short(value, max(2, value.adjusted() - ROUGH.divide(spread, 500).adjusted() + 1))
 
 
 def short_pair(before: Decimal, after: Decimal) -> tuple[Decimal, Decimal]:
@@ -30,7 +36,7 @@ def equals(shown: object, true: object) -> str:
 
 
 class Sum(NamedTuple):
-    """`total` is the sum of exactly these numbers, rounded when `relation` is ≈. It has the true sum's sign."""
+    """`total` is the sum of these numbers, and has the true sum's sign. `relation` is ≈ when anything is rounded."""
 
     weights: Weights
     inputs: Point
@@ -46,41 +52,38 @@ class Sum(NamedTuple):
         return f"{self.relation} {words.number(self.total)}{side}"
 
 
-def worked_sum(weights: Weights, inputs: Point, input_digits: int = DIGITS) -> Sum:
-    sign = weighted_sum(weights, inputs).compare(0)
-    for more in (*range(12), 10**6):
+def worked_sum(weights: Weights, inputs: Point, spreads: Point) -> Sum:
+    """With the fewest digits whose own sum is within a hundredth of the true one."""
+    true = weighted_sum(weights, inputs)
+    allowed = EXACT.scaleb(true.copy_abs(), -2)
+    for more in (*range(24), 10**5):
         a, b, c = (short(weight, DIGITS + more) for weight in weights)
-        x, y = (canonical(short(value, input_digits + more)) for value in inputs)
+        x, y = (canonical(near_enough(inputs[i], EXACT.scaleb(spreads[i], -more))) for i in (0, 1))
         total = canonical(weighted_sum((a, b, c), (x, y)))
-        if total.compare(0) == sign:
+        if EXACT.subtract(total, true).copy_abs() <= allowed:
             break
     shown = total if len(total.as_tuple().digits) <= 5 else short(total)
-    return Sum((a, b, c), (x, y), shown, equals(shown, total))
+    return Sum((a, b, c), (x, y), shown, equals((shown, (a, b, c), (x, y)), (true, weights, inputs)))
 
 
-def short_slope_form(weights: Weights, view: View) -> tuple[Decimal, Decimal]:
-    """k and b with the fewest digits that put the line within half a percent of the plot from its true place."""
+def in_place(weights: Weights, view: View) -> Callable[[Decimal, Decimal], bool]:
+    """Tells whether a rounded k and b put the line within half a percent of the plot from its true place."""
     k, b = slope_form(weights)
     reach = EXACT.add(view.x.centre.copy_abs(), view.x.half)
     allowed = ROUGH.divide(ROUGH.fma(k.copy_abs(), view.x.half, view.y.half) if weights[1] else view.x.half, 100)
-    for digits in range(DIGITS, 13):
-        near_k, near_b = canonical(short(k, digits)), canonical(short(b, digits))
-        if ROUGH.fma(ROUGH.subtract(near_k, k).copy_abs(), reach, ROUGH.subtract(near_b, b).copy_abs()) <= allowed:
-            break
-    return near_k, near_b
+
+    def enough(near_k: Decimal, near_b: Decimal) -> bool:
+        return ROUGH.fma(ROUGH.subtract(near_k, k).copy_abs(), reach, ROUGH.subtract(near_b, b).copy_abs()) <= allowed
+
+    return enough
 
 
 def line_equation(weights: Weights, view: View, words: Words) -> str:
     """`y = kx + b` or `x = b`, for weights in the data's units."""
     if not has_line(weights):
         return words("label.no_line")
-    k, b = short_slope_form(weights, view)
-    left = f"{'y' if weights[1] else 'x'} {equals((k, b), slope_form(weights))} "
-    if not k:
-        return left + words.number(b)
-    slope = ("−" if k < 0 else "") if k.copy_abs() == ONE else words.number(k)
-    gap = " " if "×" in slope else ""
-    return f"{left}{slope}{gap}x" + (f" {'+' if b > 0 else '−'} {words.number(b.copy_abs())}" if b else "")
+    names = words.symbols.x, words.symbols.y
+    return equation(weights, spell=words.number, enough=in_place(weights, view), names=names) or ""
 
 
 def zero_equation(weights: Weights, variables: Sequence[str], words: Words) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import dist, hypot
+from math import copysign, dist, hypot
 
 import numpy as np
 
@@ -15,6 +15,10 @@ SQUARE: tuple[Spot, ...] = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
 def opposite(line: Line) -> Line:
     return -line[0], -line[1], -line[2]
+
+
+def height(line: Line, spot: Spot) -> float:
+    return line[0] * spot[0] + line[1] * spot[1] + line[2]
 
 
 def _cut(polygon: Sequence[Spot], line: Line) -> tuple[list[Spot], list[Spot]]:
@@ -37,9 +41,9 @@ def positive_side(line: Line, polygon: Sequence[Spot] = SQUARE) -> list[Spot]:
     return _cut(polygon, line)[0]
 
 
-def segment(line: Line) -> tuple[Spot, Spot] | None:
+def segment(line: Line, window: Sequence[Spot] = SQUARE) -> tuple[Spot, Spot] | None:
     """The part of the line that is in sight, with +1 on its left."""
-    ends = _cut(SQUARE, line)[1]
+    ends = _cut(window, line)[1]
     return (ends[0], ends[1]) if len(ends) == 2 and dist(*ends) > 1e-9 else None
 
 
@@ -61,10 +65,28 @@ def blend(before: Line, after: Line, progress: float) -> Line:
     """
     if progress <= 0 or progress >= 1:
         return after if progress >= 1 else before
-    share = float(np.interp(progress, *_timing(before, after)))
+    share = even_share(before, after, progress)
     a, b, c = (old + (new - old) * share for old, new in zip(before, after, strict=True))
     size = hypot(a, b, c) or 1
     return a / size, b / size, c / size
+
+
+def even_share(before: Line, after: Line, progress: float) -> float:
+    """How much of `after` is in the blend when the line has gone this share of its visible way."""
+    return float(np.interp(progress, *_timing(before, after)))
+
+
+def visible_change(before: Line, after: Line) -> float:
+    """How far a line is seen to move, from 0 to about 3. Out of sight, all places count as one."""
+
+    def seen(line: Line) -> Line:
+        a, b, c = line
+        size = hypot(a, b)
+        if not size or not segment(line):
+            return 0, 0, copysign(1.4, c) if c else 0
+        return a / size, b / size, c / size
+
+    return dist(seen(before), seen(after))
 
 
 @lru_cache(maxsize=256)

@@ -4,19 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from functools import cached_property
-from itertools import count
+from itertools import product
 from math import ceil, floor, hypot
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.data.dataset import Point
-from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical, significant
+from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
 from perceptron.story.geometry import Line, Spot, segment
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
-_MARGIN, _BEYOND_ORIGIN, _NEAR_ORIGIN = Decimal("0.12"), Decimal("0.15"), Decimal("0.8")
+Ranges = tuple[tuple[Decimal, Decimal], tuple[Decimal, Decimal]]
+
+_MARGIN, _HALF = Decimal("0.12"), Decimal("0.5")
+_LEAST_LIKENESS = Decimal("0.4")
+_GROWTHS = (0, 0.2, 0.5, 1, 1.6)
+# Doubling an axis must bring about a third of the lines into sight.
+_COST_OF_ROOM = 0.45
+# A line that only clips a corner is as good as lost.
+_WELL_INSIDE = 0.85
+_SAMPLED = 40
 
 
 @dataclass(frozen=True)
@@ -33,46 +42,74 @@ class Axis:
         unit = EXACT.scaleb(ONE, ROUGH.divide(self.half, 5).adjusted())
         return canonical(EXACT.quantize(EXACT.fma(Decimal(f"{place:.4f}"), self.half, self.centre), unit))
 
-    def ticks(self, most: int) -> list[Decimal]:
-        """Round values, at most so many."""
+    def gap(self, least: float) -> Decimal:
+        """The smallest round step that is at least so long on the square."""
+        wanted = ROUGH.multiply(self.half, Decimal(least))
+        rounds = (EXACT.scaleb(Decimal(digit), wanted.adjusted()) for digit in (1, 2, 5, 10))
+        return next(gap for gap in rounds if gap >= wanted)
+
+    def ticks(self, gap: Decimal, low: float, high: float) -> list[Decimal]:
+        """The multiples of a round step between two places."""
         with localcontext(EXACT):
-            for index in count():
-                gap = Decimal((1, 2, 5)[index % 3]).scaleb(self.half.adjusted() - 1 + index // 3)
-                # Quotients by 1, 2 and 5 always end, so the exact context is safe.
-                first, last = ceil((self.centre - self.half) / gap), floor((self.centre + self.half) / gap)
-                if last - first < most:
-                    break
-            return [canonical(gap * multiple) for multiple in range(first, last + 1)]
+            # Quotients by 1, 2 and 5 always end, so the exact context is safe.
+            first, last = ((self.centre + self.half * Decimal(place)) / gap for place in (low, high))
+            return [canonical(gap * multiple) for multiple in range(ceil(first), floor(last) + 1)]
+
+    def grown(self, below: float, above: float) -> "Axis":
+        """Longer at each end, by so many of its halves."""
+        with localcontext(EXACT):
+            low = self.centre - self.half * Decimal(f"{1 + below:.3f}")
+            high = self.centre + self.half * Decimal(f"{1 + above:.3f}")
+        return axis_between(low, high)
 
     @cached_property
     def _half(self) -> float:
         return float(self.half)
 
 
-def axis_for(values: Sequence[Decimal], with_origin: bool) -> Axis:
+def axis_between(low: Decimal, high: Decimal) -> Axis:
+    with localcontext(EXACT):
+        return Axis((low + high) * _HALF, significant((high - low) * _HALF, 12))
+
+
+def _axis_around(values: Sequence[Decimal]) -> Axis:
     with localcontext(EXACT):
         low, high = min(values), max(values)
         if low == high:
-            return Axis(low, abs(low) * Decimal("0.5") or ONE)
-        span = high - low
-        reach = max(high, ZERO) - min(low, ZERO)
+            return Axis(low, abs(low) * _HALF or ONE)
         # Tiny data sets sit in the corners of their range, where the line needs room to pass.
-        margin = max(span * _MARGIN * (3 if len(values) < 8 else 1), Decimal("1e-250"))
-        # Lines with a small bias pass near the origin, and would often be out of sight without it.
-        if with_origin and reach <= span * (1 + _NEAR_ORIGIN):
-            beyond = reach * _BEYOND_ORIGIN
-            margin = max(margin, reach * _MARGIN)
-            low, high = min(low - margin, -beyond), max(high + margin, beyond)
-        else:
-            low, high = low - margin, high + margin
-        return Axis((low + high) * Decimal("0.5"), significant((high - low) * Decimal("0.5"), 12))
+        margin = max((high - low) * _MARGIN * (3 if len(values) < 8 else 1), Decimal("1e-250"))
+        return axis_between(low - margin, high + margin)
 
 
 class View:
-    def __init__(self, trace: Trace, extra: Sequence[Point] = ()) -> None:
-        points = [*trace.dataset.points, *extra]
-        self.x, self.y = (axis_for([point[i] for point in points], not trace.scaling) for i in (0, 1))
-        self.spots: NDArray[np.float64] = np.array([self.spot(point) for point in trace.dataset.points])
+    """`equal` says that both axes get one scale. `fixed` says that the author chose the ranges."""
+
+    def __init__(self, traces: Sequence[Trace], extra: Sequence[Point] = (), ranges: Ranges | None = None) -> None:
+        points = traces[0].dataset.points
+        self.fixed = ranges is not None
+        if ranges:
+            self.x, self.y = (axis_between(*ends) for ends in ranges)
+        else:
+            self.x, self.y = (_axis_around([point[i] for point in (*points, *extra)]) for i in (0, 1))
+        self.equal = not ranges and _LEAST_LIKENESS <= ROUGH.divide(self.x.half, self.y.half) <= 1 / _LEAST_LIKENESS
+        if not ranges:
+            self._hold_the_line(traces)
+        self.spots: NDArray[np.float64] = np.array([self.spot(point) for point in points])
+
+    def _hold_the_line(self, traces: Sequence[Trace]) -> None:
+        """Widen the view toward where the run's lines pass, as far as that is worth smaller points."""
+        lines = np.array([self.line(weights) for trace in traces for weights in _some_weights(trace)])
+        lines = lines[np.hypot(lines[:, 0], lines[:, 1]) > 0]
+        if not len(lines):
+            return
+        growths = np.array(list(product(_GROWTHS, repeat=4)))
+        centres = (growths[:, 1::2] - growths[:, ::2]) / 2
+        halves = 1 + (growths[:, 1::2] + growths[:, ::2]) / 2
+        offsets = np.abs(centres @ lines[:, :2].T + lines[:, 2])
+        in_sight = (offsets < _WELL_INSIDE * halves @ np.abs(lines[:, :2]).T).mean(axis=1)
+        left, right, below, above = growths[np.argmax(in_sight - _COST_OF_ROOM * np.log(halves).sum(axis=1))].tolist()
+        self.x, self.y = self.x.grown(left, right), self.y.grown(below, above)
 
     def spot(self, point: Point) -> Spot:
         return self.x.place(point[0]), self.y.place(point[1])
@@ -95,3 +132,10 @@ class View:
 
     def shows(self, weights: Weights) -> bool:
         return segment(self.line(weights)) is not None
+
+
+def _some_weights(trace: Trace) -> list[Weights]:
+    """The first states, which a film dwells on, and an even sample of the rest."""
+    updates = trace.updates
+    steps = {0, *updates[:_SAMPLED], *updates[:: 1 + len(updates) // _SAMPLED], trace.result.step}
+    return [trace.in_data_units(trace.moment(step).weights) for step in sorted(steps)]

@@ -1,4 +1,4 @@
-"""Wording and numbers in one language. A language is one file in languages/."""
+"""Wording and numbers in one language. A language is one folder in languages/."""
 
 import re
 import tomllib
@@ -15,9 +15,8 @@ from babel.numbers import format_decimal, get_decimal_symbol
 from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT
 from perceptron.messages import require_choice
+from perceptron.story.symbols import ARTICLE, Symbols
 
-WEIGHT_NAMES = ("w₀", "w₁", "w₂")
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FOLDER = files("perceptron.story") / "languages"
 _LONGEST_QUOTED_NAME = 24
@@ -32,29 +31,35 @@ class Phrase(NamedTuple):
 
 
 def languages() -> list[str]:
-    return sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
+    return sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir())
 
 
 @cache
 def _table(language: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
+    """A section may be spread over the language's files, each of which serves a few scenes."""
+    table: dict[str, Any] = {}
+    for file in (_FOLDER / language).iterdir():
+        if file.name.endswith(".toml"):
+            for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                table.setdefault(section, {}).update(entries)
+    return table
 
 
 class Words(Formatter):
     """Fills in templates. `{q}` is a number in the language's spelling, and `{q:errors}` adds a noun that agrees."""
 
-    def __init__(self, language: str = "en", weights: tuple[str, ...] = WEIGHT_NAMES) -> None:
+    def __init__(self, language: str = "en", symbols: Symbols = ARTICLE) -> None:
         require_choice("--lang", language, languages())
         self.language = language
-        self.weights = weights
+        self.symbols = symbols
+        self.weights = symbols.w0, symbols.w1, symbols.w2
         self.table = _table(language)
         self._locale = Locale.parse(language)
         self._point = get_decimal_symbol(self._locale)
 
     def __call__(self, key: str, **values: Any) -> str:
         section, name = key.split(".")
-        names = dict(zip(("w0", "w1", "w2"), self.weights, strict=True))
-        return self.vformat(self.table[section][name], (), names | values)
+        return self.vformat(self.table[section][name], (), self.symbols._asdict() | values)
 
     def phrase(self, key: str, **values: Any) -> Phrase:
         return Phrase(key, values, self(key, **values))
@@ -79,6 +84,10 @@ class Words(Formatter):
             scientific = f"{digits}×10{str(int(power)).translate(SUPERSCRIPTS)}"
             text = min(text, scientific, key=len)
         return text.replace("-", "−").replace(".", self._point)
+
+    def about(self, shown: Decimal, true: Decimal) -> str:
+        """A number that stands alone. If it is rounded, it says so."""
+        return ("" if shown == true else "≈") + self.number(shown)
 
     def pair(self, point: Point) -> str:
         return self("format.pair", x=point[0], y=point[1])

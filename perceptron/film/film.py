@@ -1,0 +1,43 @@
+"""A film that is ready to draw. Any of its frames can be drawn without the ones before it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from perceptron.drawing.shapes import Picture, as_role
+from perceptron.drawing.text import paragraph
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import State, draw
+from perceptron.stage.timeline import Beat, Timeline
+
+_CAPTION_SIZE = 38
+
+
+@dataclass(frozen=True)
+class Film:
+    stage: Stage
+    timeline: Timeline
+
+    def picture(self, beat: Beat, state: State | None = None) -> Picture:
+        """Everything on the page but its background, by default at the beat's end."""
+        return [*draw(self.stage, state or beat.end), *self._caption(beat)]
+
+    def frames(self, beat: Beat, fps: float) -> Iterator[tuple[Picture, int]]:
+        """The beat's pictures in order, each with how many frames show it."""
+        shown, count = beat.state_of_frame(0, fps), 0
+        for frame in range(beat.moving_frames(fps)):
+            state = beat.state_of_frame(frame, fps)
+            if state != shown:
+                yield self.picture(beat, shown), count
+                shown, count = state, 0
+            count += 1
+        yield self.picture(beat, shown), count + beat.frames(fps) - beat.moving_frames(fps)
+
+    def chapter_title(self, beat: Beat) -> str:
+        return self.stage.words(f"chapter.{beat.chapter}")
+
+    def _caption(self, beat: Beat) -> Picture:
+        box = self.stage.layout.caption
+        if not box or not beat.caption:
+            return []
+        size = _CAPTION_SIZE + 8 * (self.stage.layout.name == "tall")
+        return as_role("caption", paragraph(beat.caption, box, self.stage.theme.text, size))

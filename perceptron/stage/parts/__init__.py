@@ -1,0 +1,1 @@
+"""The named things on screen. Each is a frozen value that draws itself from the state."""

@@ -1,0 +1,141 @@
+"""Words and numbers that stand by themselves: labels, the title, the legend and the counter of mistakes."""
+
+from dataclasses import dataclass, replace
+
+from perceptron.drawing.insects import insect
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, Picture, as_role, bowed, faded, marker, ramp, smooth, staggered
+from perceptron.drawing.text import CENTRE, paragraph, width, write
+from perceptron.drawing.typeset import Style
+from perceptron.stage.parts.points import in_sight, mark, mark_place
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import WORDS, Part, State
+from perceptron.stage.verbs import Motion, Verb, motion, tween
+from perceptron.story.stops import within
+
+_MOST_FLYING = 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class Label(Part):
+    """A few words or a number, with `at` in the middle of their height."""
+
+    layer = WORDS
+    text: str
+    at: XY
+    colour: str
+    size: float = 36
+    style: Style = "math"
+    align: float = CENTRE
+    room: float = 10_000
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        at = self.at[0], self.at[1] + 0.3 * self.size
+        return [write(self.text, at, self.colour, self.size, self.style, self.align, self.room, role=self.tag)]
+
+
+def send(tag: str, to: XY, size: float, seconds: float = 1.1) -> Verb:
+    """Carries a label to where it is used next."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        label = start.part(Label, tag)
+
+        def play(state: State, progress: float) -> State:
+            share = smooth(progress)
+            at = stage.layout.content.inset(20, 24).nearest(bowed(label.at, to, share)) if progress < 1 else to
+            return state.with_part(replace(label, at=at, size=tween(label.size, size, share)))
+
+        return motion(seconds, play)
+
+    return bind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Title(Part):
+    """Alone in the middle of the page."""
+
+    layer = WORDS
+    text: str
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        page = stage.layout.page
+        box = Box.around(page.at(0.5, 0.46), page.width * 0.82, page.height * 0.5)
+        return as_role("title", paragraph(self.text, box, stage.theme.text, min(92, page.width / 11), "bold"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Key(Part):
+    """The two classes, each with its marker."""
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if not stage.places.key:
+            return []
+        box, picture = stage.places.key, Picture()
+        pitch = min(54, box.height / 2)
+        for row, label in enumerate((1, -1)):
+            colour, name = stage.theme.of_class(label), stage.facts.classes[label > 0]
+            x, y = box.left + 34, box.top + pitch * (row + 0.5)
+            if stage.facts.insects:
+                picture += insect(label, (x, y), (28 if label > 0 else 12, 36), colour)
+            else:
+                picture.append(marker((x, y), 12, label, colour))
+            picture.append(write(name, (x + 36, y + 10), colour, 34, "name", room=box.right - x - 36))
+        return as_role("key", picture)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter(Part):
+    """The mistakes of the weights on screen. Their marks fly in and are counted as `gathered` goes to 1.
+
+    `named` brings in the letter Q, and `steps` the place in the run.
+    """
+
+    layer = WORDS
+    gathered: float = 1
+    named: float = 1
+    steps: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        box, theme = stage.places.tally, stage.theme
+        roomy = box.height > 100
+        size, baseline = (84, box.top + 76) if roomy else (52, box.top + 48)
+        left = box.left + (20 if roomy else 4)
+        q, flying = self._counted(stage, state, (left + 40, baseline - 26))
+        name = write("Q =", (left, baseline), theme.text, size * 0.72, "math")
+        x = left + (width("Q = ", size * 0.72, "math") + 4) * self.named
+        digits = stage.words.format_field(q, "")
+        number = write(digits, (x, baseline), theme.text, size, "math", room=box.right - x - 40, role="q")
+        noun = stage.words("label.mistakes", q=q)
+        at = (left + 34, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 50, baseline)
+        count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] - 22, at[1] - 9), 7.5)]
+        # Half way through a flip there is nothing to count.
+        opacity = ramp(abs(state.flip - 0.5), 0.2, 0.45) if state.flip else 1
+        picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
+        if roomy:
+            picture += faded(_place_in_run(stage, state, (left, baseline + 88), box.right - left), self.steps)
+        return picture + flying
+
+    def _counted(self, stage: Stage, state: State, goal: XY) -> tuple[int, Picture]:
+        """How many have arrived, and the marks that are on their way."""
+        q = stage.facts.q(state.facing)
+        if self.gathered == 1:
+            return q, []
+        indices = in_sight(stage, state.camera)[0]
+        wrong = indices[stage.facts.mistakes(state.facing)[indices]]
+        wrong = wrong[:: 1 + len(wrong) // _MOST_FLYING].tolist()[::-1]
+        shares = [staggered(self.gathered, order, len(wrong), 0.45) for order in range(len(wrong))]
+        ways = zip(wrong, shares, strict=True)
+        flying = [mark(stage, bowed(mark_place(stage, state, i), goal, share), 9) for i, share in ways if 0 < share < 1]
+        return q * shares.count(1) // max(1, len(wrong)), flying
+
+
+def _place_in_run(stage: Stage, state: State, at: XY, room: float) -> Picture:
+    if not state.place:
+        return []
+    trace, words, (step, phase) = stage.trace, stage.words, state.place
+    text = words("label.step_only", step=step) if step else words("label.start")
+    if epoch := step and trace.epoch(step):
+        text = words("label.epoch_step", epoch=epoch, step=step)
+    elif (flips := len(within(trace.flips, -1, step - (phase != "done")))) > 1:
+        text += f" · {words('label.flips', flips=flips)}"
+    return [write(text, at, stage.theme.muted, 32, room=room, role="step")]

@@ -1,0 +1,212 @@
+"""The data's points, the marks on those that are wrong, and the ring on the one that is looked at."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import pi, sin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.insects import insect
+from perceptron.drawing.shapes import (
+    CIRCLE,
+    MARKERS,
+    XY,
+    Array,
+    Picture,
+    Shape,
+    Stamps,
+    as_role,
+    cross,
+    disc,
+    faded,
+    marker,
+    ramp,
+    staggered,
+)
+from perceptron.stage.camera import Camera
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import MARKS, POINTS, Part, State
+
+_COUNTS, _RADII = (16, 100, 400, 2_000, 10_000), (13, 8, 6, 3.8, 2.4)
+# Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
+FEW = 40
+# Past this, a mistake is a dot on the point.
+_CROWD = 1500
+# Page units to one of an insect's own.
+_INSECT_SCALE = 1.35
+
+
+def closeness(stage: Stage, camera: Camera) -> float:
+    """How much larger things on the floor look than usual. They grow less than the floor does."""
+    view = stage.facts.view
+    usual = 620 if not view.equal else 620 * float(min(view.x.half, view.y.half) / max(view.x.half, view.y.half)) ** 0.5
+    return float(np.clip((2 * (camera.scale[0] * camera.scale[1]) ** 0.5 / usual) ** 0.6, 0.42, 1.9))
+
+
+@lru_cache(maxsize=8)
+def radius_of(stage: Stage, camera: Camera) -> float:
+    usual = float(np.interp(np.log(stage.facts.count), np.log(_COUNTS), _RADII))
+    return max(stage.layout.pixel, usual * closeness(stage, camera))
+
+
+def insect_size(stage: Stage, camera: Camera, point: Point) -> XY:
+    unit = _INSECT_SCALE * closeness(stage, camera)
+    return float(point[0]) * unit, float(point[1]) * unit
+
+
+@lru_cache(maxsize=4)
+def _distinct(stage: Stage) -> NDArray[np.intp]:
+    """Markers within a fraction of their size of each other look like one, and are drawn once."""
+    cells = np.round(np.clip(stage.facts.view.spots, -9, 9) * (900 if stage.facts.count < _CROWD else 170))
+    across, up = cells.astype(np.int64).T + 2**15
+    return np.unique((across << 20) + (up << 1) + (stage.facts.labels > 0), return_index=True)[1]
+
+
+@lru_cache(maxsize=8)
+def in_sight(stage: Stage, camera: Camera) -> tuple[NDArray[np.intp], Array]:
+    """The points to draw, from left to right, and their places on the page."""
+    indices, reach = _distinct(stage), camera.reach
+    u, v = stage.facts.view.spots[indices].T
+    indices = indices[(reach.left <= u) & (u <= reach.right) & (reach.top <= v) & (v <= reach.bottom)]
+    return indices, camera.many(stage.facts.view.spots[indices])
+
+
+def _inside(stage: Stage, camera: Camera, index: int) -> float:
+    """A point fades as a moving camera takes it over the floor's edge."""
+    (u, v), reach = stage.spot_of(index), camera.reach
+    across = min(u - reach.left, reach.right - u) * camera.scale[0]
+    up = min(v - reach.top, reach.bottom - v) * camera.scale[1]
+    return 1 if stage.facts.view.fixed else ramp(min(across, up), 0, 22)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Points(Part):
+    """They come in turn as `arrived` goes to 1. `dim` fades all but the point in focus, which is there from the first.
+
+    With `lifelike`, the article's insects are drawn to their own measurements. `focused` hides the one in focus.
+    """
+
+    layer = POINTS
+    arrived: float = 1
+    dim: float = 0
+    focused: float = 1
+    lifelike: bool = False
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        plain = self.arrived == 1 and not self.dim and self.focused == 1
+        return _points(self, stage, state.camera, None if plain else state.focus)
+
+    def reach(self, stage: Stage, camera: Camera, index: int) -> XY:
+        """Half the width and height of a point as it is drawn."""
+        if self.lifelike and stage.facts.insects:
+            across, down = insect_size(stage, camera, stage.trace.dataset.points[index])
+            return across * 0.6, down * 0.5
+        radius = radius_of(stage, camera)
+        return radius * 1.1, radius * 1.1
+
+
+@lru_cache(maxsize=8)
+def _points(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Picture:
+    if stage.facts.count > FEW:
+        return _crowd(part, stage, camera, focus)
+    picture = Picture()
+    for order, index in enumerate(in_sight(stage, camera)[0].tolist()):
+        arrived = 1 if index == focus else staggered(part.arrived, order, stage.facts.count, 0.5)
+        opacity = part.focused if index == focus else 1 - 0.7 * part.dim
+        shapes = as_role(f"point {index}", _point(part, stage, camera, index, arrived))
+        picture += faded(shapes, opacity * _inside(stage, camera, index) * ramp(arrived, 0, 0.3))
+    return picture
+
+
+def _point(part: Points, stage: Stage, camera: Camera, index: int, arrived: float) -> Picture:
+    data, (x, y) = stage.trace.dataset, camera.at(stage.spot_of(index))
+    label = data.labels[index]
+    colour = stage.theme.of_class(label)
+    if not (part.lifelike and stage.facts.insects):
+        return [marker((x, y - 40 * (1 - arrived)), radius_of(stage, camera), label, colour)]
+    left = (1 - arrived) * min(130, camera.frame.bottom - y - 24)
+    lean = 0.35 * sin(2.4 * index)
+    size = insect_size(stage, camera, data.points[index])
+    return insect(label, (x - left * lean, y + left), size, colour, gait=3 * arrived, heading=lean * min(1, left / 40))
+
+
+def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Picture:
+    facts, radius = stage.facts, radius_of(stage, camera)
+    indices, centres = in_sight(stage, camera)
+    arrived = round(len(indices) * part.arrived)
+    labels, centres = facts.labels[indices[:arrived]], centres[:arrived]
+    opacity = (0.9 if facts.count <= _CROWD else 0.75) * (1 - 0.65 * part.dim)
+    picture = [
+        Shape(Stamps(MARKERS[label], centres[labels == label], radius), stage.theme.of_class(label), opacity)
+        for label in (1, -1)
+    ]
+    if focus is not None:
+        picture += faded(_point(part, stage, camera, focus, 1), part.focused * _inside(stage, camera, focus))
+    return as_role("points", picture)
+
+
+def mark(stage: Stage, at: XY, radius: float) -> Shape:
+    """The mark of a mistake, for a legend or a counter."""
+    if stage.facts.count <= FEW:
+        return cross(at, radius, stage.theme.text)
+    if stage.facts.count <= _CROWD:
+        return disc(at, radius * 1.15, stage.theme.text, width=radius * 0.36)
+    return disc(at, radius * 0.6, stage.theme.text)
+
+
+def mark_place(stage: Stage, state: State, index: int) -> XY:
+    x, y = state.camera.at(stage.spot_of(index))
+    if stage.facts.count > FEW:
+        return x, y
+    across, down = (state.find(Points) or Points()).reach(stage, state.camera, index)
+    return x + across + 8, y - min(down, 26) - 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marks(Part):
+    """On each point that the weights on screen get wrong. `shaken` shakes them as it goes from 0 to 1."""
+
+    layer = MARKS
+    shaken: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, facts, colour = state.camera, stage.facts, stage.theme.text
+        indices, centres = in_sight(stage, camera)
+        wrong = facts.mistakes(state.facing)[indices]
+        swell = 1 + 0.7 * abs(sin(3 * pi * self.shaken))
+        # Half way through a flip there is nothing to be right or wrong about.
+        opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
+        radius = radius_of(stage, camera)
+        if facts.count > _CROWD:
+            return faded([Shape(Stamps(CIRCLE, centres[wrong], 0.5 * radius), colour, role="marks")], opacity)
+        if facts.count > FEW:
+            rings = Stamps(CIRCLE, centres[wrong], (1.25 * radius + 1) * swell)
+            return faded([Shape(rings, colour, width=max(1.6, 0.26 * radius), role="marks")], opacity)
+        size, points, picture = max(5.5, 0.56 * radius) * swell, state.find(Points), Picture()
+        for index in indices[wrong].tolist():
+            dim = points.dim if points and index != state.focus else 0
+            shape = cross(mark_place(stage, state, index), size, colour, role=f"mark {index}")
+            picture += faded([shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim))
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ring(Part):
+    """Around the point in focus. It closes in as `closed` goes to 1."""
+
+    layer = MARKS
+    closed: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if state.focus is None:
+            return []
+        camera, theme, points = state.camera, stage.theme, state.find(Points) or Points()
+        at, label = camera.at(stage.spot_of(state.focus)), stage.trace.dataset.labels[state.focus]
+        radius = max(18, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
+        picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
+        if stage.facts.count > FEW:
+            # In a crowd, a ring alone would not say which point is meant.
+            picture += faded([marker(at, 0.55 * radius, label, theme.of_class(label))], self.closed)
+        return faded(picture, _inside(stage, camera, state.focus))

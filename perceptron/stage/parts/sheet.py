@@ -1,0 +1,97 @@
+"""The sum as a height: a stem on each point, and the flat sheet that their tips lie on."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from perceptron.drawing.shapes import CIRCLE, XY, Picture, Shape, Stamps, faded, polygon, staggered, strokes
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.points import FEW, in_sight
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import GRID, LINES, Part, State
+from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
+
+_RIBS = 8
+_MOST_STEMS = 90
+
+
+def heights_of(stage: Stage, state: State) -> Line:
+    return stage.heights(state.rocked, state.relief)
+
+
+def tip_of(stage: Stage, state: State, index: int) -> XY:
+    spot = stage.spot_of(index)
+    return state.camera.at(spot, height(heights_of(stage, state), spot))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet(Part):
+    """Above the floor it has the colour of +1, and below it that of −1. It unrolls as `spread` goes to 1."""
+
+    layer = GRID
+    spread: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, heights = state.camera, heights_of(stage, state)
+        reach = camera.reach._replace(right=camera.reach.at(self.spread, 0)[0])
+        corners = [reach.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))]
+        shares = [rib / _RIBS for rib in range(1, _RIBS)]
+        ribs = [(camera.reach.at(share, 0), camera.reach.at(share, 1)) for share in shares if share < self.spread]
+        ribs += [(reach.at(0, share), reach.at(1, share)) for share in shares]
+        line, picture = stage.facts.line(state.facing), Picture()
+        if not any(line):
+            return _half(camera, heights, corners, ribs, stage.theme.muted, "level sheet")
+        for label, side, role in ((-1, opposite(line), "sheet below"), (1, line, "sheet above")):
+            kept = [rib for ends in ribs if (rib := _clipped(side, *ends))]
+            picture += _half(camera, heights, positive_side(side, corners), kept, stage.theme.of_class(label), role)
+        return faded(picture, (1 - camera.flatness) * min(1, 20 * self.spread))
+
+
+def _clipped(side: Line, start: Spot, end: Spot) -> tuple[Spot, Spot] | None:
+    kept = positive_side(side, (start, end))
+    return (kept[0], kept[1] if kept[1] != kept[0] else kept[-1]) if len(kept) > 1 else None
+
+
+def _half(
+    camera: Camera, heights: Line, corners: list[Spot], ribs: list[tuple[Spot, Spot]], colour: str, role: str
+) -> Picture:
+    def lifted(spot: Spot) -> XY:
+        return camera.at(spot, height(heights, spot))
+
+    if len(corners) < 3:
+        return []
+    outline = [lifted(corner) for corner in corners]
+    return [
+        polygon(outline, colour, 0.2, role=role),
+        strokes(((lifted(start), lifted(end)) for start, end in ribs), colour, 1.3, 0.32),
+        strokes(pairwise([*outline, outline[0]]), colour, 2.2, 0.9),
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stems(Part):
+    """Each has its answer's colour. `first` grows the stem of the point in focus, and `grown` the rest."""
+
+    layer = LINES
+    grown: float = 1
+    first: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, (a, b, c) = state.camera, heights_of(stage, state)
+        indices = in_sight(stage, camera)[0]
+        indices = indices[:: 1 + len(indices) // _MOST_STEMS]
+        if state.focus is not None:
+            indices = np.append(indices[indices != state.focus], state.focus)
+        shares = [staggered(self.grown, order, len(indices)) for order in range(len(indices))]
+        shares = np.where(indices == state.focus, self.first, shares).tolist()
+        spots = stage.facts.view.spots[indices]
+        heights = (spots @ (a, b) + c) * shares
+        feet, tips = camera.many(spots), camera.many(spots, heights)
+        thick, picture = 4 if stage.facts.count <= FEW else 1.6, Picture()
+        for label, role in ((-1, "stems down"), (1, "stems up")):
+            chosen, colour = heights * label > 0, stage.theme.of_class(label)
+            ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)
+            picture.append(strokes(ends, colour, thick, 0.85, role))
+            picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
+        return faded(picture, 1 - camera.flatness)

@@ -1,0 +1,96 @@
+"""What stays the same for a whole film: its facts, colours and page."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from perceptron.data.numbers import ONE, ROUGH
+from perceptron.drawing.layout import Box, Layout
+from perceptron.drawing.theme import Theme
+from perceptron.stage.camera import Camera
+from perceptron.stage.places import Places, places_in
+from perceptron.story.facts import Facts
+from perceptron.story.geometry import Line, Spot, height
+from perceptron.story.words import Words
+from perceptron.trace.model import Trace
+from perceptron.trace.neuron import Weights
+
+TILT, SPIN = 64, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """`cuts` turns fades and camera moves into cuts, because they change every pixel of a GIF."""
+
+    facts: Facts
+    theme: Theme
+    layout: Layout
+    title: str | None = None
+    cuts: bool = False
+
+    @property
+    def trace(self) -> Trace:
+        return self.facts.trace
+
+    @property
+    def words(self) -> Words:
+        return self.facts.words
+
+    @cached_property
+    def places(self) -> Places:
+        return places_in(self.layout)
+
+    @cached_property
+    def home(self) -> Camera:
+        """A lesson's usual camera."""
+        return self.overhead(self.places.plot)
+
+    def overhead(self, frame: Box, reach: Box | None = None, *, equal: bool | None = None) -> Camera:
+        """A camera that shows the spots in `reach`, by default the whole view. With equal axes it shows more."""
+        view, reach = self.facts.view, reach or Box(-1, -1, 1, 1)
+        # The points stay nearly clear of where a phone puts its controls, though the floor goes on under them.
+        clear = frame if view.fixed else frame._replace(bottom=min(frame.bottom, self.layout.lowest_words + 90))
+        across, up = clear.width / reach.width, clear.height / reach.height
+        if view.equal if equal is None else equal:
+            ratio = float(ROUGH.divide(view.x.half, view.y.half))
+            across, up = min(across, up * ratio), min(across / ratio, up)
+        u, v = reach.centre
+        return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / up), (across, up))
+
+    @cached_property
+    def tilted(self) -> Camera:
+        """The camera that shows heights. It frames the points, since a sheet over the whole view would dwarf them."""
+        plot, spots = self.places.plot, self.facts.view.spots
+        low, high = np.clip(spots.min(axis=0), -1, 0.9), np.clip(spots.max(axis=0), -0.9, 1)
+        size = np.maximum(high - low, 0.5) * 1.4
+        across = min(plot.width * 0.86, plot.height * 1.4)
+        x, y = plot.centre
+        frame = Box.around((x - 30, min(y + 14, self.layout.lowest_words - 250)), across, across * 0.74)
+        u, v = ((low + high) / 2).tolist()
+        return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
+
+    def relief_for(self, *states: Weights, camera: Camera | None = None) -> Decimal:
+        """Page units of height to a unit of the sum, so that the sheets of all these weights fit the picture."""
+        corners, largest = (camera or self.tilted).window, Decimal(0)
+        for weights in states:
+            size = max(term.copy_abs() for term in self.facts.terms(weights)) or ONE
+            line = self.heights(weights, ROUGH.divide(ONE, size))
+            peak = max(abs(height(line, corner)) for corner in corners)
+            largest = max(largest, ROUGH.multiply(size, Decimal(peak)))
+        room = min(self.places.plot.height, self.places.plot.width) * 0.36
+        return ROUGH.divide(Decimal(room), largest or ONE)
+
+    def heights(self, weights: Weights, relief: Decimal) -> Line:
+        """The sheet's height over each spot, in page units."""
+        a, b, c = (float(ROUGH.multiply(term, relief)) for term in self.facts.terms(weights))
+        return a, b, c
+
+    def spot_of(self, index: int) -> Spot:
+        u, v = self.facts.view.spots[index].tolist()
+        return u, v
+
+    def for_run(self, index: int) -> "Stage":
+        """The same stage, with another of the compared runs as its trace."""
+        return replace(self, facts=self.facts.for_run(index))

@@ -1,0 +1,72 @@
+"""Why negating every weight keeps the line and swaps its sides."""
+
+from collections.abc import Iterator
+
+from perceptron.drawing.shapes import ramp
+from perceptron.stage.parts.points import Marks
+from perceptron.stage.run_verbs import flip, turn, updated
+from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import Verb, change, in_turn, put
+from perceptron.story.facts import Facts
+from perceptron.story.words import Phrase
+from perceptron.storyboards.lesson import look_down, look_from_the_side, speaker, whole_set
+from perceptron.trace.neuron import Weights, negated
+
+_SEARCHED = 200
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    step = own_flip(stage.facts)
+    return made_up(stage) if step is None else of_the_run(stage, step)
+
+
+def own_flip(facts: Facts) -> int | None:
+    """The run's first flip that shows the idea: its line is in sight, and it mends more than it breaks."""
+    trace = facts.trace
+    for step in trace.flips[:_SEARCHED]:
+        before, after = trace.after_update(step), trace.state(step)
+        if after.q < before.q and 2 * before.q > facts.count and facts.is_among_points(before.weights):
+            return step
+    return None
+
+
+def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
+    say, trace = speaker(stage, "sign_flip"), stage.trace
+    before = trace.after_update(step)
+    setting = arrange(
+        *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
+    )
+    puzzle = say("puzzle", q=before.q, n=stage.facts.count)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK)
+    yield Shot("sign-flip.stems", say("stems"), look_from_the_side(stage, before.weights), shake_mistakes())
+    yield Shot("sign-flip.negate", say("negate"), flip(3.4, place=Place(step)))
+    yield Shot("sign-flip.answer", [_outcome(stage, before.weights), *_policy(stage, step)], look_down(stage))
+
+
+def made_up(stage: Stage) -> Iterator[Shot]:
+    """The short form, for a run that has no such flip: its own result, turned over and back."""
+    say, facts = speaker(stage, "sign_flip"), stage.facts
+    weights = facts.result if facts.shows(facts.result) else facts.specimen
+    place = Place(stage.trace.result.step) if weights == facts.result else None
+    setting = arrange(*whole_set(stage), camera=stage.home, weights=weights, place=place)
+    yield Shot("sign-flip.puzzle", say("made_up"), look_from_the_side(stage, weights), setting=setting, think=THINK)
+    yield Shot("sign-flip.negate", [say("rocks"), _outcome(stage, weights)], flip(3.2), shake_mistakes())
+    back = turn(weights, place=place)
+    yield Shot("sign-flip.answer", say("back"), flip(1.6), back, look_down(stage))
+
+
+def shake_mistakes(seconds: float = 1.4) -> Verb:
+    return in_turn(change(Marks, seconds, easing=ramp, shaken=1), put(Marks()))
+
+
+def _outcome(stage: Stage, before: Weights) -> Phrase:
+    return speaker(stage, "sign_flip")("outcome", before=stage.facts.q(before), q=stage.facts.q(negated(before)))
+
+
+def _policy(stage: Stage, step: int) -> list[Phrase]:
+    settings = stage.trace.settings
+    if not settings or not step:
+        return []
+    return [speaker(stage, "sign_flip")(f"when_{settings.flip}")]
