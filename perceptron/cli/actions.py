@@ -1,5 +1,6 @@
 """What each command does once its arguments are parsed. Every output is checked before any work."""
 
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,12 +12,17 @@ import perceptron
 from perceptron.cli import inputs
 from perceptron.cli.console import say
 from perceptron.cli.tables import Row, print_table, write_csv
+from perceptron.data.table import listed
+from perceptron.files import located, replacing, unused_name
 from perceptron.learning.advice import advice
+from perceptron.learning.defaults import DEFAULT_DATA, DEFAULT_TRACE
 from perceptron.learning.plan import Plan
 from perceptron.learning.series import Outcome, each_seed_alone
 from perceptron.learning.training import first_run, plan_for
-from perceptron.messages import InputError
+from perceptron.messages import InputError, require_choice
 from perceptron.trace import report
+from perceptron.trace.file import require_replaceable, was_trained_on
+from perceptron.trace.log import trace_from_log
 from perceptron.trace.model import Trace
 
 Options = Mapping[str, Any]
@@ -25,16 +31,31 @@ Options = Mapping[str, Any]
 _STEP_DIGITS = 10
 
 
-def train_and_save(data: str, output: str, runs: int | None, training: Options) -> None:
-    path = inputs.checked_output(output, ".json", [data])
-    if inputs.is_trace(data):
-        raise InputError(f"{data} is a trace, not a table to train on. Give it to render, show or predict.")
+def train_and_save(sources: Sequence[str], output: str | None, runs: int | None, training: Options) -> None:
+    if len(sources) > 1:
+        raise InputError(
+            f"train takes one table, not {len(sources)} ({listed(sources)}). Join them into one: put the rows of each "
+            "below the last, and add a column that says which class a row is, as in 1.2,3.4,moth. "
+            "If it is one name with a space, put it in quotes."
+        )
+    data = sources[0] if sources else DEFAULT_DATA
+    path = _trace_path(output, [data])
+    _require_table(data)
     plan = _plan(data, training, runs)
     trace = _trained(plan)
     if runs:
         _print_series(plan, trace)
-    trace.save(path)
-    say(f"wrote    {path}")
+    _save(trace, path, named=output is not None)
+
+
+def record_and_save(data: str, log: str, output: str | None, reading: Options, options: Options) -> None:
+    path = _trace_path(output, [data, log])
+    _require_table(data)
+    if data == log == "-":
+        raise InputError("Standard input cannot be both the data and the log. Give one of them as a file.")
+    trace = trace_from_log(data, log, reading, options)
+    say(report.summary(trace))
+    _save(trace, path, named=output is not None)
 
 
 def render_sources(sources: Sequence[str], outputs: Sequence[str], training: Options, film: Options) -> None:
@@ -45,13 +66,37 @@ def render_sources(sources: Sequence[str], outputs: Sequence[str], training: Opt
         say(f"wrote    {path}")
 
 
-def show_steps(source: str, output: str | None) -> None:
+def show_steps(source: str, output: str | None, notation: str | None) -> None:
+    if notation is not None:
+        require_choice("--notation", notation, report.NOTATIONS)
     path = None if output is None else inputs.checked_output(output, ".csv", [source])
     trace = inputs.load_trace(source)
-    say(report.summary(trace))
+    say(report.summary(trace, notation))
     if not path:
         say("")
-    _deliver(report.step_rows(trace), path, trace, _STEP_DIGITS)
+    _deliver(report.step_rows(trace, notation), path, trace, _STEP_DIGITS)
+
+
+def _require_table(data: str) -> None:
+    if inputs.is_trace(data) and located(data).exists():
+        raise InputError(f"{data} is a trace, not a table to train on. Give it to render, show or predict.")
+
+
+def _trace_path(output: str | None, sources: Sequence[str]) -> Path:
+    path = inputs.checked_output(DEFAULT_TRACE if output is None else output, ".json", sources)
+    require_replaceable(path)
+    return path
+
+
+def _save(trace: Trace, path: Path, *, named: bool) -> None:
+    """A file that the user did not name is replaced only by another try at the same training."""
+    if not named and path.exists() and not (trace.settings and was_trained_on(path, trace.dataset)):
+        kept = unused_name(path)
+        with replacing(kept) as draft:
+            shutil.copy2(path, draft)
+        say(f"kept     the earlier {path} as {kept}")
+    trace.save(path)
+    say(f"wrote    {path}")
 
 
 def _check_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> None:

@@ -1,4 +1,4 @@
-"""The four commands. Each imports its work only when it runs, so that `--help` waits for nothing."""
+"""The commands. Each imports its work only when it runs, so that `--help` waits for nothing."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +8,7 @@ import click
 from perceptron import __version__
 from perceptron.cli import options
 from perceptron.cli.parsing import Option, PointsCommand, Program, printing
-from perceptron.learning.defaults import DEFAULT_DATA
-
-DEFAULT_TRACE = "output/run.json"
+from perceptron.learning.defaults import DEFAULT_DATA, DEFAULT_TRACE
 
 _VERSION = printing(lambda context: f"perceptron {__version__}")
 
@@ -37,19 +35,41 @@ def program() -> None:
     epilog="""
         perceptron train --seed 7 -o run.json
         perceptron train iris.csv --x petal_length --y petal_width --classes setosa,versicolor
+        perceptron train and --textbook
         perceptron train --runs 10
     """,
 )
-@click.argument("data", default=DEFAULT_DATA)
-def train(data: str, output: str | None, runs: int | None, **training: Any) -> None:
+@click.argument("data", metavar="[DATA]", nargs=-1)
+def train(data: Sequence[str], output: str | None, runs: int | None, **training: Any) -> None:
     """Train the neuron, and save its run as a trace.
 
-    DATA is a table (CSV, TSV or .xlsx; - for standard input), or a built-in set: insects (the default), and, or,
-    xor, vertical or blobs. With --runs, each run gets a row in a table, and the first is saved.
+    DATA is a table (CSV, TSV, JSON or .xlsx; - for standard input), or a built-in set: insects (the default), and, or,
+    xor, vertical, blobs or circles. With --runs, each run gets a row in a table, and the first is saved.
     """
     from perceptron.cli.actions import train_and_save
 
-    train_and_save(data, DEFAULT_TRACE if output is None else output, runs, training)
+    train_and_save(data, output, runs, training)
+
+
+@program.command(
+    params=[options.output("The trace, a .json file.", DEFAULT_TRACE), *options.DATA, *options.LOG],
+    epilog="""
+        perceptron record points.csv log.csv -o run.json
+        perceptron record points.csv log.csv --bias w0 --name "My C program"
+    """,
+)
+@click.argument("data")
+@click.argument("log")
+def record(data: str, log: str, output: str | None, **given: Any) -> None:
+    """Make a trace from the weights that your own program logged.
+
+    DATA is the table or built-in set that it trained on. LOG is a table with one row to a state, the start first.
+    Its bias, step, point and loss columns are found by their usual names, and the other two are the weights.
+    """
+    from perceptron.cli.actions import record_and_save
+
+    reading = {option.name: given.pop(option.name) for option in options.DATA if option.name}
+    record_and_save(data, log, output, reading, given)
 
 
 @program.command(
@@ -87,18 +107,18 @@ def render(sources: Sequence[str], output: Sequence[str], no_captions: bool, **g
 
 
 @program.command(
-    params=[options.output("Write the table to this .csv file instead, with every digit.")],
+    params=[options.output("Write the table to this .csv file instead, with every digit."), options.SHOW_NOTATION],
     epilog="""
         perceptron show run.json
         perceptron show run.json -o steps.csv
     """,
 )
 @click.argument("trace")
-def show(trace: str, output: str | None) -> None:
+def show(trace: str, output: str | None, notation: str | None) -> None:
     """Print a run as a table, a row for each step and flip."""
     from perceptron.cli.actions import show_steps
 
-    show_steps(trace, output)
+    show_steps(trace, output, notation)
 
 
 @program.command(

@@ -25,7 +25,7 @@ def load_trace(path: str, **names: Any) -> Trace:
     trace = load(path)
     data = trace.dataset
     tidied = replace(data, classes=tuple(map(tidy, data.classes)), features=tuple(map(tidy, data.features)))
-    return replace(trace, dataset=load_dataset(tidied, **names))
+    return replace(trace, dataset=load_dataset(tidied, **names), name=trace.name and tidy(trace.name))
 
 
 def refuse_options(options: Mapping[str, Any], source: str, way_out: str) -> None:

@@ -32,6 +32,23 @@ DATA = [*TABLE[:2], *LABELS, *NAMES, *TABLE[2:]]
 
 TRAINING = headed("Training", *map(training_option, OPTIONS))
 RUNS = headed("Training", Option("--runs", "N", "Train from N seeds in a row, to compare their answers.", type=int))
+LOG = headed(
+    "Log",
+    Option("--weights", "A,B", "The columns of the weights of x and y.", "the two that are left"),
+    Option("--bias", "COLUMN", "The column of the bias.", "b, bias or intercept"),
+    Option("--threshold", "COLUMN", "In its place, a column of what the weighted inputs must reach.", "threshold"),
+    Option("--no-bias", None, "The neuron has neither.", is_flag=True),
+    Option("--step", "COLUMN", "The column that counts the steps.", "step, iter or iteration"),
+    Option("--loss", "COLUMN", "The column of a loss to chart.", "loss or cost"),
+    Option("--point", "COLUMN", "The column of the sampled point's row number in DATA.", "point or sample"),
+    Option("--count-from", "0|1", "The number of DATA's first point.", "what the log shows", type=int),
+    Option("--point-of", "last|next", "Whether a row has the point of the step before it or after it.", "the same"),
+    Option("--zero", OPTIONS["zero"].value, OPTIONS["zero"].meaning, "as the program was seen to take it"),
+    Option("--name", "TEXT", "The run's name in a comparison."),
+)
+SHOW_NOTATION = Option(
+    "--notation", "article|textbook", "x, y, w0, w1, w2; or x1, x2, w1, w2, b.", "textbook for a --textbook run"
+)
 
 PICTURE = headed(
     "Picture",

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 DEFAULT_DATA = "insects"
+DEFAULT_TRACE = "output/run.json"
 # Chosen because its short run shows everything: a flip, then a vertical line.
 INSECTS_SEED = 4209298
 # On other data that run's large bias keeps the line out of sight. This one starts near the middle, and turns visibly.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from perceptron.data.dataset import Dataset
 from perceptron.data.table import quoted
 from perceptron.files import PathLike, located, read_bytes, replacing, require_writable
 from perceptron.limits import MAX_TRACE_BYTES
@@ -26,6 +27,13 @@ _ENCODER = msgspec.json.Encoder(decimal_format="number")
 class _Header(msgspec.Struct):
     format: str
     version: int
+
+
+class _Origin(msgspec.Struct):
+    """What every format says of where a run came from."""
+
+    dataset: Dataset
+    settings: dict[str, msgspec.Raw] | None
 
 
 def encode(trace: Run) -> bytes:
@@ -55,6 +63,16 @@ def require_replaceable(path: Path) -> None:
     """Data may be kept as JSON too, and a slip in a name must not destroy it."""
     if path.suffix.lower() == ".json" and path.is_file() and path.stat().st_size and not _names_format(path):
         raise InputError(f"{path} is not a trace, and would be overwritten. Give the output another name.")
+
+
+def was_trained_on(path: Path, dataset: Dataset) -> bool:
+    """Is this the trace of a trained run on these very points? Its steps are not read."""
+    try:
+        origin = msgspec.json.decode(_as_utf8(read_bytes(path, MAX_TRACE_BYTES)), type=_Origin)
+        same_data = (origin.dataset.points, origin.dataset.labels) == (dataset.points, dataset.labels)
+    except (ValueError, RecursionError, ArithmeticError):
+        return False
+    return same_data and origin.settings is not None
 
 
 def read(path: PathLike, kind: type[AnyRun]) -> AnyRun:

@@ -22,12 +22,15 @@ class Trace(Run, frozen=True, dict=True):
     def save(self, path: PathLike) -> None:
         file.save(self, path)
 
-    def predict(self, points: Iterable[Any]) -> list[Label | None]:
+    def predict(
+        self, points: Iterable[Any], *, x: str | int | None = None, y: str | int | None = None
+    ) -> list[Label | None]:
         """−1 or +1 for each point, by the result's weights; None for a row with a missing value."""
         # Replaying a trace need not wait for the table readers.
         from perceptron.data.source import read_points
 
-        return [point and self.classify(point) for point in read_points(points, self.dataset.features)]
+        rows = read_points(points, self.dataset.features, x=x, y=y)
+        return [point and self.classify(point) for point in rows]
 
     def __repr__(self) -> str:
         first, second = self.dataset.classes

@@ -55,7 +55,7 @@ class Recorder:
         self._name, self._zero = name, zero
         self._data_type = _coarsest(_float_types(points))
         self._types = {self._data_type}
-        self._dataset = load_dataset(_untorched(points), _untorched(labels), **options)
+        self._dataset = load_dataset(_untorched(points), _untorched(labels), keep_order=True, **options)
         rows = points if labels is None and hasattr(points, "shape") else labels
         if isinstance(rows, Sized) and len(rows) != len(self._dataset.labels):
             raise InputError(
