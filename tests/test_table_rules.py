@@ -65,11 +65,20 @@ def test_row_numbers_and_constants_are_passed_over_only_when_two_others_are_left
 
 @pytest.mark.parametrize(
     "content",
-    ["age,index,mass,c\n32,21.5,60,p\n45,22.8,70,p\n50,31,80,q\n", "id,a,b,c\n1,5 kg,2,p\n2,6 kg,9,p\n3,7 kg,4,q\n"],
+    [
+        "age,index,mass,c\n32,21.5,60,p\n45,22.8,70,p\n50,31,80,q\n",
+        "x,a,b,c\n1,5,2,p\n2,6,9,q\n3,1,1,q\n",
+        "id,a,b,c\n1,5 kg,2,p\n2,6 kg,9,p\n3,7 kg,4,q\n",
+    ],
 )
 def test_a_column_that_may_be_a_feature_is_asked_about(write, content):
     with pytest.raises(InputError, match=r"--x \w+ --y \w+"):
         load_dataset(write(content))
+
+
+def test_a_constant_label_is_not_swapped_for_a_feature(write):
+    with pytest.raises(InputError, match="--label"):
+        load_dataset(write("a,b,c\n5,2,0\n3,4,0\n"))
 
 
 JSON = {

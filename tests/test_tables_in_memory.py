@@ -74,5 +74,5 @@ def test_new_points_from_memory():
     assert read_points(FRAME, ("length", "width")) == [(y, x) for x, y in EXPECTED.points]
     assert read_points([(None, None), (1, 2)], ("a", "b")) == [None, (1, 2)]
     assert read_points([], ("a", "b")) == []
-    with pytest.raises(InputError, match='are 1, 2, 3. Say with --x which is "a", and with --y which is "b"'):
+    with pytest.raises(InputError, match=r'are 1, 2, 3\. Say with --x which is "a", and with --y which is "b"'):
         read_points([(5, 2, 3)], ("a", "b"))

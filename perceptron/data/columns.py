@@ -46,13 +46,17 @@ def find_label(table: Table, axes: Given, classes: Sequence[str] | None) -> int:
     if len(named) == 1 and (not classes or has_classes(table.columns[named[0]], classes)):
         return named[0]
     useful = [column for column in free if not _is_idle(table, column)]
+    if len(useful) <= needed:
+        useful = free
     possible = [column for column in useful if len(numeric - {column}) >= needed] or free
     fit = [column for column in possible if has_classes(table.columns[column], classes)]
     # With none that fits, reading the likeliest column will say what is wrong with it.
     likely = fit or [column for column in possible if column not in numeric] or free
     # In a truth table every column has two values, and the result comes last.
-    if len(likely) == 1 or (set(likely) >= set(useful) and len(useful) <= needed + 1):
-        return likely[-1]
+    if len(useful) == needed + 1 and set(useful) <= set(likely):
+        return useful[-1]
+    if len(likely) == 1:
+        return likely[0]
     # Names differ from row to row, and labels repeat.
     example = min(reversed(likely), key=lambda column: len(set(table.columns[column])))
     raise InputError(
@@ -136,7 +140,7 @@ def _free(table: Table, taken: Given) -> list[int]:
 def _is_idle(table: Table, column: int) -> bool:
     """Whether a column is a constant, or numbers the rows."""
     cells = list(filter(None, table.columns[column]))
-    if column == 0 and (counts_rows(cells, 0) or counts_rows(cells, 1)):
+    if column == 0 and _bare(table.names[0]) != "x" and (counts_rows(cells, 0) or counts_rows(cells, 1)):
         return True
     is_index = any(table.names) and _bare(table.names[column]) in _INDEX_NAMES and all(map(_WHOLE.fullmatch, cells))
     return is_index or (is_number(cells[0]) and len(set(cells)) == 1)
