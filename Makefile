@@ -11,7 +11,7 @@ demo:
 	$(BIN)/perceptron render -o output/training.gif
 
 test:
-	@$(SETUP) dev browser
+	@$(SETUP) dev browser office
 	$(BIN)/python -m pytest -n auto
 
 check:
