@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from perceptron import InputError, train
 from perceptron.data.builtin import BUILTINS
 from perceptron.story.plan import CHAPTERS
-from perceptron.story.words import Words, languages
+from perceptron.story.language_files import languages
+from perceptron.story.words import Words
 
 EN, RU = Words("en"), Words("ru")
 

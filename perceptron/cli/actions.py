@@ -14,6 +14,8 @@ from perceptron.cli.console import say
 from perceptron.cli.tables import Row, print_table, write_csv
 from perceptron.data.table import listed
 from perceptron.files import located, replacing, unused_name
+from perceptron.film.options import Options as FilmOptions
+from perceptron.film.options import choose
 from perceptron.learning.advice import advice
 from perceptron.learning.defaults import DEFAULT_DATA, DEFAULT_TRACE
 from perceptron.learning.plan import Plan
@@ -59,8 +61,7 @@ def record_and_save(data: str, log: str, output: str | None, reading: Options, o
 
 
 def render_sources(sources: Sequence[str], outputs: Sequence[str], training: Options, film: Options) -> None:
-    _check_film(sources, outputs, film)
-    traces = _traces(sources, training, film["runs"])
+    traces = _traces(sources, training, _checked_film(sources, outputs, film))
     made = perceptron.render(traces[0] if len(traces) == 1 else traces, list(outputs) or None, progress=True, **film)
     for path in made.paths:
         say(f"wrote    {path}")
@@ -99,15 +100,15 @@ def _save(trace: Trace, path: Path, *, named: bool) -> None:
     say(f"wrote    {path}")
 
 
-def _check_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> None:
+def _checked_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> FilmOptions:
     """`render` checks these too, but only after the training."""
-    from perceptron.drawing.options import choose
     from perceptron.export.formats import check_choices, check_outputs, output_paths
 
     choices = choose(film)
     paths = output_paths(list(outputs) or None, choices)
     check_outputs(paths, inputs.files_among([*sources, film["script"], film["theme"]]))
     check_choices(paths, choices)
+    return choices
 
 
 def _deliver(rows: Iterable[Row], path: Path | None, trace: Trace, digits: int | None = None) -> None:
@@ -130,14 +131,16 @@ def _trained(plan: Plan) -> Trace:
     return trace
 
 
-def _traces(sources: Sequence[str], training: Options, runs: int | None) -> list[Trace]:
+def _traces(sources: Sequence[str], training: Options, film: FilmOptions) -> list[Trace]:
     """Traces are loaded first, so that a damaged one is refused before any training."""
     saved = list(filter(inputs.is_trace, sources))
     if len(saved) == len(sources):
         idle = {name: value for name, value in training.items() if name not in inputs.RENAMING}
         inputs.refuse_options(idle, f"{saved[0]}, a finished run", "Leave it out, or give the data to train again.")
     loaded = {path: inputs.load_trace(path, **{name: training[name] for name in inputs.RENAMING}) for path in saved}
-    return [loaded.get(source) or _trained(_plan(source, training, runs)) for source in sources]
+    if film.implies_textbook:
+        training = {**training, "textbook": True}
+    return [loaded.get(source) or _trained(_plan(source, training, film.runs)) for source in sources]
 
 
 def _print_series(plan: Plan, trace: Trace) -> None:

@@ -81,7 +81,6 @@ def record(data: str, log: str, output: str | None, **given: Any) -> None:
         ),
         *options.DATA,
         *options.TRAINING,
-        *options.RUNS,
         *options.FILM,
     ],
     epilog="""
@@ -92,7 +91,7 @@ def record(data: str, log: str, output: str | None, **given: Any) -> None:
     """,
 )
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
-def render(sources: Sequence[str], output: Sequence[str], no_captions: bool, **given: Any) -> None:
+def render(sources: Sequence[str], output: Sequence[str], **given: Any) -> None:
     """Make a film, a picture or slides of a run.
 
     SOURCE is a trace to replay, or a table or built-in set to train on first; the default is insects. The compare
@@ -101,8 +100,7 @@ def render(sources: Sequence[str], output: Sequence[str], no_captions: bool, **g
     from perceptron.cli.actions import render_sources
 
     training = {option.name: given.pop(option.name) for option in (*options.DATA, *options.TRAINING) if option.name}
-    unset = {"captions": False if no_captions else None, "narrate": given["narrate"] or None}
-    film = given | unset | {"new": list(given["new"]) or None}
+    film = given | {"new": list(given["new"]) or None}
     render_sources(sources or [DEFAULT_DATA], output, training, film)
 
 

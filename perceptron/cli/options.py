@@ -1,6 +1,7 @@
 """Every option, as `--help` shows it. Values are checked by the library, which Python callers reach too."""
 
 from perceptron.cli.parsing import Option, headed
+from perceptron.film import options as film
 from perceptron.learning.options import OPTIONS, spelled
 
 
@@ -9,6 +10,18 @@ def training_option(name: str) -> Option:
     if declared.value is None:
         return Option(spelled(name), None, declared.meaning, is_flag=True, default=None)
     return Option(spelled(name), declared.value, declared.meaning, declared.usual, type=int if declared.whole else str)
+
+
+def film_option(name: str) -> Option:
+    declared = film.OPTIONS[name]
+    if declared.value:
+        option = Option(spelled(name), declared.value, declared.meaning, declared.usual, multiple=declared.repeats)
+    elif getattr(film.Options, name):
+        option = Option(f"--no-{name} {name}", None, declared.meaning, is_flag=True, flag_value=False, default=None)
+    else:
+        option = Option(spelled(name), None, declared.meaning, is_flag=True, default=None)
+    option.heading = declared.heading or option.heading
+    return option
 
 
 TABLE = headed(
@@ -46,48 +59,8 @@ LOG = headed(
     Option("--zero", OPTIONS["zero"].value, OPTIONS["zero"].meaning, "as the program was seen to take it"),
     Option("--name", "TEXT", "The run's name in a comparison."),
 )
-SHOW_NOTATION = Option(
-    "--notation", "article|textbook", "x, y, w0, w1, w2; or x1, x2, w1, w2, b.", "textbook for a --textbook run"
-)
-
-PICTURE = headed(
-    "Picture",
-    Option(
-        "--scene",
-        "NAME",
-        "training, explainer, data, neuron, line, sign-flip, vertical, classify, many-lines, summary, landscape, "
-        "compare or storyboard. Join several with commas.",
-        "training",
-    ),
-    Option("--quality", "low|medium|high|4k", "A preset size and frame rate."),
-    Option("--size", "WxH", "In pixels.", "1920x1080; 800x450 for a GIF"),
-    Option("--fps", "N", "Frames a second.", "60; 25 for a GIF", type=int),
-    Option("--theme", "dark|light|FILE", "The colours. FILE is TOML.", "dark"),
-    Option("--layout", "wide|square|tall|plane", "Where things go.", "the nearest to the size"),
-    Option("--lang", "en|ru", "The film's language.", "en"),
-    Option("--title", "TEXT", "The film's title."),
-    Option("--no-captions", None, "Leave the captions out of the picture.", is_flag=True),
-    Option("--new", "X,Y", "A new point for the classify scene. May repeat.", multiple=True),
-)
-TIME = headed(
-    "Time",
-    Option("--steps", "A:B", "Only these steps, from 1, both included.", "all"),
-    Option("--at", "STEP", "A still of the state after this step; 0 is the start.", "a .png has the result", type=int),
-    Option("--speed", "FACTOR", "2 is twice as fast.", 1, type=float),
-    Option("--duration", "SECONDS", "Fit the film to this length.", type=float),
-)
-WORDS = headed(
-    "Words",
-    Option("--script", "FILE", "Your own words for the film. Start from the one that -o script.toml writes."),
-    Option("--narrate", None, "Speak the words. Needs the voice extra.", is_flag=True),
-    Option("--voice", "NAME", "A Piper voice's name or file. Implies --narrate.", "the language's own"),
-)
-LIMITS = headed(
-    "Limits",
-    Option("--max-size", "SIZE", "Keep each file under this size, such as 5MB or 500kB."),
-    Option("--jobs", "N", "How many threads encode a video.", "one a core, up to 4", type=int),
-)
-FILM = [*PICTURE, *TIME, *WORDS, *LIMITS]
+SHOW_NOTATION = film_option("notation")
+FILM = [film_option(name) for name, declared in film.OPTIONS.items() if declared.heading]
 
 
 def output(meaning: str, usual: str | None = None, *, multiple: bool = False) -> Option:

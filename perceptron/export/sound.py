@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron.export.clips import RATE, Samples, clip_seconds, levelled
 from perceptron.limits import require_film_length
-from perceptron.story.timeline import Story
+from perceptron.stage.timeline import Timeline
 
 if TYPE_CHECKING:
     from av.container import OutputContainer
@@ -19,9 +19,9 @@ _BIT_RATES = {"aac": 96_000, "libopus": 64_000}
 _SILENCE = np.zeros(RATE // 10, np.float32)
 
 
-def waiting_for_audio(story: Story) -> Story:
-    beats = (one.held_for(clip_seconds(one.audio) + BREATH) if one.audio else one for one in story.beats)
-    waiting = Story(tuple(beats))
+def waiting_for_audio(timeline: Timeline) -> Timeline:
+    beats = (beat.saying_for(clip_seconds(beat.audio) + BREATH) if beat.audio else beat for beat in timeline.beats)
+    waiting = Timeline(tuple(beats))
     require_film_length(waiting.seconds, "Use shorter audio clips, or leave some beats out.")
     return waiting
 
@@ -30,12 +30,12 @@ class Soundtrack:
     """The container's audio stream. Make it before the first packet is written."""
 
     def __init__(
-        self, container: "OutputContainer", story: Story, fps: float, codec: Literal["aac", "libopus"]
+        self, container: "OutputContainer", timeline: Timeline, fps: float, codec: Literal["aac", "libopus"]
     ) -> None:
         self._container = container
         self._stream = container.add_stream(codec, rate=RATE, layout="mono")
         self._stream.bit_rate = _BIT_RATES[codec]
-        self._blocks = _track(story, fps)
+        self._blocks = _track(timeline, fps)
         self._written = 0
 
     def write_until(self, seconds: float) -> None:
@@ -52,11 +52,11 @@ class Soundtrack:
         self._container.mux(self._stream.encode(None))
 
 
-def _track(story: Story, fps: float) -> Iterator[Samples]:
+def _track(timeline: Timeline, fps: float) -> Iterator[Samples]:
     """Each beat's clip and then silence, cut to the sample at which the next beat starts."""
-    for one, start, end in story.spans(fps):
+    for beat, start, end in timeline.spans(fps):
         left = round(end * RATE) - round(start * RATE)
-        blocks = chain(levelled(one.audio) if one.audio else (), repeat(_SILENCE))
+        blocks = chain(levelled(beat.audio) if beat.audio else (), repeat(_SILENCE))
         while left:
             block = next(blocks)[:left]
             left -= len(block)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 
-from perceptron.story.timeline import Story
+from perceptron.stage.timeline import Timeline
 
 LINE_WIDTH = 48
 _WORD_JOINER = "\u2060"
@@ -13,17 +13,17 @@ _WORD_JOINER = "\u2060"
 _WIDE_BRACES = str.maketrans("{}", "｛｝")
 
 
-def srt(story: Story, fps: float) -> str:
-    return "".join(f"{number}\n{cue}" for number, cue in enumerate(_cues(story, fps, ",", _without_markup), 1))
+def srt(timeline: Timeline, fps: float) -> str:
+    return "".join(f"{number}\n{cue}" for number, cue in enumerate(_cues(timeline, fps, ",", _without_markup), 1))
 
 
-def vtt(story: Story, fps: float) -> str:
-    return "WEBVTT\n\n" + "".join(_cues(story, fps, ".", lambda text: html.escape(text, quote=False)))
+def vtt(timeline: Timeline, fps: float) -> str:
+    return "WEBVTT\n\n" + "".join(_cues(timeline, fps, ".", lambda text: html.escape(text, quote=False)))
 
 
-def _cues(story: Story, fps: float, point: str, escape: Callable[[str], str]) -> Iterator[str]:
-    for one, start, end in story.spans(fps):
-        if lines := _lines(one.caption):
+def _cues(timeline: Timeline, fps: float, point: str, escape: Callable[[str], str]) -> Iterator[str]:
+    for beat, start, end in timeline.spans(fps):
+        if lines := _lines(beat.caption):
             yield f"{_clock(start, point)} --> {_clock(end, point)}\n" + escape("\n".join(lines)) + "\n\n"
 
 

@@ -20,7 +20,7 @@ from perceptron.export.clips import Samples
 from perceptron.export.voice_files import voice_files
 from perceptron.files import replacing
 from perceptron.messages import InputError, note
-from perceptron.story.timeline import Story
+from perceptron.stage.timeline import Timeline
 from perceptron.story.words import Words
 
 if TYPE_CHECKING:
@@ -33,17 +33,19 @@ _BETWEEN_SENTENCES = 0.25
 _AUDIBLE, _LEAD, _TAIL = 0.02, 0.02, 0.08
 
 
-def narrated(story: Story, words: Words, voice: str | None, advance: Callable[[], None] = lambda: None) -> Story:
+def narrated(
+    timeline: Timeline, words: Words, voice: str | None, advance: Callable[[], None] = lambda: None
+) -> Timeline:
     """Give a clip to each beat that should be spoken. `advance` is called for every beat, spoken or not."""
     if not (find_spec("piper") and find_spec("huggingface_hub")):
         raise InputError('Narration needs the voice extra: pip install "piper-tts>=1.8,<2" "huggingface-hub>=1,<3"')
     speaker = _Speaker(voice or words.table["speech"]["voice"], words.language)
     beats = []
-    for one in story.beats:
-        spoken = one.caption and not one.quick and not one.audio
-        beats.append(replace(one, audio=speaker.clip(words.spoken(one.caption))) if spoken else one)
+    for beat in timeline.beats:
+        spoken = beat.caption and not beat.quick and not beat.audio
+        beats.append(replace(beat, audio=speaker.clip(words.spoken(beat.caption))) if spoken else beat)
         advance()
-    return Story(tuple(beats))
+    return Timeline(tuple(beats))
 
 
 class _Speaker:

@@ -1,73 +1,160 @@
-"""The options of a render, checked and put into one form. Each may be given as it is typed on the command line."""
+"""Every render option, declared once. The command line, its help and the checks derive from `RenderOptions`.
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+`--help` imports this, so it imports nothing slow.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import isfinite
-from os import PathLike as OsPath
-from typing import Any, TypedDict
+from fractions import Fraction
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from perceptron.catalogue import SCENES
 from perceptron.data.dataset import Point
-from perceptron.data.numbers import exact
 from perceptron.drawing.layout import PAGES, Size
 from perceptron.drawing.theme import THEMES, Theme, load_theme
 from perceptron.files import PathLike
-from perceptron.limits import MAX_FILM_SECONDS, MAX_RUNS, MAX_SIDE, MAX_STEPS
-from perceptron.messages import InputError, require_choice, require_whole
+from perceptron.film import readers
+from perceptron.learning.options import spelled
+from perceptron.limits import MAX_FILM_SECONDS, MAX_RUNS
+from perceptron.messages import InputError, require_choice
+from perceptron.story.language_files import languages
 from perceptron.story.symbols import NOTATIONS
-from perceptron.story.view import Ranges
-from perceptron.story.words import languages
 
 # Manim's own presets: the height of a wide picture, and frames a second.
 QUALITIES = {"low": (480, 15), "medium": (720, 30), "high": (1080, 60), "4k": (2160, 60)}
-SMALLEST_SIDE, MAX_FPS, MAX_NEW_POINTS, MAX_JOBS = 120, 120, 50, 64
-_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+MAX_JOBS = 64
+
+
+class Declared(NamedTuple):
+    """`heading` is the option's place in the help, and None keeps it off the command line.
+
+    `value` is how the help writes one, and None for a flag. A flag that is on by default is typed with "no-".
+    """
+
+    heading: str | None
+    read: readers.Reader
+    value: str | None
+    meaning: str
+    usual: object = None
+    repeats: bool = False
+
+
+def _choice(choices: Collection[str], meaning: str, usual: str | None = None) -> Declared:
+    def read(option: str, value: Any) -> Any:
+        require_choice(option, value, choices)
+        return value
+
+    return Declared("Picture", read, "|".join(choices), meaning, usual)
+
+
+def _flag(heading: str | None, meaning: str) -> Declared:
+    return Declared(heading, readers.switch, None, meaning)
+
+
+def _theme(option: str, value: Any) -> Theme:
+    return load_theme(readers.path(option, value))
 
 
 class RenderOptions(TypedDict, total=False):
-    scene: str | Sequence[str] | type | None
-    quality: str | None
-    size: str | tuple[int, int] | None
-    fps: int | None
-    theme: PathLike | None
-    layout: str | None
-    lang: str | None
-    title: str | None
-    captions: bool | None
-    steps: str | tuple[int | None, int | None] | None
-    at: int | str | Sequence[int] | None
-    view: str | Sequence[Sequence[Any]] | None
-    names: str | Sequence[str] | None
-    notation: str | None
-    speed: float | None
-    duration: float | None
-    new: Iterable[str | Sequence[Any]] | None
-    runs: int | None
-    script: PathLike | None
-    narrate: bool | None
-    voice: PathLike | None
-    max_size: str | int | None
-    jobs: int | None
-    progress: bool | None
+    runs: Annotated[
+        int | None,
+        Declared("Training", readers.whole(1, MAX_RUNS), "N", "How many seeds a scene of many runs trains from."),
+    ]
+    scene: Annotated[
+        str | Sequence[str] | type | None,
+        Declared("Picture", readers.scenes, "NAME", f"{', '.join(SCENES)}. Join several with commas.", "training"),
+    ]
+    quality: Annotated[str | None, _choice(QUALITIES, "A preset size and frame rate.")]
+    size: Annotated[
+        str | tuple[int, int] | None,
+        Declared("Picture", readers.size, "WxH", "In pixels.", "1920x1080; 800x450 for a GIF"),
+    ]
+    fps: Annotated[
+        float | str | Fraction | None,
+        Declared("Picture", readers.frame_rate, "N", "Frames a second, or 23.976, 29.97, 59.94.", "60; 25 for a GIF"),
+    ]
+    theme: Annotated[
+        PathLike | None,
+        Declared("Picture", _theme, "|".join([*THEMES, "FILE"]), "Colours, a font and a logo. FILE is TOML.", "dark"),
+    ]
+    transparent: Annotated[bool | None, _flag("Picture", "Leave the background out, for a video editor.")]
+    layout: Annotated[str | None, _choice(PAGES, "Where things go.", "the nearest to the size")]
+    view: Annotated[
+        str | Sequence[Sequence[Any]] | None,
+        Declared("Picture", readers.ranges, "X0:X1,Y0:Y1", "The ranges of the axes.", "the points and the line"),
+    ]
+    lang: Annotated[str | None, _choice(languages(), "The film's language.", "en")]
+    notation: Annotated[
+        str | None, _choice(NOTATIONS, "x, y, w0, w1, w2; or x1, x2, w1, w2, b.", "textbook for a --textbook run")
+    ]
+    title: Annotated[str | None, Declared("Picture", readers.one_line, "TEXT", "The film's title.")]
+    captions: Annotated[bool | None, _flag("Picture", "Leave the captions out of the picture.")]
+    names: Annotated[
+        str | Sequence[str] | None, Declared("Picture", readers.names, "A,B,...", "The names of the compared runs.")
+    ]
+    new: Annotated[
+        Iterable[str | Sequence[Any]] | None,
+        Declared("Picture", readers.points, "X,Y", "A new point for the classify scene. May repeat.", repeats=True),
+    ]
+    steps: Annotated[
+        str | tuple[int | None, int | None] | None,
+        Declared("Time", readers.step_range, "A:B", "Only these steps, from 1, both included.", "all"),
+    ]
+    at: Annotated[
+        int | str | Sequence[int] | None,
+        Declared(
+            "Time",
+            readers.step_list,
+            "STEP,...",
+            "A still of the state after this step; 0 is the start. Several pick the storyboard's panels.",
+            "a still has the result",
+        ),
+    ]
+    speed: Annotated[float | None, Declared("Time", readers.real(0.1, 10), "FACTOR", "2 is twice as fast.", 1)]
+    duration: Annotated[
+        float | None, Declared("Time", readers.real(1, MAX_FILM_SECONDS), "SECONDS", "Fit the film to this length.")
+    ]
+    script: Annotated[
+        PathLike | None,
+        Declared("Words", readers.path, "FILE", "Your own words. Start from the script that -o script.toml writes."),
+    ]
+    narrate: Annotated[bool | None, _flag("Words", "Speak the words. Needs the voice extra.")]
+    voice: Annotated[
+        PathLike | None,
+        Declared("Words", readers.path, "NAME", "A Piper voice or its file. Implies --narrate.", "the language's own"),
+    ]
+    max_size: Annotated[
+        str | int | None,
+        Declared("Limits", readers.byte_count, "SIZE", "Keep each file under this size, such as 5MB or 500kB."),
+    ]
+    jobs: Annotated[
+        int | None,
+        Declared("Limits", readers.whole(1, MAX_JOBS), "N", "How many cores make a video.", "all, up to 4"),
+    ]
+    cache: Annotated[bool | None, _flag("Limits", "Neither reuse nor keep the beats of a video.")]
+    progress: Annotated[bool | None, _flag(None, "Show a progress bar.")]
+
+
+OPTIONS: dict[str, Declared] = {name: hint.__metadata__[0] for name, hint in RenderOptions.__annotations__.items()}
 
 
 @dataclass(frozen=True)
 class Options:
-    """`scene` is the scenes to play in turn. None leaves a choice to the format."""
+    """The options once they are read. `scene` is the scenes to play in turn. None leaves a choice to the format."""
 
     scene: tuple[str, ...] = ("training",)
     quality: str | None = None
     size: Size | None = None
-    fps: int | None = None
+    fps: Fraction | None = None
     theme: Theme = THEMES["dark"]
+    transparent: bool = False
     layout: str | None = None
     lang: str = "en"
     title: str | None = None
     captions: bool = True
     steps: tuple[int, int | None] | None = None
     at: tuple[int, ...] = ()
-    view: Ranges | None = None
+    view: tuple[Point, Point] | None = None
     names: tuple[str, ...] = ()
     notation: str | None = None
     speed: float | None = None
@@ -79,14 +166,19 @@ class Options:
     voice: PathLike | None = None
     max_size: int | None = None
     jobs: int | None = None
+    cache: bool = True
     progress: bool = False
+
+    @property
+    def implies_textbook(self) -> bool:
+        return any(SCENES[name].textbook for name in self.scene)
 
 
 def choose(options: Mapping[str, Any]) -> Options:
-    if unknown := sorted(options.keys() - _READERS.keys()):
-        raise InputError(f"There is no option {unknown[0]!r}. A render takes: {', '.join(_READERS)}.")
+    if unknown := sorted(options.keys() - OPTIONS.keys()):
+        raise InputError(f"There is no option {unknown[0]!r}. A render takes: {', '.join(OPTIONS)}.")
     given = {name: value for name, value in options.items() if value is not None}
-    chosen = Options(**{name: _READERS[name](f"--{name.replace('_', '-')}", value) for name, value in given.items()})
+    chosen = Options(**{name: OPTIONS[name].read(spelled(name), value) for name, value in given.items()})
     _require_meaning(chosen)
     return chosen
 
@@ -109,121 +201,3 @@ def _require_meaning(options: Options) -> None:
             raise InputError("--at takes one step here. Several pick the panels of --scene storyboard.")
         if options.layout not in (None, *SCENES[name].layouts):
             raise InputError(f"The {name} scene has no {options.layout} layout. Leave out --layout.")
-
-
-def _listed(value: Any) -> list[Any]:
-    return value.split(",") if isinstance(value, str) else list(value) if isinstance(value, Iterable) else [value]
-
-
-def _scene(option: str, value: Any) -> tuple[str, ...]:
-    names = [name.strip().lower().replace("_", "-") if isinstance(name, str) else name for name in _listed(value)]
-    for name in names or [""]:
-        require_choice(option, name, SCENES)
-        if names.count(name) > 1:
-            raise InputError(f"{option} has {name} twice. Name each scene once.")
-    return tuple(names)
-
-
-def _view(option: str, value: Any) -> Ranges:
-    ranges = []
-    for axis in _two(option, value, ",", "0:50,20:80"):
-        low, high = (exact(end, option) for end in _two(option, axis, ":", "0:50"))
-        if low >= high:
-            raise InputError(f"{option}: the range {low}:{high} must go from low to high.")
-        ranges.append((low, high))
-    return ranges[0], ranges[1]
-
-
-def _two(option: str, value: Any, separators: str, example: str) -> list[Any]:
-    parts = (
-        re.split(separators, value) if isinstance(value, str) else list(value) if isinstance(value, Iterable) else []
-    )
-    if len(parts) != 2:
-        raise InputError(f"{option} takes two numbers, such as {example}, not {value!r}.")
-    return parts
-
-
-def _whole(option: str, value: Any, least: int, most: int) -> int:
-    typed = isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,12}\s*", value)
-    return require_whole(option, int(value) if typed else value, least, most)
-
-
-def _size(option: str, value: Any) -> Size:
-    sides = _two(option, value, "[xX×х*]", "1280x720")
-    width, height = (_whole(f"Each side of {option}", side, SMALLEST_SIDE, MAX_SIDE) for side in sides)
-    return width, height
-
-
-def _steps(option: str, value: Any) -> tuple[int, int | None]:
-    ends = _two(option, value, ":", "5:20")
-    first, last = (None if end in (None, "") else _whole(f"Each end of {option}", end, 1, MAX_STEPS) for end in ends)
-    if first and last and last < first:
-        raise InputError(f"{option} {first}:{last} ends before it begins. Try {last}:{first}.")
-    return first or 1, last
-
-
-def _new(option: str, value: Any) -> tuple[Point, ...]:
-    given = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    if len(given) > MAX_NEW_POINTS:
-        raise InputError(f"{option} takes at most {MAX_NEW_POINTS} points, not {len(given):,}. For more, use predict.")
-    return tuple((exact(x, option), exact(y, option)) for x, y in (_two(option, one, ",", "35,40") for one in given))
-
-
-def _real(option: str, value: Any, least: float, most: float) -> float:
-    number = float(exact(value, option))
-    if not (isfinite(number) and least <= number <= most):
-        raise InputError(f"{option} must be from {least:g} to {most:g}, not {value!r}.")
-    return number
-
-
-def _bytes(option: str, value: Any) -> int:
-    match = re.fullmatch(r"\s*([0-9]{1,12}(?:\.[0-9]+)?)\s*((?:[kmg]i?)?)b?\s*", str(value).lower())
-    if not match or not (size := int(exact(match[1], option) * _UNITS[match[2]])):
-        raise InputError(f"{option} takes a size such as 500kB or 5MB, not {value!r}.")
-    return size
-
-
-def _among(choices: Callable[[], Iterable[str]]) -> Callable[[str, Any], Any]:
-    def read(option: str, value: Any) -> Any:
-        require_choice(option, value, list(choices()))
-        return value
-
-    return read
-
-
-def _typed(kinds: Any, wanted: str) -> Callable[[str, Any], Any]:
-    def read(option: str, value: Any) -> Any:
-        if not isinstance(value, kinds):
-            raise InputError(f"{option} must be {wanted}, not {value!r}.")
-        return value
-
-    return read
-
-
-_switch, _path = _typed(bool, "True or False"), _typed(str | OsPath, "a name or a path")
-_READERS: dict[str, Callable[[str, Any], Any]] = {
-    "scene": _scene,
-    "quality": _among(QUALITIES.keys),
-    "size": _size,
-    "fps": lambda option, value: _whole(option, value, 1, MAX_FPS),
-    "theme": lambda option, value: load_theme(_path(option, value)),
-    "layout": _among(PAGES.keys),
-    "lang": _among(languages),
-    "title": lambda option, value: " ".join(_typed(str, "text")(option, value).split()),
-    "captions": _switch,
-    "steps": _steps,
-    "at": lambda option, value: tuple(_whole(option, step, 0, MAX_STEPS) for step in _listed(value)),
-    "view": _view,
-    "names": lambda option, value: tuple(" ".join(str(name).split()) for name in _listed(value)),
-    "notation": _among(NOTATIONS.keys),
-    "speed": lambda option, value: _real(option, value, 0.1, 10),
-    "duration": lambda option, value: _real(option, value, 1, MAX_FILM_SECONDS),
-    "new": _new,
-    "runs": lambda option, value: _whole(option, value, 1, MAX_RUNS),
-    "script": _path,
-    "narrate": _switch,
-    "voice": _path,
-    "max_size": _bytes,
-    "jobs": lambda option, value: _whole(option, value, 1, MAX_JOBS),
-    "progress": _switch,
-}

@@ -9,7 +9,7 @@ from perceptron.drawing.typeset import require_glyphs
 from perceptron.film.film import Film
 from perceptron.film.options import Options
 from perceptron.film.plan import Pace, plan
-from perceptron.film.runs import implies_textbook, other_seeds, runs_to_show
+from perceptron.film.runs import other_seeds, runs_to_show
 from perceptron.film.script import read_script
 from perceptron.messages import InputError, counted
 from perceptron.stage.stage import Stage
@@ -26,7 +26,7 @@ class RenderRequest:
         self.options = options
         self.script = read_script(options.script) if options.script else None
         runs = runs_to_show(traces, options)
-        notation = notation_of(runs[0], options.notation or ("textbook" if implies_textbook(options) else None))
+        notation = notation_of(runs[0], options.notation or ("textbook" if options.implies_textbook else None))
         symbols = symbols_for(notation, runs[0].dataset.features, self.script.weights if self.script else None)
         self.facts = Facts(
             traces=runs,

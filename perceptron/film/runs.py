@@ -16,12 +16,8 @@ from perceptron.trace.model import Trace
 _MOST_RACERS = 4
 
 
-def implies_textbook(options: Options) -> bool:
-    return any(SCENES[name].textbook for name in options.scene)
-
-
 def runs_to_show(traces: Sequence[Trace], options: Options) -> tuple[Trace, ...]:
-    given = tuple(traces) or (train(textbook=implies_textbook(options) or None),)
+    given = tuple(traces) or (train(textbook=options.implies_textbook or None),)
     if not _is_race(options):
         if len(given) > 1:
             raise InputError(f"This scene shows one run, not {len(given)}. To race them, add --scene compare.")

@@ -1,11 +1,8 @@
-"""Wording and numbers in one language. A language is one folder in languages/."""
+"""Wording and numbers in one language."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import cache
-from importlib.resources import files
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -15,10 +12,10 @@ from babel.numbers import format_decimal, get_decimal_symbol
 from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT
 from perceptron.messages import require_choice
+from perceptron.story.language_files import language_table, languages
 from perceptron.story.symbols import ARTICLE, Symbols
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_FOLDER = files("perceptron.story") / "languages"
 _LONGEST_QUOTED_NAME = 24
 
 
@@ -30,21 +27,6 @@ class Phrase(NamedTuple):
     text: str
 
 
-def languages() -> list[str]:
-    return sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir())
-
-
-@cache
-def _table(language: str) -> dict[str, Any]:
-    """A section may be spread over the language's files, each of which serves a few scenes."""
-    table: dict[str, Any] = {}
-    for file in (_FOLDER / language).iterdir():
-        if file.name.endswith(".toml"):
-            for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
-                table.setdefault(section, {}).update(entries)
-    return table
-
-
 class Words(Formatter):
     """Fills in templates. `{q}` is a number in the language's spelling, and `{q:errors}` adds a noun that agrees."""
 
@@ -53,7 +35,7 @@ class Words(Formatter):
         self.language = language
         self.symbols = symbols
         self.weights = symbols.w0, symbols.w1, symbols.w2
-        self.table = _table(language)
+        self.table = language_table(language)
         self._locale = Locale.parse(language)
         self._point = get_decimal_symbol(self._locale)
 
