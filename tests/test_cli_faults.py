@@ -24,6 +24,7 @@ def stall(path, content):
     time.sleep(100)
 pathlib.Path.write_bytes = stall
 """
+EARLIER = (Path(__file__).parent / "fixtures/format-1-recorded.json").read_text()
 
 
 def test_it_runs_as_a_module():
@@ -41,23 +42,23 @@ def test_a_table_on_standard_input(tmp_path):
 @posix_only
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_stopped_command_leaves_the_earlier_file_and_no_draft(tmp_path, stop, status):
-    (tmp_path / "run.json").write_text("earlier")
+    (tmp_path / "run.json").write_text(EARLIER)
     process = start(tmp_path, "train -o run.json", first=STALL)
     assert process.stderr.readline() == "writing\n"
     assert len(names_in(tmp_path)) == 2
     process.send_signal(stop)
     ran = finish(process)
     assert (ran.status, ran.err, names_in(tmp_path)) == (status, "Stopped.\n", ["run.json"])
-    assert (tmp_path / "run.json").read_text() == "earlier"
+    assert (tmp_path / "run.json").read_text() == EARLIER
 
 
 @posix_only
 def test_a_full_disk_is_one_line_and_leaves_the_earlier_file(tmp_path):
-    (tmp_path / "run.json").write_text("earlier")
+    (tmp_path / "run.json").write_text(EARLIER)
     full = "import resource; sys.dont_write_bytecode = True; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))"
     ran = finish(start(tmp_path, "train -o run.json", first=full))
     assert (ran.status, ran.err, names_in(tmp_path)) == (1, "Error: File too large.\n", ["run.json"])
-    assert (tmp_path / "run.json").read_text() == "earlier"
+    assert (tmp_path / "run.json").read_text() == EARLIER
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

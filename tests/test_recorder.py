@@ -39,7 +39,7 @@ def test_nothing_is_claimed_that_was_not_recorded():
         (1, -1, None, 0),
         (None, None, None, 1),
     ]
-    assert (trace.result.step, trace.result.weights) == (1, (1, -1, 0))
+    assert (trace.result.step, trace.result.weights, trace.best.step) == (2, (1, 1, 0), 1)
 
 
 def test_a_trace_is_a_snapshot():

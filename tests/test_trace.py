@@ -1,9 +1,10 @@
-"""The trace file. The fixtures are format 1 as it was released: never write them again."""
+"""The trace file. The fixtures are each format as it was released: never write them again."""
 
 import json
 import re
 from decimal import Decimal
 from functools import reduce
+from graphlib import TopologicalSorter
 from operator import getitem
 from pathlib import Path
 
@@ -15,11 +16,17 @@ from hypothesis import strategies as st
 import perceptron
 from perceptron import InputError, Recorder, load
 from perceptron.learning.trainer import run
-from perceptron.trace.file import encode
+from perceptron.trace.file import encode, looks_like_trace
 from perceptron.trace.report import step_rows, summary
+from perceptron.trace.rules import RULES
 
 KINDS = ("plain", "scaled", "recorded")
 FILES = {kind: (Path(__file__).parent / f"fixtures/format-1-{kind}.json").read_bytes() for kind in KINDS}
+FORMAT_2 = {
+    kind: (Path(__file__).parent / f"fixtures/format-2-{kind}.json").read_bytes()
+    for kind in ("textbook", "gradient", "loop")
+}
+FILES |= FORMAT_2
 GONE = object()
 
 
@@ -46,26 +53,53 @@ def edited(kind, place, value):
     return msgspec.json.Encoder(decimal_format="number").encode(tree)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_format_1_file_loads_and_saves_to_the_same_bytes(read, tmp_path, kind):
+@pytest.mark.parametrize("kind", FORMAT_2)
+def test_a_format_2_file_loads_and_saves_to_the_same_bytes(read, tmp_path, kind):
     read(FILES[kind]).save(tmp_path / "again.json")
     assert (tmp_path / "again.json").read_bytes() == FILES[kind]
 
 
-@pytest.mark.parametrize("kind", ["plain", "scaled"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_format_1_file_keeps_every_field_and_every_q(read, kind):
+    trace = read(FILES[kind])
+    old, new = (json.loads(content, parse_float=Decimal) for content in (FILES[kind], encode(trace)))
+    assert (new["version"], trace.zero, trace.has_bias, trace.is_textbook) == (2, "positive", True, False)
+    assert all(new[field] == old[field] for field in ("dataset", "scaling", "start", "steps", "result"))
+    assert (old["settings"] or {}).items() <= (new["settings"] or {}).items()
+    assert read(encode(trace)) == trace
+
+
+def test_a_format_1_run_of_rosenblatts_rule_keeps_its_convention(read):
+    trace = perceptron.train("and", textbook=True, zero="positive")
+    tree = json.loads(encode(trace)) | {"version": 1}
+    del tree["ending"], tree["loop"], tree["name"], tree["settings"]["zero"]
+    old = read(json.dumps(tree).encode())
+    assert (old.zero, old.start.q, old.steps, old.ending) == ("positive", 3, trace.steps, "solved")
+
+
+def test_a_format_1_loop_gets_its_last_state_and_is_still_counted_exactly(read):
+    # Point 2 lies next to this line, on its wrong side. A loop of format 2 would have it on the line.
+    last = {"point": None, "predicted": None, "weight": None, "q": 1, "flip": None}
+    last["weights"] = [Decimal("-1e-17"), -1, Decimal("0.99999999999999999")]
+    tree = json.loads(FILES["recorded"], parse_float=Decimal)
+    trace = read(edited("recorded", "steps", [*tree["steps"], last]))
+    assert (trace.result.step, trace.result.q, trace.best.step, trace.best.q) == (5, 1, 4, 0)
+
+
+@pytest.mark.parametrize("kind", ["plain", "scaled", "textbook", "gradient"])
 def test_the_settings_are_enough_to_train_it_again(read, kind):
     trace = read(FILES[kind])
-    assert encode(run(trace.dataset, trace.settings, trace.scaling)) == FILES[kind]
+    assert run(trace.dataset, trace.settings, trace.scaling) == trace
 
 
-def test_the_same_input_gives_the_same_bytes_however_it_is_spelt():
-    assert encode(perceptron.train(learning_rate="0.200")) == FILES["plain"]
+def test_the_same_input_gives_the_same_bytes_however_it_is_spelt(read):
+    assert encode(perceptron.train(learning_rate="0.200")) == encode(read(FILES["plain"]))
     spellings = [(10, 2), (3, 0)], [("1e1", 2.0), (Decimal("3.00"), -0.0)]
     assert len({encode(perceptron.train(points, [-1, 1])) for points in spellings}) == 1
 
 
 def test_one_step_to_a_line():
-    lines = [line.rstrip(",]") for line in FILES["plain"].decode().splitlines() if line.startswith("  ")]
+    lines = [line.rstrip(",]") for line in encode(perceptron.train()).decode().splitlines() if line.startswith("  ")]
     assert [json.loads(line) for line in lines] == json.loads(FILES["plain"])["steps"]
 
 
@@ -74,8 +108,8 @@ def test_numbers_never_pass_through_a_float(read):
     assert read(edited("plain", "dataset.points.0.0", long)).dataset.points[0][0] == long
 
 
-@pytest.mark.parametrize("place", ["note", "dataset.source", "settings.momentum", "steps.3.loss", "result.extra"])
-def test_unknown_keys_are_ignored(read, place):
+@pytest.mark.parametrize("place", ["name", "dataset.source", "settings.zero", "steps.3.loss", "result.extra"])
+def test_keys_that_format_1_did_not_know_are_ignored(read, place):
     assert read(edited("plain", place, {"any": [1, None]})) == perceptron.train()
 
 
@@ -88,7 +122,7 @@ def test_a_file_that_an_editor_saved_again(read, encoding):
 FAULTS = [
     ("plain", "format", "other", "not a trace"),
     ("plain", "format", "perceptron-traces", '"format" is'),
-    ("plain", "version", 2, '"version" is 2.*Upgrade'),
+    ("plain", "version", 3, '"version" is 3.*Upgrade'),
     ("plain", "version", 0, '"version" is 0'),
     ("plain", "steps", GONE, "missing required field `steps`"),
     ("plain", "dataset.labels.9", GONE, '10 "points" but 9 "labels"'),
@@ -120,6 +154,18 @@ FAULTS = [
     ("recorded", "result.weights.2", Decimal("0e-999999999"), '"result": "weights" has'),
     ("scaled", "scaling.factor.0", 0, '"factor" must be above 0'),
     ("scaled", "scaling", None, '"start": "q"|step 1'),
+    ("textbook", "settings.zero", "positive", '"start": "q" is 4'),
+    ("textbook", "settings.rule", "adam", '"rule" must be one of'),
+    ("textbook", "settings.bias", False, "step 1: the bias is not 0"),
+    ("textbook", "settings", None, '"settings" and "loop"'),
+    ("textbook", "steps.0.predicted", 1, 'step 1: "predicted" is 1.*no answer'),
+    ("textbook", "ending", "converged", '"ending"'),
+    ("gradient", "steps.1.loss", 9, 'step 2: "loss" is 9'),
+    ("gradient", "start.loss", GONE, '"start": "loss" is missing'),
+    ("gradient", "result.step", 1, "not that of the last state"),
+    ("loop", "loop.zero", "mistake", '"q" is'),
+    ("loop", "loop.sum_type", "float8", "sum_type"),
+    ("loop", "ending", "solved", '"ending"'),
 ]
 
 
@@ -131,7 +177,7 @@ def test_an_inconsistent_file_names_the_step_or_field(read, kind, place, value, 
 
 def test_a_newer_file_is_told_so_whatever_else_has_changed(read):
     with pytest.raises(InputError, match="Upgrade"):
-        read(b'{"steps": "elsewhere", "format": "perceptron-trace", "version": 2}')
+        read(b'{"steps": "elsewhere", "format": "perceptron-trace", "version": 3}')
 
 
 @pytest.mark.parametrize(
@@ -166,7 +212,9 @@ floats = st.floats(allow_nan=False, allow_infinity=False)
 training = st.fixed_dictionaries(
     {
         "seed": st.integers(0, 2**53),
-        "rule": st.sampled_from(["article", "rosenblatt"]),
+        "rule": st.sampled_from(list(RULES)),
+        "zero": st.sampled_from(["positive", "negative", "mistake"]),
+        "no_bias": st.booleans(),
         "flip": st.sampled_from(["worse", "never", "better"]),
         "scale": st.sampled_from(["none", "standard"]),
         "max_steps": st.integers(0, 12),
@@ -202,8 +250,8 @@ HOSTILE += [b'"NaN"', b'"sNaN"', b'"-Infinity"', b'"text"', b'"\\ud800"', b"\xff
 changes = st.lists(st.tuples(st.integers(0, 2000), st.sampled_from(HOSTILE)), min_size=1, max_size=2)
 
 
-@settings(max_examples=400)
-@given(st.sampled_from(KINDS), changes, st.none() | st.integers(0, 3000))
+@settings(max_examples=800)
+@given(st.sampled_from(list(FILES)), changes, st.none() | st.integers(0, 3000))
 def test_any_damage_gives_a_usable_trace_or_a_refusal(read, kind, changes, cut):
     tokens = TOKEN.findall(FILES[kind])
     values = [index for index, token in enumerate(tokens[:-1]) if token not in b"[]{},:" and tokens[index + 1] != b":"]
@@ -217,3 +265,27 @@ def test_any_damage_gives_a_usable_trace_or_a_refusal(read, kind, changes, cut):
         assert f"Q = {trace.result.q}" in summary(trace)
         assert len(list(step_rows(trace))) == 2 + len(trace.steps) + len(trace.flips)
         assert read(encode(trace)) == trace
+
+
+@pytest.mark.parametrize("content", ['[{"x": 1, "y": 2}]', '{"x": [1], "format": "csv"}', '{"a": 1}\n{"a": 2}'])
+def test_other_json_is_neither_taken_for_a_trace_nor_replaced(tmp_path, content):
+    path = tmp_path / "data.json"
+    path.write_text(content)
+    assert not looks_like_trace(path)
+    with pytest.raises(InputError, match="not a trace, and would be overwritten"):
+        perceptron.train().save(path)
+    assert path.read_text() == content
+
+
+def test_a_trace_is_known_wherever_its_format_is_named(tmp_path):
+    tree = json.loads(encode(perceptron.train("blobs")))
+    (tmp_path / "sorted.txt").write_text(json.dumps(tree, indent=8, sort_keys=True), "utf-16")
+    assert looks_like_trace(tmp_path / "sorted.txt")
+
+
+def test_no_module_of_the_package_imports_itself_through_others():
+    graph = {}
+    for path in Path(perceptron.trace.__file__).parent.glob("*.py"):
+        graph[path.stem] = re.findall(r"perceptron\.trace(?:\.| import )(\w+)", path.read_text("utf-8"))
+    assert "file" in graph["model"]
+    TopologicalSorter(graph).prepare()

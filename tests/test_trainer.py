@@ -19,7 +19,7 @@ from perceptron.data.dataset import Dataset
 from perceptron.learning.advice import advice
 from perceptron.learning.scaling import standard_scaling
 from perceptron.learning.separability import is_separable
-from perceptron.learning.series import outcomes
+from perceptron.learning.series import default_runs, outcomes, varies_with_seed
 from perceptron.learning.trainer import run
 from perceptron.trace.file import encode
 from perceptron.trace.judge import Judge, judge_for
@@ -170,7 +170,9 @@ def test_separability_sees_a_gap_that_floats_cannot():
 
 @pytest.mark.parametrize("name", BUILTINS)
 def test_builtin_sets_are_learned_by_default(name):
-    assert perceptron.train(name).result.q == (name == "xor")
+    trace = perceptron.train(name)
+    assert is_separable(trace.dataset) == (name not in ("xor", "circles"))
+    assert trace.result.q == (name == "xor") or name == "circles"
 
 
 def test_scaling_has_short_numbers():
@@ -209,7 +211,9 @@ def test_a_series_counts_seeds_up():
 @pytest.mark.parametrize(
     "options",
     [{"seed": 1.5}, {"flip": "often"}, {"learning_rate": 0}, {"learning_rate": "nan"}, {"max_steps": 10**7},
-     {"start": "1,2"}, {"start": 3}, {"scale": "log"}, {"sede": 1}],
+     {"start": "1,2"}, {"start": 3}, {"scale": "log"}, {"zero": "none"}, {"epochs": -1},
+     {"textbook": "no"}, {"epochs": 10**6}, {"no_bias": True, "start": "1,2,3"}, {"order": "cyclic", "rule": "adaline"},
+     {"sede": 1}],
 )  # fmt: skip
 def test_bad_options_are_named(options):
     with pytest.raises(perceptron.InputError, match=next(iter(options)).replace("_", "-")):
@@ -229,3 +233,16 @@ def test_a_default_start_that_is_already_right_is_passed_over(labels):
     assert not perceptron.train(points, list(labels), seed=7951).steps
     trace = perceptron.train(points, list(labels))
     assert trace.updates and trace == perceptron.train(points, list(labels), seed=trace.settings.seed)
+
+
+def test_long_runs_get_fewer_seeds_by_default():
+    short, long = perceptron.train(), perceptron.train("xor", max_steps=20_000)
+    assert default_runs([short, short], 200) == 200
+    assert 5 <= default_runs([long, long], 200) < default_runs([long], 200) < 100
+
+
+@pytest.mark.parametrize("rule", ["article", "rosenblatt", "adaline"])
+@pytest.mark.parametrize("options", [{}, {"textbook": True}, {"start": "0,0,0"}])
+def test_it_is_known_whether_the_seed_matters(rule, options):
+    traces = [perceptron.train(rule=rule, seed=seed, max_steps=20, **options) for seed in range(4)]
+    assert varies_with_seed(traces[0].settings) == (len({trace.steps for trace in traces}) > 1)

@@ -66,7 +66,3 @@ def default_runs(traces: Sequence[Trace], wanted: int) -> int:
 def varies_with_seed(settings: Settings) -> bool:
     """A run with a given start, in file order or by gradient descent, may draw nothing at all."""
     return not settings.start or draws_at_random(settings.rule, settings.order)
-
-
-def affordable_runs(trace: Trace, settings: Settings, wanted: int) -> int:
-    return default_runs([trace], wanted)

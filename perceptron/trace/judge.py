@@ -27,6 +27,7 @@ EPSILON: dict[FloatType | None, Decimal] = {
 }
 # A term is rounded as a weight, as an input, as a product and in two additions: by half a spacing each time.
 _ROUNDINGS = 3
+_ZEROS = ZERO, ZERO, ZERO
 
 # For each weights, whether the loop let each point that it looked at pass.
 Seen = dict[Weights, dict[int, bool]]
@@ -82,7 +83,7 @@ class Judge:
         if self.zero != "observed":
             given = ANSWER_ON_LINE[self.zero]
             return Verdict(True, given, given == label)
-        if passed is None:
+        if passed is None or not any(weights):
             passed = not self._wrong_on_line(weights, np.array([index]))[0]
         return Verdict(True, label if passed else None, passed)
 
@@ -138,7 +139,11 @@ class LoopJudge(Judge):
 
     def __init__(self, dataset: Dataset, scaling: Scaling | None, loop: Loop, seen: Seen) -> None:
         super().__init__(inputs_of(dataset, scaling), dataset.labels, loop.zero)
-        self.seen = seen
+        self._seen = dict(seen)
+        # No test passes both classes under three zeros. Such a loop was only saving its updates for the batch's end.
+        passed = {dataset.labels[index] for index, right in seen.get(_ZEROS, {}).items() if right}
+        if len(passed) == 2:
+            del self._seen[_ZEROS]
         self._rounding = EXACT.multiply(_ROUNDINGS, EPSILON[loop.sum_type])
         # Subtracting the centre leaves the rounding of the large numbers in the small difference.
         self._offsets = [ZERO, ZERO, ZERO]
@@ -162,7 +167,7 @@ class LoopJudge(Judge):
     def _wrong_on_line(self, weights: Weights, indices: NDArray[np.intp]) -> NDArray[np.bool_]:
         if self.zero != "observed":
             return super()._wrong_on_line(weights, indices)
-        seen = self.seen.get(weights, {})
+        seen = self._seen.get(weights, {})
         # Three zeros put every point on the line, and must not pass for a perfect answer.
         passes_unseen = any(weights)
         return np.array([not seen.get(index, passes_unseen) for index in indices.tolist()], dtype=bool)

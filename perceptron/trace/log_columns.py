@@ -46,8 +46,8 @@ def find_columns(names: Sequence[str], options: Mapping[str, Any]) -> Columns:
     rest = [name for name in names if name not in (*found.values(), *weights) and _key(name) not in _NEVER_WEIGHTS]
     if not (options.get("no_bias") or "bias" in found or "threshold" in found):
         raise InputError(
-            f"no column is surely the bias among {_titles(rest or names)}, and programs put it first or last. "
-            "Name it with --bias, or give --no-bias if the neuron has none."
+            f"of its columns of plain numbers ({_titles(names)}), none is surely the bias, which programs put first or "
+            "last. Name it with --bias, or give --no-bias if the neuron has none."
         )
     first, second = weights or _two_weights(rest)
     if unused := [name for name in rest if name not in (first, second)]:
