@@ -102,6 +102,4 @@ def _note_left_out(table: Table, column: int, members: Members, pair: tuple[str,
         count = counted(sum(map(len, others.values())), "row")
         note(f"{table.origin}: left out {count} of other classes ({_described(table, column, others)}).")
     lacking = sorted(set(range(len(table.lines))).difference(*members.values()))
-    if table.unit == "line":
-        lacking = [row for row in lacking if any(cells[row] for cells in table.columns)]
     note_lines(table, [table.lines[row] for row in lacking], "left out {} with a missing value")

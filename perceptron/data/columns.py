@@ -8,7 +8,7 @@ from itertools import filterfalse, islice
 from perceptron.data.classes import has_classes
 from perceptron.data.header import counts_rows
 from perceptron.data.spelling import is_number
-from perceptron.data.table import Table, as_cell, folded, is_missing, quoted
+from perceptron.data.table import Table, as_cell, folded, is_missing, listed, quoted
 from perceptron.messages import InputError
 
 Choice = str | int | None
@@ -26,7 +26,7 @@ def number_columns(table: Table) -> list[int]:
 
 
 def find_columns(table: Table, **choices: Choice) -> Given:
-    found = [_find_column(table, f"--{option}", choice) for option, choice in choices.items()]
+    found = [find_choice(table.origin, f"--{name}", "column", table.names, choice) for name, choice in choices.items()]
     for column in found:
         if column is not None and found.count(column) > 1:
             raise InputError(f"{table.origin}: column {table.title(column)} is chosen twice. Choose different columns.")
@@ -69,7 +69,7 @@ def find_axes(table: Table, axes: Given, label: int, keep_order: bool) -> list[i
     free, needed = _free(table, [*axes, label]), axes.count(None)
     numeric = [column for column in number_columns(table) if column in free]
     useful = [column for column in numeric if not _is_idle(table, column)]
-    named = [column for name in "xy" for column in _named(table, name) if column in numeric]
+    named = [column for name in "xy" for column in _named(table.names, name) if column in numeric]
     if keep_order:
         named.sort()
     if needed == len(named) == 2:
@@ -92,7 +92,7 @@ def find_features(table: Table, features: Sequence[str], axes: Given) -> list[in
     """The columns of new points: by the trained names, and by position only where there are none to go by."""
     known = list(axes)
     for index, name in enumerate(features):
-        if known[index] is None and len(named := _named(table, name)) == 1 and named[0] not in known:
+        if known[index] is None and len(named := _named(table.names, name)) == 1 and named[0] not in known:
             known[index] = named[0]
     if None not in known:
         return _filled(known, [])
@@ -107,25 +107,26 @@ def find_features(table: Table, features: Sequence[str], axes: Given) -> list[in
     )
 
 
-def _find_column(table: Table, option: str, choice: Choice) -> int | None:
-    """A string is first tried as a name, and an integer as a number from 1."""
+def find_choice(origin: str, option: str, kind: str, names: Sequence[str], choice: Choice) -> int | None:
+    """The column or sheet that is meant. A string is first tried as a name, and an integer as a number from 1."""
     if choice is None:
         return None
-    text, width = as_cell(choice), len(table.columns)
-    numbered = [column for column in range(width) if str(column + 1) == text]
-    named = _named(table, text)
+    text = as_cell(choice)
+    numbered = [index for index in range(len(names)) if str(index + 1) == text]
+    named = _named(names, text)
     found = (named or numbered) if isinstance(choice, str) else (numbered or named)
     if len(found) != 1:
+        known = listed([quoted(name) for name in names if name], 12) or "the names in a header"
         raise InputError(
-            f"{table.origin}: there is {'more than one' if found else 'no'} column {quoted(text)}. "
-            f"Give {option} one of {table.titles(range(width))}, or a number from 1 to {width}."
+            f"{origin}: there is {'more than one' if found else 'no'} {kind} {quoted(text)}. "
+            f"Give {option} one of {known}, or a number from 1 to {len(names)}."
         )
     return found[0]
 
 
-def _named(table: Table, name: str) -> list[int]:
-    same = [column for column, own in enumerate(table.names) if own and own == name]
-    return same or [column for column, own in enumerate(table.names) if own and _bare(own) == _bare(name)]
+def _named(names: Sequence[str], name: str) -> list[int]:
+    same = [index for index, own in enumerate(names) if own and own == name]
+    return same or [index for index, own in enumerate(names) if own and _bare(own) == _bare(name)]
 
 
 def _bare(name: str) -> str:

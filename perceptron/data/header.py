@@ -110,7 +110,7 @@ def _without_notes(rows: list[Row], shape: _Shape, header: Row | None, every_row
     while end > start + 1 and (shape.is_text(rows[end - 1]) or _is_total(rows[end - 1], rows)):
         end -= 1
     if not every_row:
-        return rows[start:end]
+        return [row for row in rows[start:end] if any(row.cells)]
     top = rows[:start]
     if header:
         # To skip anything else here would move every answer up.

@@ -86,9 +86,8 @@ def read_points(
     if not table.lines:
         return []
     axes = find_features(table, features, find_columns(table, x=x, y=y))
-    rows = table.rows_with(axes)
-    points = dict(zip(rows, _points(table, axes, rows), strict=True))
-    return [points.get(row) for row in range(len(table.lines))]
+    across, up = (_with_gaps(table, axis, axes) for axis in axes)
+    return [None if a is None or b is None else (a, b) for a, b in zip(across, up, strict=True)]
 
 
 def read_number_columns(
@@ -97,15 +96,10 @@ def read_number_columns(
     """Each column of numbers under its name, or else its number from 1. None stands for a missing value."""
     table = _read_table(source, (), sheet, encoding)
     columns = number_columns(table)
-    read = {}
-    for column in columns:
-        rows = table.rows_with([column])
-        read[column] = dict(zip(rows, read_numbers(table, column, rows, columns), strict=True))
-    filled = sorted(set().union(*read.values()))
     names = [table.names[column] or str(column + 1) for column in columns]
     if len(set(names)) < len(names):
         raise InputError(f"{table.origin}: two of columns {table.titles(columns)} have one name. Rename one.")
-    return {name: list(map(read[column].get, filled)) for name, column in zip(names, columns, strict=True)}
+    return {name: _with_gaps(table, column, columns) for name, column in zip(names, columns, strict=True)}
 
 
 def _from_table(source: Any, labels: Any, options: DataOptions, keep_order: bool, every_row: bool) -> Dataset:
@@ -134,12 +128,14 @@ def _from_table(source: Any, labels: Any, options: DataOptions, keep_order: bool
     if every_row and len(kept) < len(table.lines):
         raise InputError(f"{table.origin}: rows were left out, which moves the points' numbers. Delete those rows.")
     features = table.names[x] or "x", table.names[y] or "y"
-    return Dataset(_points(table, axes, list(kept)), tuple(kept.values()), features, names, None)
+    across, up = (read_numbers(table, axis, list(kept), axes) for axis in axes)
+    return Dataset(tuple(zip(across, up, strict=True)), tuple(kept.values()), features, names, None)
 
 
-def _points(table: Table, axes: Sequence[int], rows: Sequence[int]) -> tuple[Point, ...]:
-    across, up = (read_numbers(table, axis, rows, axes) for axis in axes)
-    return tuple(zip(across, up, strict=True))
+def _with_gaps(table: Table, column: int, chosen: Sequence[int]) -> list[Decimal | None]:
+    rows = table.rows_with([column])
+    numbers = dict(zip(rows, read_numbers(table, column, rows, chosen), strict=True))
+    return [numbers.get(row) for row in range(len(table.lines))]
 
 
 def _names_among(*choices: Choice) -> list[str]:

@@ -6,8 +6,9 @@ import zipfile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from perceptron.data.columns import find_choice
 from perceptron.data.spelling import is_number
-from perceptron.data.table import MAX_CELLS, MAX_LINES, Grid, Row, as_cell, folded, listed, quoted, require_size
+from perceptron.data.table import MAX_CELLS, MAX_LINES, Grid, Row, as_cell, listed, quoted, require_size
 from perceptron.limits import MAX_TABLE_BYTES
 from perceptron.messages import InputError, note
 
@@ -18,9 +19,8 @@ def read_workbook(content: bytes, origin: str, sheet: str | int | None) -> Grid:
     try:
         _require_modest(content, origin)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        if sheet is None:
-            return _only_table(book, origin)
-        return _grid(book, _sheet_name(book.sheet_names, sheet, origin), origin)
+        index = find_choice(origin, "--sheet", "sheet", book.sheet_names, sheet)
+        return _only_table(book, origin) if index is None else _grid(book, book.sheet_names[index], origin)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the Rust reader is not an Exception.
@@ -51,18 +51,6 @@ def _require_compact(sheet: bytes, origin: str) -> None:
             f"{origin}: a sheet reaches to {last_letters.decode()}{last_row}, past the limit of {MAX_LINES:,} rows "
             f"or {MAX_CELLS:,} cells. Delete the far cells, or save only the table."
         )
-
-
-def _sheet_name(names: list[str], sheet: str | int, origin: str) -> str:
-    by_name = {folded(name): name for name in names}
-    by_number = {str(number): name for number, name in enumerate(names, 1)}
-    known = by_number | by_name if isinstance(sheet, str) else by_name | by_number
-    if (wanted := folded(as_cell(sheet))) not in known:
-        raise InputError(
-            f"{origin}: there is no sheet {quoted(wanted)}. "
-            f"Give --sheet one of {listed([quoted(name) for name in names], 12)}, or its number from 1."
-        )
-    return known[wanted]
 
 
 def _only_table(book: CalamineWorkbook, origin: str) -> Grid:
