@@ -10,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import perceptron
 from perceptron import InputError, Recorder
-from perceptron.trace.report import summary
+from perceptron.trace.report import step_rows, summary
 
 GATE = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 IS_WRONG = {
@@ -109,6 +109,13 @@ def test_a_loop_that_waits_for_the_end_of_a_batch_is_not_right_from_the_start():
     for index in range(4):
         recorder.step((0, 0), 0, point=index)
     assert (recorder.trace().best.q, recorder.trace().verdict(1)) == (4, (True, None, False))
+
+
+def test_the_table_of_steps_has_the_sum_that_the_loop_had():
+    recorder = Recorder(GATE, [-1, -1, -1, 1], weights=(0.1, 0.2), bias=-(0.1 + 0.2))
+    recorder.step((0.1, 0.2), -(0.1 + 0.2), point=3)
+    header, _, row = step_rows(recorder.trace())
+    assert (row[header.index("sum")], row[header.index("answer")], row[-1]) == (0, "1", 0)
 
 
 def test_a_point_clearly_off_the_line_is_not_excused():
@@ -214,3 +221,4 @@ def test_tensors_work_with_gradients_and_as_labels():
     trace = recorder.trace()
     assert (list(map(str, trace.result.weights)), trace.result.q, trace.loss(1)) == (["0.1", "0.1", "-0.15"], 0, 0.7)
     assert trace.loop.sum_type == "float32"
+    assert perceptron.train(points, labels, textbook=True).predict(points) == [-1, -1, -1, 1]

@@ -57,8 +57,9 @@ def descend(rule: GradientRule, settings: Settings, judge: Judge, start: Start) 
 
 
 def _measure(rule: GradientRule, judge: Judge, weights: Weights) -> tuple[float, Floats]:
-    loss, slopes = rule.loss(np.dot([float(weight) for weight in weights], judge.signed_inputs))
-    return float(f"{loss:.6g}"), slopes
+    margins = judge.margins(weights)
+    losses = rule.loss(margins)
+    return float(f"{losses.sum() / len(losses):.6g}"), rule.slope(margins, losses)
 
 
 def _moved(weights: Weights, slopes: Floats, settings: Settings, judge: Judge) -> Weights | None:

@@ -14,6 +14,7 @@ from perceptron.learning.plan import Plan
 from perceptron.learning.trainer import run
 from perceptron.messages import InputError, note
 from perceptron.trace.model import Settings, Trace
+from perceptron.trace.tensors import without_tensors
 
 
 class Options(DataOptions, TrainingOptions, total=False):
@@ -34,7 +35,7 @@ def plan_for(data: Any, labels: Any, options: Mapping[str, Any], runs: int = 1) 
         raise InputError(f"There is no option {unknown[0]!r}. Training takes: {', '.join(Options.__annotations__)}.")
     given = checked(options)
     reading: dict[str, Any] = {name: value for name, value in options.items() if name not in OPTIONS}
-    return Plan(load_dataset(data, labels, **reading), given, runs)
+    return Plan(load_dataset(without_tensors(data), without_tensors(labels), **reading), given, runs)
 
 
 def first_run(plan: Plan) -> Trace:

@@ -134,7 +134,7 @@ def _check_rule(trace: Run) -> None:
 def _check_losses(trace: Run, rule: GradientRule) -> None:
     with np.errstate(all="ignore"):
         for number in range(len(trace.steps) + 1):
-            weights = [float(weight) for weight in trace.state(number).weights]
-            true, stored = rule.loss(np.dot(weights, trace.judge.signed_inputs))[0], trace.loss(number)
+            true = float(rule.loss(trace.judge.margins(trace.state(number).weights)).mean())
+            stored = trace.loss(number)
             if stored is None or not isclose(stored, true, rel_tol=1e-4, abs_tol=1e-9):
                 raise InputError(f'{_place(number)}: "loss" is {stored or "missing"}, but its weights give {true:.6g}.')

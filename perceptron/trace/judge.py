@@ -60,7 +60,7 @@ class Judge:
         return self.both_ways(weights)[0]
 
     def mistakes(self, weights: Weights) -> NDArray[np.bool_]:
-        margins, doubt = self._margins(weights)
+        margins, doubt = self._margins_and_doubt(weights)
         wrong = margins < 0
         near, sides = self._near_ties(weights, margins, doubt)
         wrong[near] = self._wrong_among(weights, near, sides)
@@ -68,7 +68,11 @@ class Judge:
 
     def on_line(self, weights: Weights) -> int:
         """How many points lie on the line."""
-        return int(np.count_nonzero(self._near_ties(weights, *self._margins(weights))[1] == 0))
+        return int(np.count_nonzero(self._near_ties(weights, *self._margins_and_doubt(weights))[1] == 0))
+
+    def margins(self, weights: Weights) -> NDArray[np.float64]:
+        """Each point's sum times its label, in floats."""
+        return np.asarray(np.dot([float(weight) for weight in weights], self.signed_inputs))
 
     def side(self, weights: Weights, point: Point) -> int:
         """The sign of a point's sum, and 0 on the line."""
@@ -89,7 +93,7 @@ class Judge:
 
     def _both_ways(self, weights: Weights) -> tuple[int, int]:
         """Q, and Q after a flip. They add up to all the points, unless some lie on the line."""
-        margins, doubt = self._margins(weights)
+        margins, doubt = self._margins_and_doubt(weights)
         surely_wrong = int(np.count_nonzero(margins < -doubt))
         if surely_wrong == np.count_nonzero(margins <= doubt):
             return surely_wrong, len(margins) - surely_wrong
@@ -107,7 +111,7 @@ class Judge:
         assert self.zero != "observed"
         return np.asarray(self._signs[indices] != (ANSWER_ON_LINE[self.zero] or 0))
 
-    def _margins(self, weights: Weights) -> tuple[NDArray[np.float64], float]:
+    def _margins_and_doubt(self, weights: Weights) -> tuple[NDArray[np.float64], float]:
         """Each point's sum times its label, and how near to 0 a margin must be for its sign to be in doubt."""
         a, b, c = map(float, weights)
         doubt = abs(a) * self._doubts[0] + abs(b) * self._doubts[1] + abs(c) * self._doubts[2] + _UNDERFLOW

@@ -12,6 +12,7 @@ from perceptron.trace.judge import Verdict
 from perceptron.trace.parts import Ending, Result, Scaling, Settings, Start, State, Step
 from perceptron.trace.report import summary
 from perceptron.trace.run import Run
+from perceptron.trace.tensors import without_tensors
 
 __all__ = ["Ending", "Result", "Scaling", "Settings", "Start", "State", "Step", "Trace", "Verdict", "load"]
 
@@ -29,7 +30,7 @@ class Trace(Run, frozen=True, dict=True):
         # Replaying a trace need not wait for the table readers.
         from perceptron.data.source import read_points
 
-        rows = read_points(points, self.dataset.features, x=x, y=y)
+        rows = read_points(without_tensors(points), self.dataset.features, x=x, y=y)
         return [point and self.classify(point) for point in rows]
 
     def __repr__(self) -> str:

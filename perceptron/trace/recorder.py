@@ -19,6 +19,7 @@ from perceptron.trace.neuron import Weights
 from perceptron.trace.parts import FloatType, Loop, Scaling, Start, Step
 from perceptron.trace.rules import Zero
 from perceptron.trace.run import last_of
+from perceptron.trace.tensors import without_tensors
 
 # Powers of ten that a float holds.
 LOSS_RANGE = range(-324, 308)
@@ -55,7 +56,7 @@ class Recorder:
         self._name, self._zero = name, zero
         self._data_type = _coarsest(_float_types(points))
         self._types = {self._data_type}
-        self._dataset = load_dataset(_untorched(points), _untorched(labels), keep_order=True, **options)
+        self._dataset = load_dataset(without_tensors(points), without_tensors(labels), keep_order=True, **options)
         rows = points if labels is None and hasattr(points, "shape") else labels
         if isinstance(rows, Sized) and len(rows) != len(self._dataset.labels):
             raise InputError(
@@ -133,19 +134,8 @@ def written_type(states: Iterable[Logged]) -> FloatType:
     return found
 
 
-def _untorched(value: Any) -> Any:
-    """A torch tensor as an array, even with a gradient or on a graphics card. Anything else stays as it is."""
-    if isinstance(value, list | tuple) and any(hasattr(item, "detach") for item in value):
-        return [_untorched(item) for item in value]
-    if not hasattr(value, "detach"):
-        return value
-    tensor = value.detach().cpu()
-    # NumPy has no bfloat16.
-    return (tensor.float() if "bfloat16" in str(tensor.dtype) else tensor).numpy()
-
-
 def _flat(value: Any) -> Any:
-    return np.ravel(_untorched(value))
+    return np.ravel(without_tensors(value))
 
 
 def _float_types(value: Any) -> list[FloatType]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from perceptron.data.numbers import ONE, canonical
+from perceptron.data.numbers import ONE, ZERO, canonical
 from perceptron.messages import counted
 from perceptron.trace.equation import equation
 from perceptron.trace.judge import Judge, LoopJudge, judge_for
@@ -191,11 +191,15 @@ def _sample(
         return []
     judge = trace.judge
     answer = step.predicted or judge.verdict(before, index, step.weights == before).answer
+    total = canonical(weighted_sum(before, judge.points[index]))
+    # What is −2e-17 for us was 0 in the loop's own floats.
+    if trace.loop and not judge.side(before, judge.points[index]):
+        total = ZERO
     return [
         index + 1,
         *trace.dataset.points[index],
         classes[judge.labels[index] > 0],
-        canonical(weighted_sum(before, judge.points[index])),
+        total,
         classes[answer > 0] if answer else "on the line",
         None if step.weight is None else names[step.weight],
     ]

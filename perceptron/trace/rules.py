@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from perceptron.data.dataset import Label, Point
 
-    Margins = NDArray[np.float64]
+    Floats = NDArray[np.float64]
 
 Weights = tuple[Decimal, Decimal, Decimal]
 Zero = Literal["positive", "negative", "mistake"]
@@ -47,19 +47,30 @@ def add_the_point(weights: Weights, point: Point, label: Label, rate: Decimal, b
     return Update((a, b, c), None)
 
 
-def squared_loss(margins: Margins) -> tuple[float, Margins]:
-    """The mean of (sum − label)², and its slope at each point. A margin is label × sum."""
-    gaps = margins - 1
-    return float(gaps @ gaps) / len(gaps), 2 * gaps
+def squared_loss(margins: Floats) -> Floats:
+    """(sum − label)² for each point. A margin is label × sum."""
+    return (margins - 1) ** 2
 
 
-def logistic_loss(margins: Margins) -> tuple[float, Margins]:
-    """The mean of ln(1 + exp(−label × sum)), and its slope at each point."""
+def squared_slope(margins: Floats, losses: Floats) -> Floats:
+    return 2 * (margins - 1)
+
+
+def logistic_loss(margins: Floats) -> Floats:
+    """ln(1 + exp(−label × sum)) for each point, written so that no power overflows."""
     import numpy as np
 
-    # Written so that no power overflows.
-    losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
-    return float(losses.sum()) / len(losses), np.expm1(-losses)
+    # In place, because a run makes thousands of these on up to 200,000 points.
+    losses: Floats = np.copysign(margins, -1)
+    np.log1p(np.exp(losses, out=losses), out=losses)
+    losses -= np.minimum(margins, 0)
+    return losses
+
+
+def logistic_slope(margins: Floats, losses: Floats) -> Floats:
+    import numpy as np
+
+    return np.expm1(-losses)
 
 
 class MistakeRule(NamedTuple):
@@ -74,10 +85,11 @@ class MistakeRule(NamedTuple):
 
 
 class GradientRule(NamedTuple):
-    """Moves against the gradient of a loss over all points. `endless` if weights that separate them always grow."""
+    """Moves against the gradient of the points' mean loss. `endless` if weights that separate them always grow."""
 
     meaning: str
-    loss: Callable[[Margins], tuple[float, Margins]]
+    loss: Callable[[Floats], Floats]
+    slope: Callable[[Floats, Floats], Floats]
     endless: bool = False
     flip: Flip = "never"
     flip_once_scaled: Flip = "never"
@@ -89,8 +101,8 @@ RULES: dict[str, MistakeRule | GradientRule] = {
         "moves one weight after a mistake", nudge_one_weight, flip="worse", flip_once_scaled="better", draws=True
     ),
     "rosenblatt": MistakeRule("moves all three", add_the_point, zero="mistake"),
-    "adaline": GradientRule("descends the squared loss", squared_loss),
-    "logistic": GradientRule("descends the logistic loss", logistic_loss, endless=True),
+    "adaline": GradientRule("descends the squared loss", squared_loss, squared_slope),
+    "logistic": GradientRule("descends the logistic loss", logistic_loss, logistic_slope, endless=True),
 }
 
 
