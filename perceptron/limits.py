@@ -10,6 +10,8 @@ MAX_TABLE_BYTES = 100_000_000
 MAX_TRACE_BYTES = 500_000_000
 MAX_SIDE = 4096
 MAX_FILM_SECONDS = 3600
+# A longer run is not refused: its deck holds the numbers of so many steps, and of every picture.
+MAX_DECK_STEPS = 10_000
 
 # Below this many points a step's fixed cost outweighs counting Q.
 _LEAST_POINTS = 1_000

@@ -1,72 +1,193 @@
-"""The numbers of a beat's step as text, in the film's language."""
+"""The numbers of a picture or of a step, as text in the film's language."""
 
-from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from string import ascii_uppercase
+from typing import NamedTuple
 
-from perceptron.story.brief import Brief
-from perceptron.story.chapters.compare import LETTERS
-from perceptron.story.figures import equals, line_equation, short
-from perceptron.story.timeline import Beat
-from perceptron.trace.model import State
-
-Row = tuple[str, str]
-Table = tuple[str, tuple[Row, ...]]
+from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.sheet import Sheet
+from perceptron.stage.state import Place, State
+from perceptron.story.facts import Facts
+from perceptron.story.figures import equals, short
+from perceptron.trace.judge import Verdict
+from perceptron.trace.neuron import Weights
 
 _DIGITS = 6
 
 
-def sheet(brief: Brief, beat: Beat) -> tuple[Table, ...]:
-    """A table for each run on screen, and none for a beat outside a replay."""
-    if beat.step is None:
-        return ()
-    words, trace = brief.words, brief.trace
-    if beat.chapter == "compare":
-        runs = {letter: Brief((one,), words) for letter, one in zip(LETTERS, brief.traces, strict=False)}
-        tables = {letter: _step(run, min(beat.step, len(run.trace.steps))) for letter, run in runs.items()}
-        return tuple((f"{letter}: {heading}", rows) for letter, (heading, rows) in tables.items())
-    if beat.moves[-1].kind in ("return", "result"):
-        best = trace.result.step
-        return ((words("label.result"), (_state(brief, words("label.best", step=best), trace.state(best)),)),)
-    return (_step(brief, beat.step),)
+class Row(NamedTuple):
+    name: str
+    text: str
 
 
-def _step(brief: Brief, step: int) -> Table:
-    words, steps = brief.words, len(brief.trace.steps)
-    heading = words("label.step", step=step, steps=steps) if step else words("label.start")
-    return heading, (*_sample(brief, step), *_states(brief, step))
+class Table(NamedTuple):
+    """The first row is the latest state, and the others tell how it came about."""
+
+    heading: str
+    rows: tuple[Row, ...]
 
 
-def _sample(brief: Brief, step: int) -> Iterator[Row]:
-    trace, words = brief.trace, brief.words
-    if not step or (index := trace.steps[step - 1].point) is None:
-        return
-    point, positive = trace.dataset.points[index], trace.dataset.labels[index] > 0
-    worked = brief.sum(trace.state(step - 1).weights, point)
-    verdict = words("label.right" if (worked.total >= 0) == positive else "label.wrong")
-    yield words("player.point"), f"{words.pair(point)}: {brief.classes[positive]}"
-    yield words("label.sum"), f"{worked.terms(words)} {worked.outcome(words)}"
-    yield words("label.answer"), f"{brief.classes[worked.total >= 0]}: {verdict}"
+class Subject(NamedTuple):
+    """All of a state that its numbers depend on. `change` is the key of the words for a motion under way."""
+
+    place: Place | None
+    shown: Weights
+    facing: Weights
+    focus: int | None
+    change: str | None
 
 
-def _states(brief: Brief, step: int) -> Iterator[Row]:
-    trace, words = brief.trace, brief.words
-    now = trace.after_update(step)
-    if step and (before := trace.state(step - 1)) != now:
-        yield _state(brief, words("player.before"), before)
-        yield _state(brief, words("label.after"), now)
-    else:
-        yield _state(brief, words("label.weights"), now)
-    if flip := trace.moment(step).flip:
-        yield _state(brief, words("player.after_flip"), flip)
+def subject_of(state: State) -> Subject | None:
+    """None if the picture shows neither a step nor any weights."""
+    if not state.place and not any(part.opacity for part in state.parts if isinstance(part, Boundary | Neuron | Sheet)):
+        return None
+    change = None
+    if state.flip:
+        change = "player.flipping"
+    elif state.moving:
+        change = "player.moving"
+    return Subject(state.place, state.shown, state.facing, state.focus, change)
 
 
-def _state(brief: Brief, name: str, state: State) -> Row:
-    words = brief.words
-    shown = [short(weight, _DIGITS) for weight in state.weights]
-    weights = "; ".join(
-        f"{weight} {equals(value, true)} {words.number(value)}"
-        for weight, value, true in zip(words.weights, shown, state.weights, strict=True)
-    )
-    if brief.trace.scaling:
-        weights += f" ({words('player.scaled')})"
-    line = line_equation(brief.trace.in_data_units(state.weights), brief.view, words)
-    return name, f"{weights}\n{line}\nQ = {state.q}"
+class Numbers:
+    """A table for each run of the film."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._runs = [_RunNumbers(facts.for_run(index)) for index in range(len(facts.traces))]
+
+    def of_picture(self, subject: Subject | None) -> tuple[Table, ...]:
+        if not subject:
+            return ()
+        if subject.place and len(self._runs) > 1:
+            return self._compared(subject.place, changing=bool(subject.change))
+        return (self._runs[0].of_picture(subject),)
+
+    def of_step(self, step: int) -> tuple[Table, ...]:
+        if len(self._runs) > 1:
+            return self._compared(Place(step))
+        return (self._runs[0].of_place(Place(step)),)
+
+    def _compared(self, place: Place, changing: bool = False) -> tuple[Table, ...]:
+        """A race has no one set of weights on stage, so each run's are read from its trace."""
+        facts, tables = self._facts, []
+        for index, (run, trace) in enumerate(zip(self._runs, facts.traces, strict=True)):
+            is_over = place.step > len(trace.steps)
+            heading, rows = run.of_place(Place(len(trace.steps)) if is_over else place)
+            if changing and not is_over:
+                rows = (Row(facts.words("player.moving"), facts.words("player.last_passed")), *rows)
+            name = facts.names[index] if facts.names else trace.name or ascii_uppercase[index]
+            tables.append(Table(f"{name}: {heading}", rows))
+        return tuple(tables)
+
+
+class _RunNumbers:
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self._trace, self._words = facts, facts.trace, facts.words
+        # Most steps start from the weights that the last one left.
+        self._weights = lru_cache(8)(self._spell_weights)
+
+    def of_place(self, place: Place) -> Table:
+        *earlier, latest = self._states(place)
+        return Table(self._heading(place), (latest, *self._sample(place.step), *earlier))
+
+    def of_picture(self, subject: Subject) -> Table:
+        words, place = self._words, subject.place
+        if place and not subject.change and subject.shown == self._weights_at(place):
+            heading, rows = self.of_place(place)
+            if place.step and subject.focus == self._trace.steps[place.step - 1].point:
+                return Table(heading, rows)
+            return Table(heading, (*rows, *self._looked_at(subject)))
+        line = f"{self._facts.equation(subject.facing)}; Q = {self._facts.q(subject.facing)}"
+        now = Row(words(subject.change or "player.weights"), f"{self._named(subject.shown)}\n{line}")
+        if not place or not subject.change:
+            return Table(words("player.in_picture"), (now, *self._looked_at(subject)))
+        if place.phase == "done":
+            return Table(words("player.leaving", place=self._step_name(place.step)), (now,))
+        return Table(self._heading(place), (now, *self._sample(place.step), *self._states(place)))
+
+    def _weights_at(self, place: Place) -> Weights:
+        if place.phase == "updated":
+            return self._trace.moment(place.step).weights
+        return self._trace.state(place.step - (place.phase == "sampled")).weights
+
+    def _step_name(self, step: int) -> str:
+        if not step:
+            return self._words("player.start")
+        return self._words("player.step_of", step=step, steps=len(self._trace.steps))
+
+    def _heading(self, place: Place) -> str:
+        parts = [self._step_name(place.step)]
+        if epoch := place.step and self._trace.epoch(place.step):
+            parts.append(self._words("player.epoch", epoch=epoch))
+        if place == Place(self._trace.result.step):
+            parts.append(self._words("player.result"))
+        return " · ".join(parts)
+
+    def _states(self, place: Place) -> list[Row]:
+        """In order, and only as far as this phase, so that a class can predict the rest."""
+        trace, (step, phase) = self._trace, place
+        moment, rows = trace.moment(step), []
+        if step and (before := trace.state(step - 1)).weights != moment.weights:
+            rows.append(self._state("player.before", before.weights, before.q, trace.loss(step - 1)))
+            if phase == "sampled":
+                return rows
+        name = "player.after" if rows else "player.weights"
+        rows.append(self._state(name, moment.weights, moment.q, None if moment.flip else moment.loss))
+        if moment.flip and phase == "done":
+            rows.append(self._state("player.after_flip", moment.flip.weights, moment.flip.q, moment.loss))
+        return rows
+
+    def _state(self, key: str, weights: Weights, q: int, loss: float | None) -> Row:
+        text = f"{self._weights(weights)}; Q = {q}"
+        if loss is not None:
+            text += f"; {self._value(self._words('player.loss'), Decimal(repr(loss)))}"
+        return Row(self._words(key), text)
+
+    def _spell_weights(self, weights: Weights) -> str:
+        return f"{self._named(weights)}\n{self._facts.equation(weights)}"
+
+    def _named(self, weights: Weights) -> str:
+        used = weights if self._trace.has_bias else weights[:2]
+        text = "; ".join(map(self._value, self._words.weights, used))
+        return f"{text} ({self._words('player.scaled')})" if self._trace.scaling else text
+
+    def _value(self, name: str, true: Decimal) -> str:
+        shown = short(true, _DIGITS)
+        return f"{name} {equals(shown, true)} {self._words.number(shown)}"
+
+    def _sample(self, step: int) -> tuple[Row, ...]:
+        trace = self._trace
+        index = trace.steps[step - 1].point if step else None
+        verdict = trace.verdict(step)
+        if index is None or not verdict:
+            return ()
+        before = trace.state(step - 1).weights
+        sum_key = "player.sum" if before == trace.state(step).weights else "player.sum_before"
+        return self._judged(index, before, verdict, "player.point", sum_key)
+
+    def _looked_at(self, subject: Subject) -> tuple[Row, ...]:
+        """A point that the picture singles out, though no step picked it."""
+        if subject.focus is None or subject.change:
+            return ()
+        verdict = self._trace.judge.verdict(subject.shown, subject.focus)
+        return self._judged(subject.focus, subject.shown, verdict, "player.marked", "player.sum")
+
+    def _judged(self, index: int, weights: Weights, verdict: Verdict, point_key: str, sum_key: str) -> tuple[Row, ...]:
+        facts, words, dataset = self._facts, self._words, self._trace.dataset
+        point = dataset.points[index]
+        worked = facts.sum(weights, point)
+        terms = worked.terms(words)
+        if not self._trace.has_bias:
+            terms = terms.removesuffix(" + 0")
+        answer = [words("player.on_line")] if verdict.on_line else []
+        if verdict.answer:
+            answer.append(facts.classes[verdict.answer > 0])
+        outcome = words("player.right" if verdict.right else "player.wrong")
+        return (
+            Row(words(point_key), f"{facts.pair(point)}: {facts.classes[dataset.labels[index] > 0]}"),
+            Row(words(sum_key), f"{terms} {worked.outcome(words)}"),
+            Row(words("player.answer"), f"{', '.join(answer)}: {outcome}"),
+        )

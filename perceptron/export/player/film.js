@@ -1,0 +1,78 @@
+// Plays the film up to an exact frame.
+//
+// A video cannot be paused on an exact frame, and runs on while the page is busy. So it plays unseen,
+// and only frames up to the goal are copied to the screen.
+
+const film = element("film");
+const picture = element("picture");
+const brush = picture.getContext("2d");
+
+// A frame is handed over a little before its time on the film's clock.
+const LEAD_SECONDS = 0.05;
+// Some browsers report a finished seek before its frame can be copied.
+const SETTLE_MS = 250;
+
+let goal = null; // While playing, the slide to stop on.
+let copyUntil = 0;
+
+// Seeking to a frame's edge could land on its neighbour.
+const middleOf = (frame) => (frame + 0.5) / fps;
+const currentFrame = () => Math.min(lastFrame, Math.floor(film.currentTime * fps));
+const isPlaying = () => goal !== null;
+const announceMove = () => film.dispatchEvent(new Event("move"));
+
+function waitAt(frame) {
+  goal = null;
+  film.pause();
+  film.currentTime = middleOf(frame);
+  announceMove();
+}
+
+function play(frame, slide) {
+  // From the frame before, there is no need to seek.
+  const isThere = !isPlaying() && [0, 1].includes(frame - currentFrame());
+  if (!isThere) film.currentTime = middleOf(frame);
+  goal = slide;
+  film.play().catch((error) => {
+    // A browser that forbids playing can still show the slides.
+    if (error.name === "NotAllowedError") waitAt(slides[slideAt(frame)].last);
+  });
+  announceMove();
+}
+
+function stopAtGoal() {
+  if (isPlaying() && film.currentTime >= middleOf(slides[goal].rest) - LEAD_SECONDS) waitAt(slides[goal].last);
+}
+
+function copyFrame() {
+  stopAtGoal();
+  const hasFrame = !film.seeking && film.readyState >= film.HAVE_CURRENT_DATA;
+  if (hasFrame && (isPlaying() || performance.now() < copyUntil)) {
+    brush.drawImage(film, 0, 0, picture.width, picture.height);
+    announceMove();
+  }
+}
+
+function copyForAWhile() {
+  copyUntil = performance.now() + SETTLE_MS;
+  copyFrame();
+}
+
+function copyEveryFrame() {
+  copyFrame();
+  requestAnimationFrame(copyEveryFrame);
+}
+
+function loadFilm() {
+  const text = atob(element("video").textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  film.muted = !narrated;
+  film.src = URL.createObjectURL(new Blob([bytes], { type: "video/mp4" }));
+}
+
+// A hidden tab gets no animation frames, and its speech must stop too.
+film.addEventListener("timeupdate", stopAtGoal);
+film.addEventListener("seeked", copyForAWhile);
+film.addEventListener("error", () => (element("failure").hidden = false));
+document.addEventListener("visibilitychange", copyForAWhile);

@@ -1,0 +1,115 @@
+"""All that the deck's player knows: its slides, the numbers of every frame, and the way to every step."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from perceptron.export.slide_plan import Slide, slides_of
+from perceptron.export.step_sheet import Numbers, Subject, Table, subject_of
+from perceptron.film.film import Film
+from perceptron.limits import MAX_DECK_STEPS
+from perceptron.stage.timeline import Beat
+from perceptron.story.facts import Facts
+
+
+class Cue(NamedTuple):
+    """Frames of one beat that have the same numbers."""
+
+    frames: range
+    subject: Subject | None
+
+
+class _Sheets:
+    """Tables as indices into one list of texts, since a long run says the same things again and again."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, int] = {}
+        self.sheets: dict[tuple[tuple[int, ...], ...], int] = {}
+
+    def index(self, tables: Sequence[Table]) -> int:
+        return self.sheets.setdefault(tuple(map(self._flat, tables)), len(self.sheets))
+
+    def _flat(self, table: Table) -> tuple[int, ...]:
+        texts = [table.heading, *(text for row in table.rows for text in row)]
+        return tuple(self.texts.setdefault(text, len(self.texts)) for text in texts)
+
+
+def player_data(film: Film, fps: float) -> dict[str, Any]:
+    """player/deck.js says what each field means."""
+    facts, slides = film.stage.facts, slides_of(film.timeline, fps)
+    beats = list(_first_frames(slides, fps))
+    cues = [cue for beat, first in beats for cue in _cues(beat, first, fps)]
+    stops = {slide.frames[-1] for slide in slides}
+    pictured = _pictured_steps(facts, cues, stops)
+    last_step = max(len(trace.steps) for trace in facts.traces)
+    listed = _listed_steps(facts, last_step) if pictured else range(0)
+    numbers, sheets = Numbers(facts), _Sheets()
+    described = {one: sheets.index(numbers.of_picture(one)) for one in dict.fromkeys(cue.subject for cue in cues)}
+    step_sheets = [sheets.index(numbers.of_step(step)) for step in listed]
+    return {
+        "fps": float(fps),
+        "narrated": any(beat.audio for beat, _ in beats),
+        "slides": [_slide(slide, fps) for slide in slides],
+        "beats": [{"first": first, "name": beat.name, "caption": beat.caption} for beat, first in beats],
+        "cues": [{"first": cue.frames.start, "sheet": described[cue.subject]} for cue in cues],
+        "pictured": sorted(pictured.items()),
+        "steps": {"last": last_step, "firstListed": listed.start, "sheets": step_sheets},
+        "menu": _menu(film, beats, [step for step, frame in sorted(pictured.items()) if frame in stops]),
+        "sheets": list(sheets.sheets),
+        "texts": list(sheets.texts),
+    }
+
+
+def _first_frames(slides: Sequence[Slide], fps: float) -> Iterator[tuple[Beat, int]]:
+    for slide in slides:
+        first = slide.frames.start
+        for beat in slide.beats:
+            yield beat, first
+            first += beat.frames(fps)
+
+
+def _slide(slide: Slide, fps: float) -> dict[str, int]:
+    stop, last = slide.stop, slide.frames[-1]
+    main = slide.frames.stop - stop.frames(fps)
+    rest = last if stop.audio else min(last, main + stop.moving_frames(fps) + 1)
+    return {"first": slide.frames.start, "main": main, "rest": rest, "last": last}
+
+
+def _cues(beat: Beat, first: int, fps: float) -> Iterator[Cue]:
+    moving, end = beat.moving_frames(fps), first + beat.frames(fps)
+    for subject, group in groupby(range(moving), lambda frame: subject_of(beat.state_of_frame(frame, fps))):
+        frames = list(group)
+        is_held = frames[-1] == moving - 1
+        yield Cue(range(first + frames[0], end if is_held else first + frames[-1] + 1), subject)
+
+
+def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[int, int]:
+    """A frame for each step whose outcome is on screen: the first such stop, or else the first such frame."""
+    updates = {step for trace in facts.traces for step in trace.updates}
+    found: dict[int, int] = {}
+    for frames, subject in sorted(cues, key=lambda cue: cue.frames[-1] not in stops):
+        if not subject or not subject.place or subject.change:
+            continue
+        step, phase = subject.place
+        if phase == "done" or (phase == "sampled" and step not in updates):
+            found.setdefault(step, frames[-1])
+    return found
+
+
+def _listed_steps(facts: Facts, last_step: int) -> range:
+    """The steps whose numbers the page holds even if they have no picture."""
+    count = MAX_DECK_STEPS // len(facts.traces)
+    first = min(facts.steps[0] if facts.steps else 0, max(0, last_step - count))
+    return range(first, min(last_step, first + count) + 1)
+
+
+def _menu(film: Film, beats: Sequence[tuple[Beat, int]], stopped_steps: Sequence[int]) -> dict[str, Any]:
+    traces = film.stage.facts.traces
+    openings = [next(group) for _, group in groupby(beats, lambda pair: pair[0].chapter)]
+    flips = {step for trace in traces for step in trace.flips}
+    verticals = {step for trace in traces for step in trace.verticals}
+    return {
+        "chapters": [{"first": first, "title": film.chapter_title(beat)} for beat, first in openings],
+        "flips": [step for step in stopped_steps if step in flips],
+        "verticals": [step for step in stopped_steps if step in verticals],
+    }
