@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
+from perceptron.drawing.fonts import Font
 from perceptron.files import PathLike, read_toml
 from perceptron.messages import InputError, require_choice
 
@@ -28,6 +29,7 @@ class Theme:
     fourth_run: str
     x_input: str
     y_input: str
+    font: Font | None = None
 
     def of_class(self, label: float) -> str:
         return self.positive if label >= 0 else self.negative

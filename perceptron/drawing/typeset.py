@@ -1,137 +1,170 @@
-"""Strings as outlines, set by Typst. A user's text reaches Typst only as an escaped string literal."""
+"""Strings as outlines, set by Typst."""
 
-import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 import svgelements
-import typst
-from numpy.typing import NDArray
 
+from perceptron.drawing.fonts import Font, compile_svg
+from perceptron.drawing.markup import MATH_TOKEN, Inks, markup
+from perceptron.drawing.markup import Style as Style
+from perceptron.drawing.shapes import Array, straight
 from perceptron.messages import InputError
-from perceptron.story.symbols import SUBSCRIPTS
-from perceptron.story.words import SUPERSCRIPTS
-
-# "name" is literal. "prose" and "math" set variables in italics, and "math" its digits as a formula's.
-Style = Literal["name", "bold", "prose", "math"]
+from perceptron.story.formula import quoted
 
 _EM, _BASELINE = 100, 400
-_PAGE = f"#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#set text(size: {_EM}pt, overhang: false"
-_FONTS = {"bold": ', weight: "bold"', "math": ', font: "New Computer Modern Math", spacing: 78%'}
+# What Typst sets in this colour takes the colour that the caller writes in.
+PLAIN = "#010203"
+_PAGE = (
+    "#set page(width: auto, height: auto, margin: 0pt, fill: none)\n"
+    f'#set text(size: {_EM}pt, overhang: false, fill: rgb("{PLAIN}"))\n'
+)
+_WORDS_FONT, _MATHS_FONT = '"Libertinus Serif"', '"New Computer Modern Math"'
+_SETTINGS = {"bold": 'weight: "bold"', "math": "spacing: 78%"}
 # The struts fix the baseline, and keep the spaces at both ends.
 _STRUT = f"#box(width: 0pt, height: {_BASELINE}pt)"
-_PLAIN_DIGITS = {fancy: plain for plain, fancy in [*SUBSCRIPTS.items(), *SUPERSCRIPTS.items()]}
-_LETTER = "[A-Za-zα-ω]"
-_POWER = "(?P<power>[⁻⁰¹²³⁴-⁹]+)"
-_TOKENS = {
-    "prose": re.compile(
-        rf"“.*?”|«.*?»|(?<![^\W\d])(?P<variable>{_LETTER}[₀-₉]+|(?:kx|[Qxykbw])(?![\w’'-]))|(?<=×10){_POWER}"
-    ),
-    "math": re.compile(rf"(?P<variable>{_LETTER}[₀-₉]*)|{_POWER}|."),
-}
+_NO_CURVES = np.empty((0, 2))
+_SAMPLE = "Every point on the wrong side of the line is 1 mistake."
 
 
 class Outline(NamedTuple):
-    """Cubic curves for type of size 1 that starts at the origin, on its baseline."""
+    """Cubic curves by colour, for type of size 1 that starts at the origin, on its baseline."""
 
-    curves: NDArray[np.float64]
+    inks: dict[str, Array]
     width: float
 
-
-class _Set(NamedTuple):
-    outline: Outline
-    glyphs: frozenset[str]
-
-
-@lru_cache(maxsize=128)
-def outline(text: str, style: Style) -> Outline:
-    if style != "math":
-        return _typeset(text, style)
-    # Numbers change on every frame, so a formula is joined from pieces that are set once.
-    pieces = [_piece(token[0]) for token in _TOKENS[style].finditer(text)]
-    starts = np.cumsum([0, *(piece.width for piece in pieces)])
-    curves = [piece.curves + np.array([start, 0]) for piece, start in zip(pieces, starts[:-1], strict=True)]
-    return Outline(np.concatenate([np.empty((0, 2)), *curves]), float(starts[-1]))
+    @property
+    def curves(self) -> Array:
+        return np.concatenate([_NO_CURVES, *self.inks.values()])
 
 
 @lru_cache(maxsize=256)
-def _piece(token: str) -> Outline:
-    curves, width = _typeset(token, "math")
+def outline(text: str, style: Style, inks: Inks = (), font: Font | None = None) -> Outline:
+    if style != "math":
+        return _typeset(text, style, inks, font)
+    # Numbers change on every frame, so a formula is joined from pieces that are set once.
+    curves, width = [_NO_CURVES], 0.0
+    for token in MATH_TOKEN.finditer(text):
+        piece, advance = _piece(token[0], font)
+        curves.append(piece + np.array([width, 0]))
+        width += advance
+    return Outline({PLAIN: np.concatenate(curves)}, width)
+
+
+@lru_cache(maxsize=512)
+def _piece(token: str, font: Font | None) -> tuple[Array, float]:
+    piece = _typeset(token, "math", (), font)
     # Set tight, a product's dot would be read as a decimal point.
-    return Outline(curves + np.array([0.14, 0]), width + 0.28) if token == "·" else Outline(curves, width)
+    margin = 0.14 if token == "·" else 0
+    return piece.curves + np.array([margin, 0]), piece.width + 2 * margin
 
 
-def require_glyphs(text: str, place: str) -> None:
+def require_glyphs(text: str, place: str, font: Font | None = None) -> None:
     for character in sorted(set(text) - set(map(chr, range(32, 127)))):
-        if "\ud800" <= character <= "\udfff" or all(_lacks(character, "name", system) for system in (False, True)):
+        is_surrogate = "\ud800" <= character <= "\udfff"
+        if is_surrogate or not (_has_glyph(character, font, False) or _has_glyph(character, font, True)):
             raise InputError(
                 f"No font has an outline for the character {character!r} (U+{ord(character):04X}) in {place}. "
                 "Install a font that has it, such as Noto, or reword the text."
             )
 
 
-def _typeset(text: str, style: Style) -> Outline:
-    # Looking through the system's fonts is slow, and makes the picture depend on the machine.
-    return _compile(_markup(text, style), style, system=not text.isascii() and _lacks(text, style, False)).outline
+def _typeset(text: str, style: Style, inks: Inks, font: Font | None) -> Outline:
+    body = markup(text, style, inks)
+    # The maths font draws nothing for a character that it lacks, so the words' font is asked.
+    system = not _is_common(text) and not all(_has_glyph(character, font, False) for character in set(text))
+    page = _page(body, style, font, _scale(font, style) if font else 1, system)
+    found: dict[str, list[Array]] = {}
+    for colour, curves in _marks(page, svgelements.Matrix(), _glyph_paths(page)):
+        found.setdefault(colour, []).append(curves)
+    by_colour = {colour: (np.concatenate(some) - (0, _BASELINE)) / _EM for colour, some in found.items()}
+    return Outline(by_colour, _width(page))
 
 
-def _lacks(text: str, style: Style, system: bool) -> bool:
-    no_glyph = _compile(_literal("\U0010fffd"), style, system=False).glyphs | {""}
-    return bool(_compile(_markup(text, style), style, system=system).glyphs & no_glyph)
-
-
-def _literal(text: str) -> str:
-    return '#("' + re.sub(r"[^A-Za-z0-9 ]", lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '")'
-
-
-def _markup(text: str, style: Style) -> str:
-    parts, done = [], 0
-    for token in _TOKENS[style].finditer(text) if style in _TOKENS else ():
-        plain = token[0].translate(_PLAIN_DIGITS)
-        if token["variable"]:
-            letters, index = plain.rstrip("0123456789"), plain.lstrip(token[0][0] + "x")
-            markup = f"${' '.join(letters)}{f'_({index})' if index else ''}$"
-        elif token["power"]:
-            markup = f"#super(typographic: false, size: 0.72em)[{_literal(plain.replace('-', '−'))}]"
-        else:
-            continue
-        parts += [_literal(text[done : token.start()]), markup]
-        done = token.end()
-    return "".join([*parts, _literal(text[done:])])
+def _is_common(text: str) -> bool:
+    return all(character.isascii() or "А" <= character <= "я" for character in text)
 
 
 @cache
-def _compiler(system: bool) -> typst.Compiler:
-    return typst.Compiler(ignore_system_fonts=not system)
+def _has_glyph(character: str, font: Font | None, system: bool) -> bool:
+    return _is_common(character) or _glyphs(character, font, system).isdisjoint(_no_glyph(font))
 
 
-@lru_cache(maxsize=32)
-def _compile(markup: str, style: Style, *, system: bool) -> _Set:
-    source = f"{_PAGE}{_FONTS.get(style, '')})\n{_STRUT}{markup}{_STRUT}"
-    page = ElementTree.fromstring(_compiler(system).compile(input=source.encode(), format="svg"))  # type: ignore[arg-type]
+@cache
+def _no_glyph(font: Font | None) -> set[str]:
     # A colour emoji has a picture and no outline, and counts as missing.
-    paths = {f"#{s.get('id')}": s[0].get("d", "") if len(s) == 1 else "" for s in page.iterfind(".//{*}symbol")}
-    curves, glyphs = [np.empty((0, 2))], set()
+    return _glyphs("\U0010fffd", font, system=False) | {""}
 
-    def collect(group: ElementTree.Element, matrix: svgelements.Matrix) -> None:
-        for child in group:
-            if child.tag.endswith("}g"):
-                collect(child, svgelements.Matrix(child.get("transform", "")) * matrix)
-            elif child.tag.endswith("}use"):
-                glyphs.add(path := paths[child.attrib["{http://www.w3.org/1999/xlink}href"]])
-                glyph = _glyph(path) + np.array([float(child.get("x", 0)), float(child.get("y", 0))])
-                curves.append(glyph * (matrix.a, matrix.d) + (matrix.e, matrix.f - _BASELINE))
 
-    collect(page, svgelements.Matrix())
-    return _Set(
-        Outline(np.concatenate(curves) / _EM, float(page.attrib["viewBox"].split()[2]) / _EM), frozenset(glyphs)
-    )
+def _glyphs(text: str, font: Font | None, system: bool) -> set[str]:
+    # The built-in font comes first, because its mark for a missing character is known not to be blank.
+    families = f"{_WORDS_FONT}, {quoted(font.family)}" if font else _WORDS_FONT
+    source = f"{_PAGE}#set text(font: ({families},))\n{markup(text, 'name')}"
+    return set(_glyph_paths(ElementTree.fromstring(compile_svg(source, system=system, font=font))).values())
 
 
 @cache
-def _glyph(path: str) -> NDArray[np.float64]:
+def _scale(font: Font, style: Style) -> float:
+    """The size at which a house font is no wider than the built-in one, for which every layout is made."""
+    sample = markup("0123456789" if style == "math" else _SAMPLE, "name")
+    usual, own = (_width(_page(sample, style, one, 1, system=False)) for one in (None, font))
+    return min(1, usual / own)
+
+
+def _page(body: str, style: Style, font: Font | None, scale: float, system: bool) -> ElementTree.Element:
+    families = _MATHS_FONT if style in ("math", "formula") else _WORDS_FONT
+    if font:
+        families = f"{quoted(font.family)}, {families}"
+    source = (
+        f"{_PAGE}#set text(font: ({families},), size: {scale * _EM:.2f}pt, {_SETTINGS.get(style, '')})\n"
+        f"#show math.equation: set text(size: {_EM}pt)\n{_STRUT}{body}{_STRUT}"
+    )
+    return ElementTree.fromstring(compile_svg(source, system=system, font=font))
+
+
+def _width(page: ElementTree.Element) -> float:
+    return float(page.attrib["viewBox"].split()[2]) / _EM
+
+
+def _glyph_paths(page: ElementTree.Element) -> dict[str, str]:
+    symbols = page.iterfind(".//{*}symbol")
+    return {f"#{symbol.get('id')}": symbol[0].get("d", "") if len(symbol) == 1 else "" for symbol in symbols}
+
+
+def _marks(group: ElementTree.Element, outer: svgelements.Matrix, paths: dict[str, str]) -> Iterator[tuple[str, Array]]:
+    """Each glyph and each rule, with its colour."""
+    for child in group:
+        matrix = _matrix(child.attrib["transform"]) * outer if "transform" in child.attrib else outer
+        if child.tag.endswith("}g"):
+            yield from _marks(child, matrix, paths)
+        elif child.tag.endswith("}use"):
+            glyph = _curves(paths[child.attrib["{http://www.w3.org/1999/xlink}href"]])
+            at = np.array([float(child.get("x", 0)), float(child.get("y", 0))])
+            yield child.get("fill", PLAIN), _moved(glyph + at, matrix)
+        elif child.tag.endswith("}path") and "stroke" in child.attrib:
+            yield child.attrib["stroke"], _moved(_rule(child.attrib["d"], float(child.attrib["stroke-width"])), matrix)
+
+
+_matrix = lru_cache(maxsize=256)(svgelements.Matrix)
+
+
+def _moved(points: Array, matrix: svgelements.Matrix) -> Array:
+    return points @ np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]]) + np.array([matrix.e, matrix.f])
+
+
+def _rule(path: str, thickness: float) -> Array:
+    """A fraction's or a root's bar, which Typst strokes, as an outline to fill."""
+    start, *_, end = _curves(path)
+    across = (end - start)[::-1] * (1, -1) * thickness / 2 / np.hypot(*(end - start))
+    # It turns the same way as a glyph's outline, so that they do not cancel where they overlap.
+    return straight(np.array([start - across, end - across, end + across, start + across, start - across]))
+
+
+@cache
+def _curves(path: str) -> Array:
     points = []
     for part in svgelements.Path(path):
         if isinstance(part, svgelements.Move):

@@ -2,10 +2,10 @@
 
 import html
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 
 from perceptron.stage.timeline import Timeline
+from perceptron.story.wrapping import wrapped
 
 LINE_WIDTH = 48
 _WORD_JOINER = "\u2060"
@@ -23,23 +23,13 @@ def vtt(timeline: Timeline, fps: float) -> str:
 
 def _cues(timeline: Timeline, fps: float, point: str, escape: Callable[[str], str]) -> Iterator[str]:
     for beat, start, end in timeline.spans(fps):
-        if lines := _lines(beat.caption):
+        if lines := wrapped(beat.caption, LINE_WIDTH):
             yield f"{_clock(start, point)} --> {_clock(end, point)}\n" + escape("\n".join(lines)) + "\n\n"
 
 
 def _clock(seconds: float, point: str) -> str:
     whole, milliseconds = divmod(round(seconds * 1000), 1000)
     return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{point}{milliseconds:03}"
-
-
-def _lines(caption: str) -> list[str]:
-    """As few lines as fit, and as even as they can be, so that no word is left alone on the last."""
-    lines = textwrap.wrap(caption, LINE_WIDTH, break_on_hyphens=False)
-    for width in range(len(caption) // max(len(lines), 1) or 1, LINE_WIDTH):
-        even = textwrap.wrap(caption, width, break_on_hyphens=False, break_long_words=False)
-        if len(even) == len(lines) and all(len(line) <= width for line in even):
-            return even
-    return lines
 
 
 def _without_markup(text: str) -> str:

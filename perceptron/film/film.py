@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from perceptron.drawing.shapes import Picture, as_role
-from perceptron.drawing.text import paragraph
+from perceptron.drawing.markup import Inks, Style
+from perceptron.drawing.shapes import Picture
+from perceptron.drawing.text import in_font, paragraph
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State, draw
 from perceptron.stage.timeline import Beat, Timeline
@@ -40,4 +41,13 @@ class Film:
         if not box or not beat.caption:
             return []
         size = _CAPTION_SIZE + 8 * (self.stage.layout.name == "tall")
-        return as_role("caption", paragraph(beat.caption, box, self.stage.theme.text, size))
+        style: Style = "authored" if beat.authored else "prose"
+        lines = paragraph(beat.authored or beat.caption, box, self.stage.theme.text, size, style, inks=self._inks)
+        return in_font([shape._replace(role=shape.role or "caption") for shape in lines], self.stage.theme.font)
+
+    @property
+    def _inks(self) -> Inks:
+        """Each input's letter and weight have its colour, as they do in the picture."""
+        symbols, theme = self.stage.words.symbols, self.stage.theme
+        inputs = ((symbols.x, symbols.w0, symbols.z0), (symbols.y, symbols.w1, symbols.z1))
+        return tuple((symbol, theme.of_input(index)) for index, own in enumerate(inputs) for symbol in own)

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from perceptron.data.numbers import EXACT, ONE, ZERO
 from perceptron.drawing.shapes import Picture, faded
+from perceptron.drawing.text import in_font
 from perceptron.stage.camera import Camera
 from perceptron.stage.stage import Stage
 from perceptron.trace.neuron import Weights, negated
@@ -111,4 +112,4 @@ def draw(stage: Stage, state: State) -> Picture:
     for part in sorted(state.parts, key=lambda part: part.layer):
         if part.opacity > 0:
             picture += faded(part.draw(stage, state), part.opacity)
-    return picture
+    return in_font(picture, stage.theme.font)

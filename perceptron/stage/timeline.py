@@ -39,6 +39,8 @@ class Beat:
     quick: bool = False
     audio: Path | None = None
     planned: float = 0
+    # An edited caption as its author wrote it. `caption` has its formulas as plain text.
+    authored: str = ""
 
     @property
     def chapter(self) -> str:
