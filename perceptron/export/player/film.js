@@ -14,6 +14,7 @@ const SETTLE_MS = 250;
 
 let goal = null; // While playing, the slide to stop on.
 let copyUntil = 0;
+let lastLook = { time: 0, at: 0 };
 
 // Seeking to a frame's edge could land on its neighbour.
 const middleOf = (frame) => (frame + 0.5) / fps;
@@ -33,6 +34,7 @@ function play(frame, slide) {
   const isThere = !isPlaying() && [0, 1].includes(frame - currentFrame());
   if (!isThere) film.currentTime = middleOf(frame);
   goal = slide;
+  lastLook = { time: film.currentTime, at: performance.now() };
   film.play().catch((error) => {
     // A browser that forbids playing can still show the slides.
     if (error.name === "NotAllowedError") waitAt(slides[slideAt(frame)].last);
@@ -44,10 +46,18 @@ function stopAtGoal() {
   if (isPlaying() && film.currentTime >= middleOf(slides[goal].rest) - LEAD_SECONDS) waitAt(slides[goal].last);
 }
 
+// After the page was busy, Firefox gives a new frame with an old time. The wall clock tells how far it may have run.
+function isSurelyBeforeGoal() {
+  const furthest = lastLook.time + (performance.now() - lastLook.at) / 1000;
+  lastLook = { time: film.currentTime, at: performance.now() };
+  return furthest < middleOf(slides[goal].last) - LEAD_SECONDS;
+}
+
 function copyFrame() {
   stopAtGoal();
   const hasFrame = !film.seeking && film.readyState >= film.HAVE_CURRENT_DATA;
-  if (hasFrame && (isPlaying() || performance.now() < copyUntil)) {
+  const isWanted = isPlaying() ? isSurelyBeforeGoal() : performance.now() < copyUntil;
+  if (hasFrame && isWanted) {
     brush.drawImage(film, 0, 0, picture.width, picture.height);
     announceMove();
   }
