@@ -1,0 +1,109 @@
+"""A PowerPoint deck: on each slide, one clip of the film that fills it and plays when it opens."""
+
+import re
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from PIL.ImageColor import getrgb
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml.ns import qn
+from pptx.oxml.xmlchemy import OxmlElement
+
+from perceptron.drawing.layout import Size
+from perceptron.export.slide_clips import Clip, clips_of
+from perceptron.export.slide_plan import Slide, slides_of
+from perceptron.film.film import Film
+
+# In English Metric Units: 13⅓ inches, as PowerPoint's own wide slides, and the 1 inch that it allows at least.
+_LONG_SIDE, _SHORTEST_SIDE = 12_192_000, 914_400
+_LONGEST_PROPERTY = 255
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def presentation(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> bytes:
+    """The file for `video`, which is the film as an H.264 MP4."""
+    deck: Any = Presentation()
+    width, height = (round(_LONG_SIDE * side / max(size)) for side in size)
+    _resize(deck, max(width, _SHORTEST_SIDE), max(height, _SHORTEST_SIDE))
+    _describe(deck, title, film.stage.words.language)
+    slides = slides_of(film.timeline, fps)
+    for slide, clip in zip(slides, clips_of(video, slides), strict=True):
+        page = _add_page(deck, film, slide)
+        _add_clip(page, clip, width, height, slide.stop.caption or film.chapter_title(slide.stop))
+    _list_notes_master(deck)
+    file = BytesIO()
+    deck.save(file)
+    return _without_dates(file)
+
+
+def _resize(deck: Any, width: int, height: int) -> None:
+    """The template is 4:3. Its layouts are resized too, for the slides that an author adds."""
+    across, down = width / deck.slide_width, height / deck.slide_height
+    # The master comes last, because the layouts inherit their places from it.
+    for layout in (*deck.slide_layouts, deck.slide_master):
+        for shape in layout.placeholders:
+            box = shape.left * across, shape.top * down, shape.width * across, shape.height * down
+            shape.left, shape.top, shape.width, shape.height = map(round, box)
+    deck.slide_width, deck.slide_height = width, height
+    del deck.element.sldSz.attrib["type"]
+
+
+def _describe(deck: Any, title: str, language: str) -> None:
+    """Replaces the template's own author, dates, thumbnail and printer."""
+    properties = deck.core_properties
+    del properties._element[:]
+    properties.title, properties.language = _plain(title)[:_LONGEST_PROPERTY], language
+    for relations in (deck.part.package._rels, deck.part.rels):
+        for name, relation in list(relations.items()):
+            if relation.reltype in (RELATIONSHIP_TYPE.THUMBNAIL, RELATIONSHIP_TYPE.PRINTER_SETTINGS):
+                relations.pop(name)
+
+
+def _add_page(deck: Any, film: Film, slide: Slide) -> Any:
+    """Its title lies under the clip, and names it in the outline and for screen readers."""
+    page = deck.slides.add_slide(deck.slide_layouts.get_by_name("Title Only"))
+    theme = film.stage.theme
+    page.background.fill.solid()
+    page.background.fill.fore_color.rgb = _colour(theme.background)
+    page.shapes.title.text = _plain(film.chapter_title(slide.stop))
+    page.shapes.title.text_frame.paragraphs[0].runs[0].font.color.rgb = _colour(theme.text)
+    page.notes_slide.notes_text_frame.text = _plain("\n".join(beat.caption for beat in slide.beats if beat.caption))
+    return page
+
+
+def _add_clip(page: Any, clip: Clip, width: int, height: int, description: str) -> None:
+    movie = page.shapes.add_movie(BytesIO(clip.video), 0, 0, width, height, BytesIO(clip.poster), "video/mp4")
+    # python-pptx has no calls for alt text, volume or playing without a click.
+    movie.element.xpath(".//p:cNvPr")[0].set("descr", _plain(description))
+    (media,) = page.element.xpath(".//p:video/p:cMediaNode")
+    media.set("vol", "100000")
+    media.find(f".//{qn('p:cond')}").set("delay", "0")
+
+
+def _list_notes_master(deck: Any) -> None:
+    """The standard wants the notes' master listed after the slides' master, and python-pptx leaves it out."""
+    entry, entries = OxmlElement("p:notesMasterId"), OxmlElement("p:notesMasterIdLst")
+    entry.set(qn("r:id"), deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER))
+    entries.append(entry)
+    deck.element.sldMasterIdLst.addnext(entries)
+
+
+def _colour(code: str) -> Any:
+    return RGBColor(*getrgb(code)[:3])  # type: ignore[no-untyped-call]
+
+
+def _plain(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
+
+
+def _without_dates(saved: BytesIO) -> bytes:
+    """A zip file stamps each member with the time, so the same deck would never have the same bytes."""
+    file = BytesIO()
+    with ZipFile(saved) as source, ZipFile(file, "w") as copy:
+        for name in source.namelist():
+            is_compressed = name.startswith("ppt/media/")
+            copy.writestr(ZipInfo(name), source.read(name), ZIP_STORED if is_compressed else ZIP_DEFLATED)
+    return file.getvalue()
