@@ -1,6 +1,7 @@
 """A film's sound: beats wait for their clips, and the clips are laid on one track."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import chain, repeat
 from math import inf
 from typing import TYPE_CHECKING, Literal
@@ -33,16 +34,18 @@ class Soundtrack:
         self, container: "OutputContainer", timeline: Timeline, fps: float, codec: Literal["aac", "libopus"]
     ) -> None:
         self._container = container
-        self._stream = container.add_stream(codec, rate=RATE, layout="mono")
-        self._stream.bit_rate = _BIT_RATES[codec]
-        self._blocks = _track(timeline, fps)
+        self._layout, self._blocks = "mono", _track(timeline, fps)
+        if timeline.sound:
+            self._layout, self._blocks = "stereo", _mixed(self._blocks, timeline.sound)
+        self._stream = container.add_stream(codec, rate=RATE, layout=self._layout)
+        self._stream.bit_rate = _BIT_RATES[codec] * self._stream.channels
         self._written = 0
 
     def write_until(self, seconds: float) -> None:
         from av import AudioFrame
 
         while self._written < seconds * RATE and (block := next(self._blocks, None)) is not None:
-            frame = AudioFrame.from_ndarray(block[None], format="flt", layout="mono")
+            frame = AudioFrame.from_ndarray(block.reshape(1, -1), format="flt", layout=self._layout)
             frame.sample_rate, frame.pts = RATE, self._written
             self._container.mux(self._stream.encode(frame))
             self._written += len(block)
@@ -50,6 +53,23 @@ class Soundtrack:
     def finish(self) -> None:
         self.write_until(inf)
         self._container.mux(self._stream.encode(None))
+
+
+def _mixed(speech: Iterator[Samples], wav: bytes) -> Iterator[Samples]:
+    """The speech on both channels, over a Manim scene's own sound, which ends when the film does."""
+    import av
+
+    waiting, resampler = av.AudioFifo(), av.AudioResampler("flt", "stereo", RATE)
+    with av.open(BytesIO(wav), "r") as file:
+        frames = (new for old in chain(file.decode(audio=0), [None]) for new in resampler.resample(old))
+        for block in speech:
+            while waiting.samples < len(block) and (frame := next(frames, None)):
+                frame.pts = None
+                waiting.write(frame)
+            both = np.column_stack([block, block])
+            if own := waiting.read(len(block), partial=True):
+                both[: own.samples] += own.to_ndarray().reshape(-1, 2)
+            yield np.clip(both, -1, 1)
 
 
 def _track(timeline: Timeline, fps: float) -> Iterator[Samples]:

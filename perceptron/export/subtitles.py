@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterator
 
-from perceptron.stage.timeline import Timeline
+from perceptron.stage.timeline import Subtitle, Timeline
 from perceptron.story.wrapping import wrapped
 
 LINE_WIDTH = 48
@@ -22,8 +22,10 @@ def vtt(timeline: Timeline, fps: float) -> str:
 
 
 def _cues(timeline: Timeline, fps: float, point: str, escape: Callable[[str], str]) -> Iterator[str]:
-    for beat, start, end in timeline.spans(fps):
-        if lines := wrapped(beat.caption, LINE_WIDTH):
+    captions = [Subtitle(start, end, beat.caption) for beat, start, end in timeline.spans(fps)]
+    for start, end, text in sorted([*captions, *timeline.subtitles]):
+        # An empty line would end the cue.
+        if lines := [line for part in text.splitlines() for line in wrapped(part.strip(), LINE_WIDTH)]:
             yield f"{_clock(start, point)} --> {_clock(end, point)}\n" + escape("\n".join(lines)) + "\n\n"
 
 

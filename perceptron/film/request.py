@@ -52,12 +52,15 @@ class RenderRequest:
         wanted = [shape] if is_legible(shape, size) else ["plane", shape]
         return next((name for name in wanted if all(name in SCENES[s].layouts for s in self.options.scene)), "wide")
 
-    def _film(self, size: Size, pace: Pace) -> Film:
-        """Its timing does not depend on the size, so subtitles fit a film of any layout."""
+    def stage(self, size: Size, cuts: bool = False) -> Stage:
         options = self.options
         layout = make_layout(self.layout_name(size), size, captions=options.captions, sheet=self.is_sheet)
         self._require_glyphs()
-        stage = Stage(self.facts, options.theme, layout, options.title, pace.cuts)
+        return Stage(self.facts, options.theme, layout, options.title, cuts)
+
+    def _film(self, size: Size, pace: Pace) -> Film:
+        """Its timing does not depend on the size, so subtitles fit a film of any layout."""
+        options, stage = self.options, self.stage(size, pace.cuts)
         timeline = plan(stage, options.scene, pace, options.speed or 1, options.duration)
         return Film(stage, self.script.apply(timeline, stage) if self.script else timeline)
 

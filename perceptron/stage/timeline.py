@@ -145,9 +145,23 @@ class Span(NamedTuple):
     end: float
 
 
+class Subtitle(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
 @dataclass(frozen=True)
 class Timeline:
+    """A Manim scene can add `subtitles` of its own, and a `sound`, which is a WAV file that starts with the film."""
+
     beats: tuple[Beat, ...]
+    subtitles: tuple[Subtitle, ...] = ()
+    sound: bytes | None = None
+
+    @property
+    def has_sound(self) -> bool:
+        return self.sound is not None or any(beat.audio for beat in self.beats)
 
     @staticmethod
     def planned(beats: Sequence[Beat]) -> "Timeline":

@@ -54,15 +54,19 @@ class Neuron(Part):
         theme, wiring, picture = stage.theme, self.wiring, Picture()
         for index in range(3 if stage.trace.has_bias else 2):
             dim = 1 - 0.6 * (max(self.lit) - self.lit[index])
-            row = [*self._wires(stage, index), *faded(self._dial(stage, state, index), self.dials)]
-            picture += faded([*row, *faded(self._value(stage, state, index), self.values)], dim)
-        picture.append(disc(wiring.body, wiring.body_radius, theme.text, width=3, role="body"))
-        picture += faded([centred("Σ", wiring.body, theme.muted, 34, "name")], ramp(self.detail, 0.3, 0))
+            row = [*self.wires(stage, index), *faded(self.dial(stage, state, index), self.dials)]
+            picture += faded([*row, *faded(self.value(stage, state, index), self.values)], dim)
+        picture += self.body(stage)
         wire = along(wiring.body, 0, wiring.body_radius), along(wiring.lamp, pi, wiring.lamp_radius)
         lamp = [stroke(wire, theme.muted, 3), disc(wiring.lamp, wiring.lamp_radius, theme.muted, width=3)]
         return picture + faded(lamp, ramp(self.detail, 0.6, 1))
 
-    def _wires(self, stage: Stage, index: int) -> Picture:
+    def body(self, stage: Stage) -> Picture:
+        theme, wiring = stage.theme, self.wiring
+        sign = faded([centred("Σ", wiring.body, theme.muted, 34, "name")], ramp(self.detail, 0.3, 0))
+        return [disc(wiring.body, wiring.body_radius, theme.text, width=3, role="body"), *sign]
+
+    def wires(self, stage: Stage, index: int) -> Picture:
         wiring, colour = self.wiring, stage.theme.of_input(index)
         (x, y), radius = wiring.dials[index], wiring.dial_radius * self.dials
         end = along(wiring.body, pi + (1 - index) * 0.6, wiring.body_radius)
@@ -73,13 +77,13 @@ class Neuron(Part):
         )
         return [Shape(curve, colour, 0.7, 3), *faded([lead], 0.7 * ramp(self.detail, 0.6, 1))]
 
-    def _dial(self, stage: Stage, state: State, index: int) -> Picture:
+    def dial(self, stage: Stage, state: State, index: int) -> Picture:
         wiring = self.wiring
         radius = wiring.dial_radius * (1 + 0.14 * self.lit[index])
         colour = stage.theme.of_input(index)
         return dial(wiring.dials[index], radius, turn_of(stage, state.shown[index], index), colour, f"dial {index}")
 
-    def _value(self, stage: Stage, state: State, index: int) -> Picture:
+    def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Beside the dial of the small neuron, and under that of the large one."""
         wiring, colour = self.wiring, stage.theme.of_input(index)
         (x, y), radius = wiring.dials[index], wiring.dial_radius

@@ -98,6 +98,10 @@ class Points(Part):
         plain = self.arrived == 1 and not self.dim and self.focused == 1
         return _points(self, stage, state.camera, None if plain else state.focus)
 
+    def alone(self, stage: Stage, camera: Camera, index: int) -> Picture:
+        """One point, even of a crowd."""
+        return as_role(f"point {index}", _point(self, stage, camera, index, 1))
+
     def reach(self, stage: Stage, camera: Camera, index: int) -> XY:
         """Half the width and height of a point as it is drawn."""
         if self.lifelike and stage.facts.insects:

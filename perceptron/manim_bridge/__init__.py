@@ -1,0 +1,1 @@
+"""Our films as Manim scenes, and our parts as mobjects. Both show the same shapes that the writers paint."""

@@ -1,0 +1,96 @@
+"""The film's plane, neuron and error chart as Manim mobjects, for scenes of your own."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import TypedDict, Unpack
+
+import numpy as np
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import Array, Picture
+from perceptron.files import PathLike
+from perceptron.manim_bridge.figure import Figure
+from perceptron.manim_bridge.piece import Pieces
+from perceptron.stage.parts import neuron
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.floor import Axes, Floor, Grid
+from perceptron.stage.parts.points import FEW, Marks, Points
+from perceptron.stage.state import State
+from perceptron.trace.model import Trace
+
+__all__ = ["Neuron", "Plane"]
+
+# The film's neuron is small, since it sits in a corner. This makes it as tall as the plane.
+_NEURON_BOX, _NEURON_SCALE = Box(0, 0, 340, 340), 2
+
+
+class LookOptions(TypedDict, total=False):
+    """As in `perceptron.render`."""
+
+    theme: PathLike
+    lang: str
+    notation: str
+    view: str | tuple[tuple[float, float], tuple[float, float]]
+
+
+class Plane(Figure):
+    """The points and the line. Its parts are `sides`, `grid`, `axes`, `line`, `markers` and `marks`.
+
+    `markers[i]` is the data's point i, and `marks` are on the mistakes. `lifelike` draws the article's insects.
+    """
+
+    def __init__(self, trace: Trace, step: int = 0, *, lifelike: bool = False, **options: Unpack[LookOptions]) -> None:
+        super().__init__(trace, **options)
+        self._points = Points(lifelike=lifelike)
+        stage, state = self.stage, self.state_at(0)
+        count = stage.facts.count
+        self.sides = self._changing_piece("sides", room=5)
+        self.grid = self._fixed_piece(self._drawn(Grid(), state))
+        self.axes = self._fixed_piece(self._drawn(Axes(), state))
+        self.line = self._changing_piece("line", room=2)
+        self.markers = Pieces(*(self._fixed_piece(*self._marker(index)) for index in range(count)))
+        self.marks = self._changing_piece("marks", room=count if count <= FEW else 1)
+        self._assemble(stage.home.frame, step, self.sides, self.grid, self.axes, self.line, self.markers, self.marks)
+
+    def c2p(self, x: float | Decimal, y: float | Decimal) -> Array:
+        """Where a point in the data's units is in the scene."""
+        spot = self.stage.facts.view.spot((Decimal(str(x)), Decimal(str(y))))
+        return self._in_scene(self.stage.home.at(spot))
+
+    def state_at(self, step: int) -> State:
+        return replace(super().state_at(step), parts=(Sides(), self._points))
+
+    def _marker(self, index: int) -> tuple[Picture, tuple[float, float]]:
+        stage = self.stage
+        at = stage.home.at(stage.spot_of(index))
+        if stage.home.frame.depth_of(at) < -1e-6:
+            return [], stage.home.frame.nearest(at)
+        return self._points.alone(stage, stage.home, index), at
+
+    def _pictures(self, state: State) -> dict[str, Picture]:
+        # The line comes before its glow, so that `line.get_start()` is about the line.
+        line = sorted(self._drawn(Boundary(), state), key=lambda shape: shape.role != "line")
+        sides = self._drawn(Floor(), state) + self._drawn(Sides(), state)
+        return {"sides": sides, "line": line, "marks": self._drawn(Marks(), state)}
+
+
+class Neuron(Figure):
+    """The weights as dials. Its parts are `body`, and for each weight `wires[i]`, `dials[i]` and `values[i]`."""
+
+    def __init__(self, trace: Trace, step: int = 0, **options: Unpack[LookOptions]) -> None:
+        super().__init__(trace, **options)
+        self._part = part = neuron.Neuron(box=_NEURON_BOX)
+        stage, weights = self.stage, range(3 if trace.has_bias else 2)
+        self.wires = Pieces(*(self._fixed_piece(part.wires(stage, index)) for index in weights))
+        self.dials = Pieces(*(self._changing_piece(f"dial {index}", room=6) for index in weights))
+        self.values = Pieces(*(self._changing_piece(f"value {index}", room=1) for index in weights))
+        self.body = self._fixed_piece(self._in_font(part.body(stage)))
+        self._assemble(_NEURON_BOX, step, self.wires, self.dials, self.values, self.body)
+        self.scale(_NEURON_SCALE)
+
+    def _pictures(self, state: State) -> dict[str, Picture]:
+        stage, pictures = self.stage, {}
+        for index in range(len(self.dials)):
+            pictures[f"dial {index}"] = self._part.dial(stage, state, index)
+            pictures[f"value {index}"] = self._in_font(self._part.value(stage, state, index))
+        return pictures

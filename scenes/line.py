@@ -1,0 +1,7 @@
+"""The line scene, for Manim. Its shots are in perceptron/storyboards."""
+
+from perceptron.manim_bridge.story_scene import StoryScene
+
+
+class Line(StoryScene):
+    chapters = ("line",)

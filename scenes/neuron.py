@@ -1,0 +1,7 @@
+"""The neuron scene, for Manim. Its shots are in perceptron/storyboards."""
+
+from perceptron.manim_bridge.story_scene import StoryScene
+
+
+class Neuron(StoryScene):
+    chapters = ("neuron",)

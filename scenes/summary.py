@@ -1,0 +1,7 @@
+"""The summary scene, for Manim. Its shots are in perceptron/storyboards."""
+
+from perceptron.manim_bridge.story_scene import StoryScene
+
+
+class Summary(StoryScene):
+    chapters = ("summary",)

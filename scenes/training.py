@@ -1,0 +1,7 @@
+"""The training scene, for Manim. Its shots are in perceptron/storyboards."""
+
+from perceptron.manim_bridge.story_scene import StoryScene
+
+
+class Training(StoryScene):
+    chapters = ("training",)
