@@ -1,0 +1,210 @@
+"""The weights as an arrow square to the line, and an update as two arrows head to tail."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from math import cos, hypot, isfinite, sin
+
+import numpy as np
+
+from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.drawing.shapes import XY, ramp
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.arrows import Rule, Vector, WeightArrow, beside, inputs_of, on_page
+from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.run_verbs import turn, updated
+from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import at_once, change, hide, in_turn, put, show, together
+from perceptron.story.figures import short
+from perceptron.story.letters import letters_for
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
+from perceptron.storyboards.lesson import ground, small_neuron
+from perceptron.trace.model import Trace
+from perceptron.trace.neuron import Weights, has_line, weighted_sum
+
+_SWING = 0.45
+# Arrows of weights within these shares of the point's own length are drawn at their true size.
+_TRUE_SIZE = 0.4, 4
+
+
+@dataclass(frozen=True)
+class Update:
+    """One update as arrows. Those of the weights are `zoom` times their true length."""
+
+    step: int
+    index: int
+    label: int
+    rate: Decimal
+    before: Weights
+    after: Weights
+    point: XY
+    zoom: Decimal
+
+    def arrow(self, weights: Weights) -> XY:
+        return float(ROUGH.multiply(weights[0], self.zoom)), float(ROUGH.multiply(weights[1], self.zoom))
+
+    @property
+    def push(self) -> XY:
+        (a, b), (c, d) = self.arrow(self.before), self.arrow(self.after)
+        return c - a, d - b
+
+    @property
+    def side(self) -> float:
+        """1 if the old arrow's right is outside the triangle of the three arrows, and −1 if its left is."""
+        (a, b), (c, d) = self.arrow(self.before), self.push
+        return 1 if a * d - b * c >= 0 else -1
+
+    @property
+    def turned(self) -> Weights:
+        """The new arrow with the old bias."""
+        return self.after[0], self.after[1], self.before[2]
+
+    @property
+    def swung(self) -> Weights:
+        """The old arrow turned a little, away from where the update will take it."""
+        a, b, c = self.before
+        along, across = Decimal(f"{cos(_SWING):.3f}"), Decimal(f"{-self.side * sin(_SWING):.3f}")
+        return short(a * along - b * across, 2), short(a * across + b * along, 2), c
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    update = _update(stage.trace)
+    camera = _equal_axes(stage, update)
+    if has_line(update.before):
+        yield from _normal(stage, update, camera)
+    yield from _addition(stage, update, camera)
+    yield from _bias_and_effect(stage, update)
+
+
+def first_turn(trace: Trace) -> int | None:
+    """The first update that turns an existing line, or else the first that makes a line."""
+    making = None
+    for step in trace.updates:
+        (a, b, _), after = trace.state(step - 1).weights, trace.moment(step).weights
+        if EXACT.multiply(a, after[1]) != EXACT.multiply(b, after[0]):
+            return step
+        if making is None and not (a or b) and has_line(after):
+            making = step
+    return making
+
+
+def _update(trace: Trace) -> Update:
+    if not trace.settings or not is_rosenblatt(trace):
+        raise FalseForTrace("only Rosenblatt's rule adds the point to the weights")
+    step = first_turn(trace)
+    if step is None or (index := trace.steps[step - 1].point) is None:
+        raise FalseForTrace("no update of this run turns the line")
+    before, after = trace.state(step - 1).weights, trace.moment(step).weights
+    x, y = map(float, trace.judge.points[index])
+    longest = max(hypot(float(weights[0]), float(weights[1])) for weights in (before, after))
+    share = longest / (hypot(x, y) or 1)
+    if not 1e-100 < longest < 1e100 or not 1e-100 < share < 1e100:
+        raise FalseForTrace("its numbers are too large or too small to draw as arrows")
+    zoom = ONE if _TRUE_SIZE[0] <= share <= _TRUE_SIZE[1] else canonical(significant(Decimal(1 / share), 1))
+    return Update(step, index, trace.dataset.labels[index], trace.settings.learning_rate, before, after, (x, y), zoom)
+
+
+def _equal_axes(stage: Stage, update: Update) -> Camera:
+    """Holds the points and every arrow, with a unit of each input equally long, so that right angles look right."""
+    inputs, frame = inputs_of(stage), stage.places.plot
+    points = (stage.facts.view.spots - inputs.origin) / inputs.unit
+    held = [(0, 0), update.push, *(update.arrow(weights) for weights in (update.before, update.after, update.swung))]
+    size = np.ptp(np.vstack([points, held]), axis=0).max()
+    for weights in filter(has_line, (update.before, update.after)):
+        foot = inputs.foot(*map(float, weights))
+        if hypot(*foot) < 2 * size:
+            held.append(foot)
+    everything = np.vstack([points, held])
+    low, high = everything.min(axis=0), everything.max(axis=0)
+    clear = frame._replace(bottom=min(frame.bottom, stage.layout.lowest_words + 40))
+    room = np.array([clear.width, clear.height]) - 0.2 * min(clear.width, clear.height)
+    pitch = 1 / float(((high - low) / room).max())
+    scale = pitch / inputs.unit[0], pitch / inputs.unit[1]
+    if not all(isfinite(value) and value > 1e-9 for value in scale):
+        raise FalseForTrace("the points are too far from the origin to draw as arrows")
+    u, v = inputs.spot(((low + high) / 2).tolist())
+    return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / scale[1]), scale)
+
+
+def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
+    say = lecturer(stage, "vector")
+    parts = [*ground(stage), Sides(), Boundary(), *small_neuron(stage)]
+    setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
+    unseen = put(WeightArrow(zoom=update.zoom, side=update.side, grown=0))
+    if not has_line(update.before):
+        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0.4, grown=1), setting=setting)
+    said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
+    if update.zoom != 1:
+        said.append(say("zoom", zoom=update.zoom))
+    legs = change(WeightArrow, 2.2, easing=ramp, legs=1)
+    return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1), setting=setting)
+
+
+def _normal(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
+    say = lecturer(stage, "vector")
+    yield _begin(stage, update, camera)
+    squared = change(WeightArrow, 0.7, legs_opacity=0, square=1)
+    back = turn(update.before, 1.5, place=Place(update.step - 1))
+    yield Shot("vector.normal", say("normal"), squared, turn(update.swung, 1.5), back)
+
+
+def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
+    say, letters, theme = lecturer(stage, "vector"), letters_for(stage.facts), stage.theme
+    colour, verdict = theme.of_class(update.label), stage.trace.verdict(update.step)
+    if not has_line(update.before):
+        yield _begin(stage, update, camera)
+    found = say("on_line" if verdict and verdict.on_line else "wrong", step=update.step, sign=signed(update.label))
+    look = in_turn(at_once(place=Place(update.step, "sampled"), focus=update.index), put(Ring(closed=0)))
+    close_in = together(change(Ring, 1.2, closed=1), change(Points, dim=0.8), show(Marks()))
+    yield Shot("vector.mistake", [found, say("ask")], look, close_in, think=THINK)
+
+    point = Vector(tag="point", vector=(0, 0), name=letters.point, colour=colour, side=-update.side * update.label)
+    drawn = change(Vector, 1.2, tag="point", vector=update.point)
+    yield Shot("vector.point", say("point"), hide(Marks), put(point), drawn)
+
+    push = replace(point, tag="push", vector=update.point, name=letters.push, side=update.side, named=0)
+    scaled = together(
+        change(Vector, 1.4, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
+    )
+    times = say("times_positive" if update.label > 0 else "times_negative", value=update.rate)
+    old = Vector(tag="old", vector=update.arrow(update.before), name=letters.w, colour=theme.muted, side=update.side)
+    carried = change(Vector, 1.6, tag="push", tail=old.vector)
+    yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1), carried)
+
+    # The old arrow stays behind, and the name of the new one goes to its other side.
+    leave = together(show(old, Ghost(weights=update.before)), change(WeightArrow, 0.6, side=-update.side))
+    place = updated(stage.trace, update.step) if update.turned == update.after else None
+    outcome = "first"
+    if has_line(update.before):
+        outcome = "toward" if update.label > 0 else "away"
+    yield Shot("vector.add", say(outcome), leave, turn(update.turned, 2.4, place=place))
+
+    origin, tip = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.arrow(update.after))
+    sources = (
+        beside(stage, camera, origin, tip, letters.w, -update.side),
+        old.name_place(stage, camera),
+        replace(push, tail=old.vector, vector=update.push).name_place(stage, camera),
+    )
+    rule = Rule(box=stage.places.tally, colour=colour, sources=sources, built=0, bias=0)
+    yield Shot("vector.rule", say("rule"), put(rule), change(Rule, 2.6, easing=ramp, built=1))
+
+
+def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
+    say, trace = lecturer(stage, "vector"), stage.trace
+    if trace.has_bias:
+        clear = together(hide(Vector, Ghost), change(Rule, 0.8, bias=1), change(Neuron, 0.8, lit=(0, 0, 1)))
+        slide = turn(update.after, 2.2, place=updated(trace, update.step))
+        said = say("bias", change=stage.words.number(EXACT.multiply(update.rate, update.label)))
+        yield Shot("vector.bias", said, clear, put(Ghost(weights=update.turned)), slide)
+    point = trace.judge.points[update.index]
+    before, after = (canonical(weighted_sum(weights, point)) for weights in (update.before, update.after))
+    digits = next((count for count in range(3, 12) if short(before, count) != short(after, count)), 12)
+    old, new = (stage.words.about(short(total, digits), total) for total in (before, after))
+    still_wrong = stage.facts.mistakes(update.after)[update.index]
+    said_of_sum = [say("effect", before=old, after=new), say("not_enough" if still_wrong else "enough")]
+    settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), change(Points, dim=0), show(Marks()))
+    yield Shot("vector.effect", said_of_sum, put(Ring(closed=0)), change(Ring, 1, closed=1), settle)
