@@ -49,6 +49,8 @@ def _ending(stage: Stage) -> Iterator[Shot]:
 
     left, right = Box.around(large.centre, min(large.width, 1000), whole.height).cut_left(min(large.width, 1000) * 0.42)
     aside = together(hide(Marks), change(Neuron, 1.2, box=right, values=0))
-    wire = in_turn(put(Feeders(box=left._replace(right=right.at(0.2, 0)[0]), wired=0)), change(Feeders, 3, easing=ramp, wired=1))
+    wire = in_turn(
+        put(Feeders(box=left._replace(right=right.at(0.2, 0)[0]), wired=0)), change(Feeders, 3, easing=ramp, wired=1)
+    )
     said = [say("one_line" if stage.facts.separable else "no_line"), say("next")]
     yield Shot("lecture.next", said, aside, wire, think=THINK)

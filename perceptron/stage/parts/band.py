@@ -201,7 +201,10 @@ class Proof(Part):
             # Where the two are equal, the reach's dot still shows inside the length's.
             picture.append(Shape(Stamps(CIRCLE, centres, size * (1 - 0.25 * row)), colour, role=f"{name} dots"))
             y = self.box.top + 20 + 40 * row
-            key = [disc((left, y), 7, colour), write(stage.words(f"margin.{name}_label"), (left + 18, y + 9), colour, 32)]
+            key = [
+                disc((left, y), 7, colour),
+                write(stage.words(f"margin.{name}_label"), (left + 18, y + 9), colour, 32),
+            ]
             picture += faded(key, ramp(self.charted, 0.7, 1))
         return picture
 
