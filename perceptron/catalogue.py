@@ -37,6 +37,18 @@ SCENES = {
     "classify": Scene("new points taking a class", options=("new",)),
     "many-lines": Scene("the different lines that other seeds end on", options=("runs",), runs=100),
     "summary": Scene("what was learned, and what one neuron cannot learn"),
+    "lecture": Scene(
+        "the textbook's lecture on the perceptron",
+        textbook=True,
+        spare=("bound", "line", "data", "neuron", "margin", "lift", "loss", "vector", "table"),
+    ),
+    "vector": Scene("the weights as an arrow, and an update as arrows head to tail", textbook=True),
+    "margin": Scene("the widest band between the classes, and why the perceptron must stop", textbook=True),
+    "lift": Scene("a third input, which lets one neuron separate what no line does", textbook=True),
+    "loss": Scene("what Adaline's or logistic regression's loss measures"),
+    "worksheet": Scene(
+        "an exercise on the first steps, with its answers", layouts=("wide",), textbook=True, sheet=True
+    ),
     "landscape": Scene("the run as a path over the map of all lines", options=("steps", "at"), layouts=("wide",)),
     "compare": Scene(
         "two to four runs racing",
