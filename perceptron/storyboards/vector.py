@@ -162,16 +162,16 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     close_in = together(change(Ring, 1.2, closed=1), change(Points, dim=0.8), show(Marks()))
     yield Shot("vector.mistake", [found, say("ask")], look, close_in, think=THINK)
 
-    point = Vector(tag="point", vector=(0, 0), name=letters.point, colour=colour, side=-update.side * update.label)
+    point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
     drawn = change(Vector, 1.2, tag="point", vector=update.point)
     yield Shot("vector.point", say("point"), hide(Marks), put(point), drawn)
 
-    push = replace(point, tag="push", vector=update.point, name=letters.push, side=update.side, named=0)
+    push = replace(point, tag="push", vector=update.point, text=letters.push, side=update.side, named=0)
     scaled = together(
         change(Vector, 1.4, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
     )
     times = say("times_positive" if update.label > 0 else "times_negative", value=update.rate)
-    old = Vector(tag="old", vector=update.arrow(update.before), name=letters.w, colour=theme.muted, side=update.side)
+    old = Vector(tag="old", vector=update.arrow(update.before), text=letters.w, colour=theme.muted, side=update.side)
     carried = change(Vector, 1.6, tag="push", tail=old.vector)
     yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1), carried)
 

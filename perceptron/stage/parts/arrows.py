@@ -137,7 +137,7 @@ class Vector(Part):
     layer = MARKS
     tail: XY = (0, 0)
     vector: XY
-    name: str
+    text: str
     colour: str
     side: float = 1
     named: float = 1
@@ -148,11 +148,11 @@ class Vector(Part):
         return on_page(stage, camera, self.tail), on_page(stage, camera, tip)
 
     def name_place(self, stage: Stage, camera: Camera) -> XY:
-        return beside(stage, camera, *self.ends(stage, camera), self.name, self.side)
+        return beside(stage, camera, *self.ends(stage, camera), self.text, self.side)
 
     def draw(self, stage: Stage, state: State) -> Picture:
         tail, tip = self.ends(stage, state.camera)
-        name = centred(self.name, self.name_place(stage, state.camera), self.colour, NAME_SIZE, "math")
+        name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, "math")
         shaft = faded(arrow(tail, tip, self.colour, 6 - 2 * self.ghost, role=self.tag), 1 - 0.55 * self.ghost)
         return [*shaft, *faded([name], self.named * ramp(dist(tail, tip), 10, 50))]
 
