@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,8 +14,6 @@ from perceptron.cli.console import say
 from perceptron.cli.tables import Row, print_table, write_csv
 from perceptron.data.table import listed
 from perceptron.files import located, replacing, unused_name
-from perceptron.film.options import Options as FilmOptions
-from perceptron.film.options import choose
 from perceptron.learning.advice import advice
 from perceptron.learning.defaults import DEFAULT_DATA, DEFAULT_TRACE
 from perceptron.learning.plan import Plan
@@ -26,6 +24,9 @@ from perceptron.trace import report
 from perceptron.trace.file import require_replaceable, was_trained_on
 from perceptron.trace.log import trace_from_log
 from perceptron.trace.model import Trace
+
+if TYPE_CHECKING:
+    from perceptron.film.options import Options as FilmOptions
 
 Options = Mapping[str, Any]
 
@@ -100,9 +101,10 @@ def _save(trace: Trace, path: Path, *, named: bool) -> None:
     say(f"wrote    {path}")
 
 
-def _checked_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> FilmOptions:
+def _checked_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> "FilmOptions":
     """`render` checks these too, but only after the training."""
     from perceptron.export.formats import check_choices, check_outputs, output_paths
+    from perceptron.film.options import choose
 
     choices = choose(film)
     paths = output_paths(list(outputs) or None, choices)
@@ -131,7 +133,7 @@ def _trained(plan: Plan) -> Trace:
     return trace
 
 
-def _traces(sources: Sequence[str], training: Options, film: FilmOptions) -> list[Trace]:
+def _traces(sources: Sequence[str], training: Options, film: "FilmOptions") -> list[Trace]:
     """Traces are loaded first, so that a damaged one is refused before any training."""
     saved = list(filter(inputs.is_trace, sources))
     if len(saved) == len(sources):

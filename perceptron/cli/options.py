@@ -1,7 +1,7 @@
 """Every option, as `--help` shows it. Values are checked by the library, which Python callers reach too."""
 
 from perceptron.cli.parsing import Option, headed
-from perceptron.film import options as film
+from perceptron.film import option_table as film
 from perceptron.learning.options import OPTIONS, spelled
 
 
@@ -16,7 +16,7 @@ def film_option(name: str) -> Option:
     declared = film.OPTIONS[name]
     if declared.value:
         option = Option(spelled(name), declared.value, declared.meaning, declared.usual, multiple=declared.repeats)
-    elif getattr(film.Options, name):
+    elif declared.usual:
         option = Option(f"--no-{name} {name}", None, declared.meaning, is_flag=True, flag_value=False, default=None)
     else:
         option = Option(spelled(name), None, declared.meaning, is_flag=True, default=None)

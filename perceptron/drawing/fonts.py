@@ -4,7 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from hashlib import sha256
@@ -31,11 +31,16 @@ if hasattr(os, "register_at_fork"):
 
 @dataclass(frozen=True)
 class Font:
-    """A house font. `digest` stands for its files' content. `folder` holds one that is not installed."""
+    """A house font. `digest` stands for the content of its files."""
 
     family: str
     digest: str
-    folder: str | None = field(default=None, repr=False)
+    is_installed: bool
+
+    @property
+    def folder(self) -> str | None:
+        """Where Typst finds a font that is not installed."""
+        return None if self.is_installed else _folder_for(self.digest)
 
 
 def installed_font(name: str) -> Font:
@@ -47,7 +52,7 @@ def installed_font(name: str) -> Font:
         raise InputError(f"no font family named {name!r} is installed.{hint} Give a family, or a .ttf or .otf file.")
     files = {face.path for face in own if face.path}
     digests = sorted(sha256(read_bytes(file, _MAX_FONT_BYTES)).digest() for file in files)
-    return Font(own[0].family, sha256(b"".join(digests)).hexdigest())
+    return Font(own[0].family, sha256(b"".join(digests)).hexdigest(), is_installed=True)
 
 
 def font_in_file(path: Path) -> Font:
@@ -56,22 +61,21 @@ def font_in_file(path: Path) -> Font:
     content = read_bytes(path, _MAX_FONT_BYTES)
     digest = sha256(content).hexdigest()
     # Typst reads whole folders, with all that is below them, so the file gets one of its own.
-    folder = _folder_for(digest)
     with _COMPILING:
+        folder = _folder_for(digest)
         if not (copy := Path(folder, "house.ttf")).exists():
             copy.write_bytes(content)
     families = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=[folder]).families()
     if not families:
         raise InputError(f"{path} is not a font that can be read. Give a TrueType or OpenType file (.ttf or .otf).")
-    return Font(families[0], digest, folder)
+    return Font(families[0], digest, is_installed=False)
 
 
 def compile_svg(source: str, *, system: bool, font: Font | None = None) -> bytes:
     """`system` lets it use the installed fonts, which are slow to look through and differ between machines."""
-    folder = font.folder if font else None
-    is_installed = font is not None and not folder
+    system = system or bool(font and font.is_installed)
     with _COMPILING:
-        page = _compiler(system or is_installed, folder).compile(input=source.encode(), format="svg")
+        page = _compiler(system, font.folder if font else None).compile(input=source.encode(), format="svg")
     assert isinstance(page, bytes)
     return page
 

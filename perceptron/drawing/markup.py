@@ -46,6 +46,11 @@ def inked(maths: str, colour: str) -> str:
     return f'#text(fill: rgb("{colour}"))[${maths}$]'
 
 
+def as_maths(symbol: str) -> str:
+    """A symbol of the notation, which the author may have named, as a safe piece of a "formula"."""
+    return _letter(symbol, ()) if _ATOM.fullmatch(symbol) else f"italic({quoted(symbol)})"
+
+
 def variables(text: str) -> list[str]:
     """What a sentence has in italics."""
     return [token[0] for token in _tokens(text, "prose") if token["variable"]]

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from fractions import Fraction
 from os import PathLike
 from typing import Any
 
 from perceptron.catalogue import SCENES
-from perceptron.data.dataset import Point
 from perceptron.data.numbers import exact
-from perceptron.drawing.layout import Size
 from perceptron.limits import MAX_SIDE, MAX_STEPS
 from perceptron.messages import InputError, require_choice, require_whole
 
+Pair = tuple[Decimal, Decimal]
 Reader = Callable[[str, Any], Any]
 
 SMALLEST_SIDE, MAX_FPS, MAX_NEW_POINTS = 120, 120, 50
@@ -69,7 +69,7 @@ def scenes(option: str, value: Any) -> tuple[str, ...]:
     return tuple(given)
 
 
-def size(option: str, value: Any) -> Size:
+def size(option: str, value: Any) -> tuple[int, int]:
     sides = _two(option, value, "[xX×х*]", "two numbers, such as 1280x720")
     width, height = (_whole(f"Each side of {option}", side, SMALLEST_SIDE, MAX_SIDE) for side in sides)
     return width, height
@@ -99,7 +99,7 @@ def step_list(option: str, value: Any) -> tuple[int, ...]:
     return tuple(_whole(option, step, 0, MAX_STEPS) for step in _listed(value))
 
 
-def ranges(option: str, value: Any) -> tuple[Point, Point]:
+def ranges(option: str, value: Any) -> tuple[Pair, Pair]:
     found = []
     for axis in _two(option, value, ",", "two ranges, such as 0:50,20:80"):
         ends = _two(option, axis, ":", "two numbers in each range, such as 0:50")
@@ -110,7 +110,7 @@ def ranges(option: str, value: Any) -> tuple[Point, Point]:
     return found[0], found[1]
 
 
-def points(option: str, value: Any) -> tuple[Point, ...]:
+def points(option: str, value: Any) -> tuple[Pair, ...]:
     given = [value] if isinstance(value, str) else _listed(value)
     if len(given) > MAX_NEW_POINTS:
         raise InputError(f"{option} takes at most {MAX_NEW_POINTS} points, not {len(given):,}. For more, use predict.")

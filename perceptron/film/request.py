@@ -28,6 +28,8 @@ class RenderRequest:
         runs = runs_to_show(traces, options)
         notation = notation_of(runs[0], options.notation or ("textbook" if options.implies_textbook else None))
         symbols = symbols_for(notation, runs[0].dataset.features, self.script.weights if self.script else None)
+        if self.script:
+            self.script.require_free_symbols(symbols, runs[0].dataset.features)
         self.facts = Facts(
             traces=runs,
             words=Words(options.lang, symbols),
@@ -75,7 +77,7 @@ class RenderRequest:
             "the script": [*facts.words.weights, *captions] if self.script else [],
         }
         for place, some in texts.items():
-            require_glyphs("".join(some), place)
+            require_glyphs("".join(some), place, self.options.theme.font)
 
 
 def _steps(traces: Sequence[Trace], options: Options) -> tuple[int, int] | None:

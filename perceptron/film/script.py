@@ -1,5 +1,7 @@
-"""A story's beats as a file that the author edits, and the edits applied to a story."""
+"""A film's beats as a file that the author edits, and the edits applied to a timeline."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,16 +14,26 @@ from perceptron.limits import require_film_length
 from perceptron.messages import InputError, note
 from perceptron.stage.stage import Stage
 from perceptron.stage.timeline import Beat, Timeline, reading_time
+from perceptron.story.formula import readable
+from perceptron.story.symbols import Symbols, as_symbol
+
+_CARRY_OVER = (
+    "Many beats of version 0.1.0 are gone: to carry a script over, copy each caption, seconds, skip or audio that "
+    "you changed to the beat in new.toml that shows the same."
+)
+_FIXED_SYMBOLS = {"Q": "the number of mistakes", "η": "the learning rate", "γ": "the margin", "R": "the data's radius"}
+_TEXTBOOK_SYMBOLS = {"y": "the label", "w": "the vector of all the weights", "k": "the number of updates"}
 
 
 @dataclass(frozen=True)
 class Script:
-    """Only what the author changed. Plan the story with `weights`, so that the captions use those names too."""
+    """Only what the author changed. Plan the film with `weights`, so that the captions use those names too."""
 
     path: Path
     run: str | None
     weights: tuple[str, str, str] | None
     edits: dict[str, Edit]
+    is_old: bool
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -33,10 +45,10 @@ class Script:
             self._require_beats(timeline, stage)
             # A still is asked for by its step, so leaving a beat out would show another state.
             skipped = {name for name, edit in self.edits.items() if edit.skip and not stage.facts.at}
-            kept = [one for one in timeline.beats if one.name not in skipped]
+            kept = [beat for beat in timeline.beats if beat.name not in skipped]
             if not kept:
                 raise InputError("every beat of this film is left out. Remove skip = true from at least one.")
-            edited = Timeline(tuple(_edited(one, self.edits.get(one.name, Edit())) for one in kept))
+            edited = Timeline(tuple(_edited(beat, self.edits.get(beat.name, Edit())) for beat in kept))
             require_film_length(edited.seconds, "Shorten some beats.")
             return edited
         except InputError as error:
@@ -49,18 +61,44 @@ class Script:
                 'training options as then, write a new script, or delete its "run" line to apply it anyway.'
             )
 
+    def require_free_symbols(self, symbols: Symbols, features: Sequence[str]) -> None:
+        """The inputs, the slope and the intercept give way to the author's names. These letters cannot."""
+        meanings = {as_symbol(name) or name: f'the column "{name}", which --axis-names renames' for name in features}
+        meanings |= _FIXED_SYMBOLS | (_TEXTBOOK_SYMBOLS if symbols.textbook else {})
+        meanings |= dict.fromkeys((symbols.z0, symbols.z1), "a standardised input")
+        for name in self.weights or ():
+            if name in meanings:
+                raise InputError(f'{self.path}: "{name}" cannot name a weight, since it is {meanings[name]}.')
+
     def _require_beats(self, timeline: Timeline, stage: Stage) -> None:
-        """Another scene, pace or format tells the same run in other beats, so a real beat may be absent here."""
-        names = [one.name for one in timeline.beats]
+        names = [beat.name for beat in timeline.beats]
         absent = [name for name in self.edits if name not in names]
-        for name in absent:
-            if not self.edits[name].written and name not in (others := _chapter_names(name, stage)):
-                raise InputError(
-                    f'there is no beat named "{name}".{nearest(name, names + others)} '
-                    "To list the beats, write a script with -o script.toml."
-                )
+        if unknown := [name for name in absent if not self._is_elsewhere(name, timeline, stage)]:
+            quoted = " or ".join(f'"{name}"' for name in unknown)
+            guess = "" if self.edits[unknown[0]].written else nearest(unknown[0], names)
+            raise InputError(
+                f"there is no beat named {quoted}.{guess} To list the beats, write a script with -o new.toml and the "
+                f"same --scene. {_CARRY_OVER}"
+            )
         if absent and not stage.facts.at:
-            note(f"{self.path}: this film goes without {', '.join(absent)}, so the changes there are not used.")
+            advice = f" To list its beats, write a script with -o new.toml. {_CARRY_OVER}" if self.is_old else ""
+            note(f"{self.path}: this film goes without {', '.join(absent)}, so the changes there are not used.{advice}")
+        if self.is_old and (applied := [name for name in self.edits if name in names]):
+            note(
+                f"{self.path} was written by version 0.1.0, and the films have been shot again since. "
+                f"See that your changes still suit the picture in {', '.join(applied)}."
+            )
+
+    def _is_elsewhere(self, name: str, timeline: Timeline, stage: Stage) -> bool:
+        """Another scene, pace or format tells the same run in other beats, so a real beat may be absent here."""
+        # Which steps get beats of their own depends on the pace.
+        if self.edits[name].written and (not self.is_old or re.search(r"\.steps?-[0-9]", name)):
+            return True
+        chapter, _, idea = name.partition(".")
+        if all(beat.chapter != chapter for beat in timeline.beats):
+            return bool(idea) and chapter in stage.words.table["chapter"]
+        lessons = [scene for scene, declared in SCENES.items() if declared.spare]
+        return any(name in _names_in(scene, stage) for scene in (chapter, *lessons) if scene in SCENES)
 
 
 def read_script(path: PathLike) -> Script:
@@ -72,37 +110,32 @@ def read_script(path: PathLike) -> Script:
         raise InputError(f"{path}: {error}") from None
 
 
-def _edited(one: Beat, edit: Edit) -> Beat:
-    if edit.caption is not None and edit.caption != one.caption:
-        one = replace(one, caption=edit.caption, said=())
-        if edit.seconds is None:
-            one = one.saying_for(reading_time(one.caption))
+def _edited(beat: Beat, edit: Edit) -> Beat:
+    if edit.caption is not None and edit.caption != beat.caption:
+        beat = replace(beat, caption=readable(edit.caption), authored=edit.caption, said=())
+        if edit.seconds is None and beat.seconds - beat.think < reading_time(beat.caption):
+            beat = beat.saying_for(reading_time(beat.caption))
     if edit.seconds is not None:
-        one = _timed(one, edit.seconds)
-    return replace(one, audio=edit.audio) if edit.audio else one
+        beat = _timed(beat, edit.seconds)
+    return replace(beat, audio=edit.audio) if edit.audio else beat
 
 
-def _timed(one: Beat, seconds: float) -> Beat:
-    least = round(one.least, 2)
+def _timed(beat: Beat, seconds: float) -> Beat:
+    least = round(beat.least, 2)
     if seconds < least:
         raise InputError(
-            f'beat "{one.name}" cannot be {seconds:g} s long without flashing. '
+            f'beat "{beat.name}" cannot be {seconds:g} s long without flashing. '
             f"Give it at least {least:g} s, or leave it out with skip = true."
         )
-    if seconds < one.reading_floor:
-        note(f'Beat "{one.name}" lasts {seconds:g} s, and its caption takes {one.reading_floor:.1f} s to read.')
-    return one.lasting(seconds)
+    if seconds < beat.reading_floor:
+        note(f'Beat "{beat.name}" lasts {seconds:g} s, and its caption takes {beat.reading_floor:.1f} s to read.')
+    return beat.lasting(seconds)
 
 
-def _chapter_names(name: str, stage: Stage) -> list[str]:
-    """The beats of this name's chapter, told whole at the usual pace."""
-    chapter = name.partition(".")[0]
-    if chapter not in SCENES:
-        return []
+def _names_in(scene: str, stage: Stage) -> list[str]:
+    """The beats of a scene, told whole at the usual pace."""
+    whole = replace(stage, facts=replace(stage.facts, steps=None, at=()), cuts=False)
     try:
-        return [
-            one.name
-            for one in plan(replace(stage, facts=replace(stage.facts, steps=None, at=())), [chapter], Pace()).beats
-        ]
+        return [beat.name for beat in plan(whole, [scene], Pace()).beats]
     except InputError:
         return []
