@@ -1,16 +1,20 @@
-"""Colours, with one meaning each."""
+"""A house style: colours with one meaning each, a font and a logo."""
 
 import re
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
-from perceptron.drawing.fonts import Font
-from perceptron.files import PathLike, read_toml
+from perceptron.drawing.fonts import FONT_SUFFIXES, Font, font_in_file, installed_font
+from perceptron.drawing.logo import read_logo
+from perceptron.files import PathLike, located, read_toml
 from perceptron.messages import InputError, require_choice
 
 
 @dataclass(frozen=True)
 class Theme:
+    """`logo` is a PNG. `files` are those that the font and the logo came from."""
+
     background: str
     card: str
     track: str
@@ -30,6 +34,8 @@ class Theme:
     x_input: str
     y_input: str
     font: Font | None = None
+    logo: bytes | None = None
+    files: tuple[Path, ...] = ()
 
     def of_class(self, label: float) -> str:
         return self.positive if label >= 0 else self.negative
@@ -58,22 +64,60 @@ THEMES = {
     ),
 }  # fmt: skip
 
+COLOURS = tuple(field.name for field in fields(Theme) if field.type is str)
+# How much of a class's colour its side has. The shares differ, to keep the sides apart in grey print.
+_TINTS = {"negative": 0.1, "positive": 0.25}
+
 
 def load_theme(theme: PathLike) -> Theme:
-    """A built-in theme, or a TOML file of colours that may start from one with `base`."""
+    """A built-in theme, or a TOML file that starts from one."""
     if theme in THEMES:
         return THEMES[str(theme)]
     if not Path(str(theme)).suffix:
         raise InputError(f"--theme must be dark, light or a .toml file, not {theme!r}.")
-    colours = read_toml(theme)
-    require_choice(f"{theme}: base", base := colours.pop("base", "dark"), THEMES)
-    for name, colour in colours.items():
-        require_choice(f"{theme}: a colour's name", name, [field.name for field in fields(Theme)])
-        if not isinstance(colour, str) or not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", colour):
-            raise InputError(f'{theme}: {name} is {colour!r}. Write a colour like "#1a2b3c".')
-        if len(colour) == 4:
-            colours[name] = re.sub(r"(\w)", r"\1\1", colour)
+    table = read_toml(theme)
+    try:
+        for name in table:
+            require_choice("a key", name, (*COLOURS, "base", "font", "logo"))
+        return _branded(_coloured(table), table, located(theme).parent)
+    except InputError as error:
+        raise InputError(f"{theme}: {error}") from None
+
+
+def _coloured(table: dict[str, Any]) -> Theme:
+    require_choice("base", base := table.get("base", "dark"), THEMES)
+    colours: dict[str, Any] = {name: _colour(name, table[name]) for name in COLOURS if name in table}
+    background = colours.get("background", THEMES[base].background)
+    for name, share in _TINTS.items():
+        if name in colours:
+            colours.setdefault(f"{name}_side", mix(background, colours[name], share))
     return replace(THEMES[base], **colours)
+
+
+def _colour(name: str, value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", value):
+        raise InputError(f'{name} is {value!r}. Write a colour like "#1a2b3c".')
+    return re.sub(r"(\w)", r"\1\1", value) if len(value) == len("#abc") else value
+
+
+def _branded(theme: Theme, table: dict[str, Any], folder: Path) -> Theme:
+    if font := _name_of("font", table):
+        if font.lower().endswith(FONT_SUFFIXES):
+            file = folder / located(font)
+            theme = replace(theme, font=font_in_file(file), files=(file,))
+        else:
+            theme = replace(theme, font=installed_font(font))
+    if logo := _name_of("logo", table):
+        file = folder / located(logo)
+        theme = replace(theme, logo=read_logo(file), files=(*theme.files, file))
+    return theme
+
+
+def _name_of(key: str, table: dict[str, Any]) -> str | None:
+    name = table.get(key)
+    if name is not None and not (isinstance(name, str) and name.isprintable() and name.strip()):
+        raise InputError(f"{key} is {name!r}. Write a name in quotes, with / between folders.")
+    return name
 
 
 def mix(first: str, second: str, share: float) -> str:

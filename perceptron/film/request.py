@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from perceptron.catalogue import SCENES
 from perceptron.drawing.layout import Size, is_legible, make_layout, nearest_shape
@@ -46,6 +47,11 @@ class RenderRequest:
     def is_sheet(self) -> bool:
         return SCENES[self.options.scene[0]].sheet
 
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that the theme and the script name. An output must not replace them."""
+        return (*self.options.theme.files, *(self.script.inputs if self.script else ()))
+
     def layout_name(self, size: Size) -> str:
         if self.options.layout:
             return self.options.layout
@@ -56,7 +62,9 @@ class RenderRequest:
 
     def stage(self, size: Size, cuts: bool = False) -> Stage:
         options = self.options
-        layout = make_layout(self.layout_name(size), size, captions=options.captions, sheet=self.is_sheet)
+        has_logo = options.theme.logo is not None
+        name = self.layout_name(size)
+        layout = make_layout(name, size, captions=options.captions, logo=has_logo, sheet=self.is_sheet)
         self._require_glyphs()
         return Stage(self.facts, options.theme, layout, options.title, cuts)
 
