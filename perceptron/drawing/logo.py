@@ -10,6 +10,7 @@ from perceptron.story.formula import quoted
 _MAX_LOGO_BYTES = 20_000_000
 # Pixels to a page unit: enough for the largest picture of the smallest page.
 _SHARPNESS = 7
+LOGO_PIXELS = LOGO[0] * _SHARPNESS, LOGO[1] * _SHARPNESS
 
 
 def read_logo(path: Path) -> bytes:

@@ -13,8 +13,6 @@ from perceptron.files import PathLike
 from perceptron.film import readers
 from perceptron.limits import MAX_FILM_SECONDS, MAX_RUNS
 from perceptron.messages import require_choice
-from perceptron.story.language_files import languages
-from perceptron.story.symbols import NOTATIONS
 
 # Manim's own presets: the height of a wide picture, and frames a second.
 QUALITIES = {"low": (480, 15), "medium": (720, 30), "high": (1080, 60), "4k": (2160, 60)}
@@ -53,6 +51,13 @@ def _theme(option: str, value: Any) -> object:
     return load_theme(readers.path(option, value))
 
 
+def _language(option: str, value: Any) -> object:
+    from perceptron.story.language_files import languages
+
+    require_choice(option, value, languages())
+    return value
+
+
 class RenderOptions(TypedDict, total=False):
     runs: Annotated[
         int | None,
@@ -81,9 +86,10 @@ class RenderOptions(TypedDict, total=False):
         str | Sequence[Sequence[Any]] | None,
         Declared("Picture", readers.ranges, "X0:X1,Y0:Y1", "The ranges of the axes.", "the points and the line"),
     ]
-    lang: Annotated[str | None, _choice(languages(), "The film's language.", "en")]
+    lang: Annotated[str | None, Declared("Picture", _language, "en|ru", "The film's language.", "en")]
     notation: Annotated[
-        str | None, _choice(NOTATIONS, "x, y, w0, w1, w2; or x1, x2, w1, w2, b.", "textbook for a --textbook run")
+        str | None,
+        _choice(("article", "textbook"), "x, y, w0, w1, w2; or x1, x2, w1, w2, b.", "textbook for a --textbook run"),
     ]
     title: Annotated[str | None, Declared("Picture", readers.one_line, "TEXT", "The film's title.")]
     captions: Annotated[bool | None, _flag("Picture", "Leave the captions out of the picture.", usual=True)]
