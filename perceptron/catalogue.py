@@ -8,6 +8,7 @@ class Scene(NamedTuple):
 
     `options` are those that mean something only in some scenes. `runs` is how many seeds it trains by default.
     `spare` lists the chapters that a short film goes without, least important first. A `sheet` is pages, not a film.
+    One that is meant for printing gives its `paper`, in points.
     """
 
     shows: str
@@ -17,6 +18,7 @@ class Scene(NamedTuple):
     races: bool = False
     textbook: bool = False
     sheet: bool = False
+    paper: tuple[float, float] | None = None
     spare: tuple[str, ...] = ()
     module: str | None = None
 

@@ -61,13 +61,23 @@ class Stamps:
         return isinstance(other, Stamps) and self._key == other._key
 
 
+class Bitmap(NamedTuple):
+    """A PNG picture that fills the square from (0, 0) to (1, 1). `size` is in its own pixels."""
+
+    png: bytes
+    size: tuple[int, int]
+
+
+Form = Curves | Lines | Stamps | Bitmap
+
+
 class Shape(NamedTuple):
     """A form that is filled or, with a `width`, stroked. `place` moves the form, and leaves the width alone.
 
     `role` says what the shape stands for, and `text` what it reads. They let tests and mobjects find it.
     """
 
-    form: Curves | Lines | Stamps
+    form: Form
     colour: str
     opacity: float = 1
     width: float = 0
@@ -89,7 +99,9 @@ class Shape(NamedTuple):
 Picture = list[Shape]
 
 
-def _cubics(form: Curves | Lines | Stamps) -> Array:
+def _cubics(form: Form) -> Array:
+    if isinstance(form, Bitmap):
+        return straight([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
     if isinstance(form, Curves):
         return form.points
     if isinstance(form, Stamps):
@@ -176,6 +188,14 @@ def cross(centre: XY, radius: float, colour: str, role: str = "") -> Shape:
 
 def rectangle(box: Box, colour: str, opacity: float = 1, width: float = 0, role: str = "") -> Shape:
     return polygon((box.at(0, 0), box.at(1, 0), box.at(1, 1), box.at(0, 1)), colour, opacity, width, role)
+
+
+def fitted(bitmap: Bitmap, box: Box, align: float = 0.5, role: str = "") -> Shape:
+    """As large as the box allows, in its own proportions. `align` is 0 for the box's left side, and 1 for its right."""
+    scale = min(box.width / bitmap.size[0], box.height / bitmap.size[1])
+    width, height = bitmap.size[0] * scale, bitmap.size[1] * scale
+    corner = box.left + align * (box.width - width), box.centre[1] - height / 2
+    return Shape(bitmap, "#000000", place=(width, 0, 0, height, *corner), role=role)
 
 
 @lru_cache(maxsize=256)

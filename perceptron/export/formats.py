@@ -1,69 +1,144 @@
-"""The formats, and what each can honour. All of it is checked before anything is trained or drawn."""
+"""Every format, declared once. The checks, their messages and the help all read this table.
+
+`--help` imports this, so it imports nothing slow.
+"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from perceptron.drawing.options import Choices
+from perceptron.catalogue import SCENES
 from perceptron.files import PathLike, located, require_writable
+from perceptron.film.options import Options
 from perceptron.messages import InputError
-from perceptron.story.plan import LESSON
 
-VIDEOS, LOOPS, STILLS = (".mp4", ".webm", ".html"), (".gif", ".webp"), (".png", ".pdf")
-PICTURES = (*VIDEOS, *LOOPS, *STILLS)
-SUBTITLES = (".srt", ".vtt")
-TEXTS = (*SUBTITLES, ".toml")
+Kind = Literal["video", "loop", "still", "pages", "subtitles", "script"]
+
 # Browsers stretch any GIF delay under 20 ms to 100 ms.
 MAX_LOOP_FPS = 50
 
-_HONOURED_BY = {
-    **dict.fromkeys(("narrate", "voice"), (*VIDEOS, *SUBTITLES)),
-    "max_size": (*VIDEOS, *LOOPS),
-    **dict.fromkeys(("fps", "speed", "duration"), (*VIDEOS, *LOOPS, *TEXTS)),
+
+class Format(NamedTuple):
+    """`writer` names a function of a path and an `Output` in this package. `inline` is its media type in a notebook."""
+
+    kind: Kind
+    use: str
+    writer: str
+    alpha: bool = False
+    inline: str | None = None
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.kind not in ("subtitles", "script")
+
+    @property
+    def moves(self) -> bool:
+        return self.kind in ("video", "loop")
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.kind in ("still", "pages")
+
+    @property
+    def has_sound(self) -> bool:
+        """Subtitles count, since they go with a video and wait for its speech."""
+        return self.kind in ("video", "subtitles")
+
+
+FORMATS = {
+    ".mp4": Format("video", "video", "video.write_mp4", inline="video/mp4"),
+    ".webm": Format("video", "video", "video.write_webm", alpha=True, inline="video/webm"),
+    ".mov": Format("video", "video", "video.write_mov", alpha=True),
+    ".gif": Format("loop", "a loop", "loops.write_gif", inline="image/gif"),
+    ".webp": Format("loop", "a loop", "loops.write_webp", inline="image/webp"),
+    ".png": Format("still", "a still", "pages.write_png", alpha=True, inline="image/png"),
+    ".svg": Format("still", "a still", "pages.write_svg", alpha=True, inline="image/svg+xml"),
+    ".html": Format("video", "slides", "slides.write_html"),
+    ".pptx": Format("video", "slides", "powerpoint.write_pptx"),
+    ".pdf": Format("pages", "slides", "pages.write_pdf"),
+    ".srt": Format("subtitles", "subtitles", "texts.write_srt"),
+    ".vtt": Format("subtitles", "subtitles", "texts.write_vtt"),
+    ".toml": Format("script", "a script", "texts.write_script"),
+}
+
+# With several outputs, these options need only one that honours them: `--narrate` leaves a GIF silent.
+_HONOURED_BY: dict[str, Callable[[Format], bool]] = {
+    **dict.fromkeys(("narrate", "voice"), lambda one: one.has_sound),
+    **dict.fromkeys(("fps", "speed", "duration"), lambda one: not one.is_fixed),
+    "max_size": lambda one: one.moves,
+    "transparent": lambda one: one.alpha,
 }
 
 
-def suffix_of(path: Path) -> str:
-    return path.suffix.lower()
+def format_of(path: Path) -> Format:
+    return FORMATS[path.suffix.lower()]
+
+
+def describe_formats() -> str:
+    """Each use with its suffixes, as in ".gif or .webp for a loop"."""
+    uses = groupby(FORMATS, lambda suffix: FORMATS[suffix].use)
+    return "; ".join(f"{_either(list(suffixes))} for {use}" for use, suffixes in uses)
+
+
+def _either(names: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _suffixes(able: Callable[[Format], bool]) -> str:
+    return _either([suffix for suffix, one in FORMATS.items() if able(one)])
 
 
 def check_outputs(outputs: Sequence[PathLike], inputs: Sequence[PathLike] = ()) -> None:
     paths = [located(output) for output in outputs]
     for path in paths:
-        if suffix_of(path) not in (*PICTURES, *TEXTS):
-            raise InputError(
-                f"{path}: the suffix picks the format: .mp4 or .webm for video, .gif or .webp for a loop, .png for a "
-                "still, .html or .pdf for slides, .srt or .vtt for subtitles, or .toml for a script."
-            )
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(f"{path}: the suffix picks the format: {describe_formats()}.")
         require_writable(path, tuple(inputs))
         if sum(other.resolve() == path.resolve() for other in paths) > 1:
             raise InputError(f"{path} is named as an output twice.")
 
 
-def check_choices(paths: Sequence[Path], choices: Choices) -> None:
-    """With several outputs, an option needs only one that honours it: `--narrate` leaves a GIF silent."""
-    suffixes = [suffix_of(path) for path in paths]
+def check_options(paths: Sequence[Path], options: Options) -> None:
     for name, able in _HONOURED_BY.items():
-        if getattr(choices, name) and set(suffixes).isdisjoint(able):
+        if getattr(options, name) and not any(able(format_of(path)) for path in paths):
             option = f"--{name.replace('_', '-')}"
-            raise InputError(f"{paths[0]}: this format cannot honour {option}. It works for {' '.join(able)}.")
-    for path, suffix in zip(paths, suffixes, strict=True):
-        if choices.at is not None and suffix != ".png":
-            raise InputError(f"{path}: --at makes one still, which is a .png. For part of a film, use --steps A:B.")
-        if choices.scene == ("storyboard",) and suffix not in STILLS:
-            raise InputError(f"{path}: the storyboard is one sheet. Write it as .png or .pdf.")
-        if choices.script and suffix == ".toml":
-            raise InputError(f"{path}: a script is not made from another one. Copy {choices.script}, or drop --script.")
-        if suffix in LOOPS and (choices.fps or 0) > MAX_LOOP_FPS:
-            raise InputError(f"{path}: browsers slow down more than {MAX_LOOP_FPS} frames a second. Lower --fps.")
+            raise InputError(f"{paths[0]}: this format cannot honour {option}. It works for {_suffixes(able)}.")
+    for path in paths:
+        if refusal := _refusal(format_of(path), options):
+            raise InputError(f"{path}: {refusal}")
 
 
-def output_paths(output: Any, choices: Choices) -> tuple[Path, ...]:
+def _refusal(chosen: Format, options: Options) -> str | None:
+    scene = options.scene[0]
+    if SCENES[scene].sheet and not chosen.is_fixed:
+        return f"the {scene} is a sheet, not a film. Write it as {_suffixes(lambda one: one.is_fixed)}."
+    if options.at and not chosen.is_fixed:
+        stills = _suffixes(lambda one: one.is_fixed)
+        return f"--at makes one still, which is a {stills}. For part of a film, use --steps A:B."
+    if options.transparent and chosen.is_drawn and not chosen.alpha:
+        return f"this format cannot honour --transparent. It works for {_suffixes(lambda one: one.alpha)}."
+    if options.script and chosen.kind == "script":
+        return f"a script is not made from another one. Copy {options.script}, or drop --script."
+    if chosen.kind == "loop" and (options.fps or 0) > MAX_LOOP_FPS:
+        return f"browsers slow down more than {MAX_LOOP_FPS} frames a second. Lower --fps."
+    return None
+
+
+def output_paths(output: Any, options: Options) -> tuple[Path, ...]:
     if output is None:
-        name = "explainer" if choices.scene == LESSON else "-".join(choices.scene)
-        output = Path("output", f"{name}.png" if name == "storyboard" or choices.at is not None else f"{name}.mp4")
+        output = Path("output", "-".join(options.scene) + _usual_suffix(options))
     outputs = output if isinstance(output, list | tuple) and output else [output]
     if not all(isinstance(one, str | os.PathLike) for one in outputs):
         raise InputError(f"The output must be a path or a list of paths, not {output!r}.")
     return tuple(located(one) for one in outputs)
+
+
+def _usual_suffix(options: Options) -> str:
+    scene = SCENES[options.scene[0]]
+    if scene.paper:
+        return ".pdf"
+    if scene.sheet or options.at:
+        return ".png"
+    return ".mov" if options.transparent else ".mp4"

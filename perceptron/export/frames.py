@@ -1,10 +1,12 @@
-"""How frames pass from the renderer to a writer: the whole picture, with the places where it may have changed."""
+"""How frames pass from a painter to a writer: the whole picture, with the places where it may have changed."""
 
-from collections.abc import Callable
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
 
 
 class Rect(NamedTuple):
@@ -31,20 +33,40 @@ class Rect(NamedTuple):
     def joined(self, other: "Rect") -> "Rect":
         return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def within(self, other: "Rect") -> "Rect":
-        left, top = map(max, self[:2], other[:2])
-        return Rect(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
-
 
 class Frame(NamedTuple):
-    """`pixels` is RGBA, and is painted over by the next frame. The picture is shown `count` times."""
+    """A picture that is shown so many `times`. The next frame paints over its `pixels`.
 
-    pixels: NDArray[np.uint8]
+    They are as Cairo has them: blue, green, red and alpha, with the colours multiplied by the alpha.
+    """
+
+    pixels: Pixels
     dirty: list[Rect]
-    count: int  # type: ignore[assignment]
+    times: int
 
 
-Take = Callable[[Frame], None]
+def from_rgba(rgba: Pixels, times: int) -> Frame:
+    """A copy of a picture that was drawn elsewhere."""
+    pixels = np.array(rgba, order="C")
+    pixels[..., 0], pixels[..., 2] = rgba[..., 2], rgba[..., 0]
+    return Frame(pixels, [Rect(0, 0, rgba.shape[1], rgba.shape[0])], times)
+
+
+def unmultiplied(pixels: Pixels) -> Pixels:
+    """With the colours as files keep them: at full strength, whatever the alpha."""
+    from PIL import Image
+
+    size = pixels.shape[1], pixels.shape[0]
+    return np.asarray(Image.frombytes("RGBa", size, np.ascontiguousarray(pixels).data).convert("RGBA"))
+
+
+def png_of(pixels: Pixels, *, transparent: bool = False) -> bytes:
+    from PIL import Image
+
+    modes = ("RGBA", "BGRa") if transparent else ("RGB", "BGRX")
+    image = Image.frombytes(modes[0], (pixels.shape[1], pixels.shape[0]), pixels.tobytes(), "raw", modes[1])
+    image.save(png := BytesIO(), "PNG", compress_level=3)
+    return png.getvalue()
 
 
 def widened(places: NDArray[np.intp], width: int, full_width: int, top: int, left: int) -> NDArray[np.intp]:

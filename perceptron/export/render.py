@@ -2,29 +2,24 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, Unpack
 
-from perceptron.drawing.options import RenderOptions, choose
-from perceptron.drawing.order import Order
-from perceptron.export.formats import check_choices, check_outputs, output_paths, suffix_of
+from perceptron.export.cache import Cache, cache_folder
+from perceptron.export.exporter import Exporter
+from perceptron.export.formats import check_options, check_outputs, format_of, output_paths
 from perceptron.export.progress import progress_bar
-from perceptron.export.studio import Studio
-from perceptron.files import PathLike, replacing
-from perceptron.messages import InputError
-from perceptron.story.script_writer import require_unedited
+from perceptron.export.screen import Player, play_beats
+from perceptron.export.spool import Spool
+from perceptron.files import PathLike, replacing_all
+from perceptron.film.options import RenderOptions, choose
+from perceptron.film.request import RenderRequest
+from perceptron.film.script_writer import require_unedited
+from perceptron.messages import InputError, each_note_once
 from perceptron.trace.model import Trace
-
-_STYLE = 'style="max-width: 100%"'
-_INLINE = {
-    **{
-        kind: f'<video controls {_STYLE} src="data:video/{kind[1:]};base64,{{}}"></video>' for kind in (".mp4", ".webm")
-    },
-    **{kind: f'<img alt="" {_STYLE} src="data:image/{kind[1:]};base64,{{}}">' for kind in (".gif", ".webp", ".png")},
-}
 
 
 @dataclass(frozen=True)
@@ -38,9 +33,14 @@ class Render:
 
     def _repr_html_(self) -> str:
         names = f"<pre>{escape(', '.join(map(str, self.paths)))}</pre>"
-        shown = next((path for path in self.paths if suffix_of(path) in _INLINE and path.exists()), None)
+        shown = next((path for path in self.paths if format_of(path).inline and path.exists()), None)
+        if not shown:
+            return names
         # Embedded, because a hosted notebook cannot link to its machine's files.
-        return _INLINE[suffix_of(shown)].format(b64encode(shown.read_bytes()).decode()) + names if shown else names
+        source = f"data:{format_of(shown).inline};base64,{b64encode(shown.read_bytes()).decode()}"
+        if format_of(shown).kind == "video":
+            return f'<video controls style="max-width: 100%" src="{source}"></video>{names}'
+        return f'<img alt="" style="max-width: 100%" src="{source}">{names}'
 
 
 def render(
@@ -50,36 +50,45 @@ def render(
 ) -> Render:
     """Render a trace, or several for `scene="compare"`, to one file or more. The suffix picks the format.
 
-    Options mirror the command line's, and `scene` may be a subclass of one of ours. Nothing is written unless
-    everything is.
+    Options mirror the command line's, and `scene` may be a Manim scene. Nothing is written unless everything is made.
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    scene_class: Any = given["scene"] if isinstance(given.get("scene"), type) else None
-    if scene_class:
-        if not hasattr(scene_class, "chapters"):
-            raise InputError(f"{scene_class.__name__} must be a subclass of one of the scenes in perceptron.scenes.")
-        given = {**scene_class.options, **given, "scene": scene_class.chapters}
-        source = scene_class.trace if source is None else source
-    choices = choose(given)
-    paths = output_paths(output, choices)
+    player: Player = play_beats
+    if isinstance(scene := given.get("scene"), type):
+        from perceptron.manim_bridge import player_for, with_scene
+
+        source, given = with_scene(scene, source, given)
+        player = player_for(scene)
+    chosen = choose(given)
+    paths = output_paths(output, chosen)
     check_outputs(paths, [given[name] for name in ("theme", "script", "voice") if name in given])
-    check_choices(paths, choices)
-    order = Order(_traces(source), choices)
-    with progress_bar(choices.progress) as bar, ExitStack() as drafts:
-        studio = Studio(order, bar, scene_class)
-        for path in paths:
-            if suffix_of(path) == ".toml":
-                require_unedited(path)
-        check_outputs(paths, order.script.inputs if order.script else ())
-        for path in paths:
-            studio.prepare(path)
-        for path in paths:
-            studio.make(path, drafts.enter_context(replacing(path)))
+    check_options(paths, chosen)
+    with each_note_once():
+        _export(RenderRequest(_traces(source), chosen), paths, player)
     return Render(paths)
 
 
+def _export(request: RenderRequest, paths: Sequence[Path], player: Player) -> None:
+    check_outputs(paths, request.script.inputs if request.script else ())
+    for path in paths:
+        if format_of(path).kind == "script":
+            require_unedited(path)
+    cache = Cache(cache_folder() if request.options.cache else None)
+    # The system's temporary folder may be in memory, and the output's disk must have room for the film anyway.
+    folder = next(folder for folder in paths[0].resolve().parents if folder.exists())
+    with progress_bar(request.options.progress) as bar, TemporaryFile(dir=folder) as file, cache:
+        exporter = Exporter(request, player, cache, Spool(file), bar)
+        for path in paths:
+            exporter.prepare(path)
+        with replacing_all(paths) as drafts:
+            for path, draft in zip(paths, drafts, strict=True):
+                exporter.make(path, draft)
+
+
 def _traces(source: Any) -> Sequence[Trace]:
-    traces = [] if source is None else source if isinstance(source, list | tuple) else [source]
+    if source is None:
+        return []
+    traces = source if isinstance(source, list | tuple) else [source]
     if not all(isinstance(trace, Trace) for trace in traces):
         raise InputError("render takes a trace or a list of them. Get one from perceptron.train or perceptron.load.")
     return traces

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from perceptron.drawing.markup import Inks, Style
 from perceptron.drawing.shapes import Picture
@@ -22,16 +24,12 @@ class Film:
         """Everything on the page but its background, by default at the beat's end."""
         return [*draw(self.stage, state or beat.end), *self._caption(beat)]
 
-    def frames(self, beat: Beat, fps: float) -> Iterator[tuple[Picture, int]]:
-        """The beat's pictures in order, each with how many frames show it."""
-        shown, count = beat.state_of_frame(0, fps), 0
-        for frame in range(beat.moving_frames(fps)):
-            state = beat.state_of_frame(frame, fps)
-            if state != shown:
-                yield self.picture(beat, shown), count
-                shown, count = state, 0
-            count += 1
-        yield self.picture(beat, shown), count + beat.frames(fps) - beat.moving_frames(fps)
+    def frames(self, beat: Beat, fps: float, numbers: range | None = None) -> Iterator[tuple[Picture, int]]:
+        """The pictures of the beat, or of some of its frames, each with how many frames show it."""
+        states = (beat.state_of_frame(number, fps) for number in numbers or range(beat.frames(fps)))
+        pictures = ((self.picture(beat, state), len(list(same))) for state, same in groupby(states))
+        for picture, same in groupby(pictures, itemgetter(0)):
+            yield picture, sum(count for _, count in same)
 
     def chapter_title(self, beat: Beat) -> str:
         return self.stage.words(f"chapter.{beat.chapter}")

@@ -172,6 +172,9 @@ class Timeline:
     def seconds(self) -> float:
         return length(self.beats)
 
+    def part(self, first: int, stop: int | None) -> "Timeline":
+        return replace(self, beats=self.beats[first:stop])
+
     def spans(self, fps: float) -> list[Span]:
         """When each beat is on screen, to the frame."""
         edges = [frame / fps for frame in accumulate((beat.frames(fps) for beat in self.beats), initial=0)]

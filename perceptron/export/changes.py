@@ -12,14 +12,14 @@ from perceptron.export.frames import Frame, widened
 
 Colours = NDArray[np.uint32]
 
-# Colours are RGBA bytes read as one little-endian number, without the alpha.
+# Colours are Cairo's bytes read as one little-endian number, without the alpha.
 _RGB = 0xFFFFFF
 
 
-class Reel:
+class Changes:
     """`store` is a temporary file, so that memory does not grow with the film's length."""
 
-    def __init__(self, size: Size, fps: int, store: IO[bytes]) -> None:
+    def __init__(self, size: Size, fps: float, store: IO[bytes]) -> None:
         self.size, self._fps, self._store = size, fps, store
         self._last = np.zeros(size[::-1], "<u4")
         self._since = np.zeros(size[0] * size[1], np.int32)
@@ -31,7 +31,7 @@ class Reel:
     def __len__(self) -> int:
         return len(self._counts)
 
-    def take(self, frame: Frame) -> None:
+    def add(self, frame: Frame) -> None:
         now, found = frame.pixels.view("<u4")[..., 0], [np.empty(0, np.intp)]
         for rect in frame.dirty:
             places, width = np.flatnonzero(now[rect.slices] != self._last[rect.slices]), rect.size[0]
@@ -42,8 +42,8 @@ class Reel:
             self._store.write(np.array([places, colours & _RGB], np.uint32).tobytes())
             self._changes.append(len(places))
             self._counts.append(0)
-        self._counts[-1] += frame.count
-        self._frames += frame.count
+        self._counts[-1] += frame.times
+        self._frames += frame.times
 
     def colours(self) -> tuple[Colours, NDArray[np.float32]]:
         """Every colour, and how many pixels show it over all frames."""
@@ -51,7 +51,7 @@ class Reel:
         used = np.flatnonzero(self._screen_time > 0).astype(np.uint32)
         return used, self._screen_time[used]
 
-    def changes(self) -> Iterator[tuple[Colours, Colours]]:
+    def __iter__(self) -> Iterator[tuple[Colours, Colours]]:
         """For each picture, the pixels that differ from the one before, and their colours."""
         self._store.seek(0)
         for count in self._changes:
@@ -60,7 +60,7 @@ class Reel:
 
     def delays(self, ticks: int) -> list[int]:
         """How long each picture stays, at so many ticks a second. Rounded on the running total, so they add up."""
-        times = ((2 * frames * ticks + self._fps) // (2 * self._fps) for frames in accumulate(self._counts, initial=0))
+        times = (int(frames * ticks / self._fps + 0.5) for frames in accumulate(self._counts, initial=0))
         return [end - start for start, end in pairwise(times)]
 
     def _credit(self, places: NDArray[np.intp]) -> None:

@@ -1,0 +1,79 @@
+"""A shape made ready for a grid of pixels. One with many curves is filled once, and then painted through that mask."""
+
+from collections.abc import Hashable
+from math import ceil, floor
+from typing import Any
+
+import cairo
+
+from perceptron.drawing.canvas import cover, new_context, paint, rgb, trace
+from perceptron.drawing.shapes import Bitmap, Curves, Shape, Stamps
+from perceptron.export.frames import Rect
+
+# From this many points on, a form is quicker to paint through a mask than to fill again.
+_HEAVY = 40
+
+Mask = tuple[Rect, cairo.ImageSurface]
+
+
+class Ink:
+    """It touches no pixel outside `rect`."""
+
+    def __init__(self, shape: Shape, rect: Rect, page: cairo.Matrix, mask: cairo.ImageSurface | None = None) -> None:
+        self.shape, self.rect, self._page, self._mask = shape, rect, page, mask
+
+    def paint(self, context: "cairo.Context[Any]") -> None:
+        """The context counts in pixels."""
+        if self._mask is None:
+            context.set_matrix(self._page)
+            paint(context, [self.shape])
+            context.identity_matrix()
+        else:
+            context.set_source_rgba(*rgb(self.shape.colour), self.shape.opacity)
+            context.mask_surface(self._mask, self.rect.left, self.rect.top)
+
+
+class Inks:
+    """Makes inks for a context in page units. A mask outlives a change of colour or opacity."""
+
+    def __init__(self, context: "cairo.Context[Any]", whole: Rect) -> None:
+        self._context, self._page, self._whole = context, context.get_matrix(), whole
+        self._masks: dict[Hashable, Mask] = {}
+        self._earlier: dict[Hashable, Mask] = {}
+
+    def next_picture(self) -> None:
+        self._earlier, self._masks = self._masks, {}
+
+    def of(self, shape: Shape) -> Ink:
+        form = shape.form
+        if not (isinstance(form, Stamps) or (isinstance(form, Curves) and len(form.points) >= _HEAVY)):
+            return Ink(shape, self._around(shape), self._page)
+        key = form, shape.place, shape.width
+        self._masks[key] = rect, mask = self._earlier.get(key) or self._mask(shape)
+        return Ink(shape, rect, self._page, mask)
+
+    def _mask(self, shape: Shape) -> Mask:
+        rect = self._around(shape)
+        mask = cairo.ImageSurface(cairo.FORMAT_A8, *rect.size)
+        context = new_context(mask)
+        context.translate(-rect.left, -rect.top)
+        context.transform(self._page)
+        trace(context, shape)
+        cover(context, shape)
+        return rect, mask
+
+    def _around(self, shape: Shape) -> Rect:
+        if isinstance(shape.form, Bitmap):
+            x0, y0, x1, y1 = shape.bounds()
+        else:
+            trace(self._context, shape)
+            x0, y0, x1, y1 = self._context.path_extents()
+            self._context.new_path()
+        scale, _, _, _, across, down = self._page
+        reach = shape.width * scale / 2 + 1
+        width, height = self._whole.size
+        left = min(width, max(0, floor(x0 * scale + across - reach)))
+        top = min(height, max(0, floor(y0 * scale + down - reach)))
+        right = max(left, min(width, ceil(x1 * scale + across + reach)))
+        bottom = max(top, min(height, ceil(y1 * scale + down + reach)))
+        return Rect(left, top, right, bottom)

@@ -1,0 +1,51 @@
+"""All that a writer needs to make one file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from perceptron.export.cache import Cache
+from perceptron.export.keys import Keys
+from perceptron.export.progress import Bar
+from perceptron.export.screen import Player, Screen
+from perceptron.export.spool import Spool
+from perceptron.export.targets import Target
+from perceptron.film.film import Film
+from perceptron.film.options import Options
+from perceptron.film.plan import Pace
+
+if TYPE_CHECKING:
+    from perceptron.export.encoded import Video
+
+
+@dataclass(frozen=True)
+class Output:
+    """`film` is as it was planned. The player may add to it, so times are read from the film that `play` returns."""
+
+    film: Film
+    target: Target
+    options: Options
+    pace: Pace
+    player: Player
+    cache: Cache
+    spool: Spool
+    bar: Bar
+
+    def play(self, screen: Screen) -> Film:
+        return self.player(self.film, self.target, screen)
+
+    def encoded(self) -> "Video":
+        """The film in H.264, for a format that holds videos."""
+        from perceptron.export.codecs import H264
+        from perceptron.export.stretches import encode
+
+        return encode(self, H264)
+
+    @property
+    def title(self) -> str:
+        scene = self.options.scene
+        return self.options.title or self.film.stage.words(f"chapter.{scene[0] if len(scene) == 1 else 'explainer'}")
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys(self.film, self.target, self.options, self.pace)

@@ -1,0 +1,135 @@
+"""A video is made in stretches, on several threads. They are cut at beats, so any number of threads gives one file.
+
+Cairo, NumPy and the encoders all work without Python's lock. Threads therefore share the cores, and unlike
+processes they need no start-up, no copy of the trace and no `__main__` guard.
+"""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
+from itertools import pairwise
+from math import ceil
+from threading import Event
+
+import msgspec
+
+from perceptron.export.codecs import Codec, Encoder
+from perceptron.export.encoded import EncodedBeat, Video
+from perceptron.export.frames import Frame, Pixels, from_rgba
+from perceptron.export.keys import digest
+from perceptron.export.output import Output
+from perceptron.export.painter import Painter
+from perceptron.export.screen import Screen
+from perceptron.stage.timeline import Beat
+
+# Seconds of motion in one stretch. Shorter ones cost more keyframes; longer ones leave cores idle after a small edit.
+_MOTION = 2.5
+# Seconds in a stretch of finished pictures. A player decodes up to so much to seek.
+_FINISHED = 5
+# The Python in each frame runs on one core at a time, so more threads than this would add only memory.
+_MOST_JOBS = 8
+_WAITING_FRAMES = 3
+
+
+def encode(output: Output, codec: Codec) -> Video:
+    screen = _Encoding(output, codec)
+    try:
+        film = output.play(screen)
+        screen.finish()
+    finally:
+        screen.stop()
+    return Video(film, output.target, codec, output.spool, screen.beats)
+
+
+def stretches_of(beat: Beat, fps: float) -> Iterator[range]:
+    """The beat's motion in equal parts. The last one has the hold too."""
+    moving = beat.moving_frames(fps)
+    count = min(moving, ceil(moving / fps / _MOTION))
+    starts = [moving * part // count for part in range(count)]
+    return (range(start, stop) for start, stop in pairwise([*starts, beat.frames(fps)]))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Encoding(Screen):
+    def __init__(self, output: Output, codec: Codec) -> None:
+        self._output, self._codec = output, codec
+        self._fps = float(output.target.fps)
+        self._pool = ThreadPoolExecutor(output.options.jobs or min(_cores(), _MOST_JOBS))
+        self._tasks: list[Future[None]] = []
+        self._stopped = Event()
+        self.beats: list[EncodedBeat] = []
+        # Finished pictures come in order, so one more thread encodes them while the player draws the next.
+        self._in_order = ThreadPoolExecutor(1)
+        self._waiting: deque[Future[None]] = deque()
+        self._encoder: Encoder | None = None
+        self._finished: list[str] = []
+
+    def beat(self, beat: Beat) -> None:
+        whole, keys = self._output.keys.of_beat(beat), []
+        for numbers in stretches_of(beat, self._fps):
+            keys.append(digest(whole, self._codec.name, numbers.start, numbers.stop))
+            self._tasks.append(self._pool.submit(self._provide, keys[-1], beat, numbers))
+        self.beats.append(EncodedBeat(keys, beat))
+
+    def pixels(self, rgba: Pixels, count: int = 1) -> None:
+        self._waiting.append(self._in_order.submit(self._add, from_rgba(rgba, count)))
+        self._wait_for_pixels(_WAITING_FRAMES)
+
+    def cut(self) -> None:
+        self._wait_for_pixels(0)
+        self._close_stretch()
+        self.beats.append(EncodedBeat(self._finished, None))
+        self._finished = []
+
+    def finish(self) -> None:
+        for task in wait(self._tasks, return_when=FIRST_EXCEPTION).done:
+            task.result()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        for pool in (self._pool, self._in_order):
+            pool.shutdown(cancel_futures=True)
+
+    def _provide(self, key: str, beat: Beat, numbers: range) -> None:
+        output = self._output
+        if key in output.spool:
+            self._advance(len(numbers))
+        elif content := output.cache.get(key):
+            output.spool.put(key, content)
+            self._advance(len(numbers))
+        else:
+            content = self._drawn(beat, numbers)
+            output.spool.put(key, content)
+            output.cache.put(key, content)
+
+    def _drawn(self, beat: Beat, numbers: range) -> bytes:
+        film, target = self._output.film, self._output.target
+        encoder = Encoder(self._codec, target)
+        for frame in Painter(film.stage, target).frames(film.frames(beat, self._fps, numbers)):
+            encoder.add(frame, self._advance)
+        return msgspec.msgpack.encode(encoder.finish())
+
+    def _add(self, frame: Frame) -> None:
+        self._encoder = self._encoder or Encoder(self._codec, self._output.target)
+        self._encoder.add(frame, self._advance)
+        if self._encoder.frames >= _FINISHED * self._fps:
+            self._close_stretch()
+
+    def _close_stretch(self) -> None:
+        if self._encoder:
+            self._finished.append(os.urandom(16).hex())
+            self._output.spool.put(self._finished[-1], msgspec.msgpack.encode(self._encoder.finish()))
+            self._encoder = None
+
+    def _wait_for_pixels(self, left: int) -> None:
+        while len(self._waiting) > left:
+            self._waiting.popleft().result()
+
+    def _advance(self, frames: int) -> None:
+        if self._stopped.is_set():
+            raise CancelledError
+        self._output.bar.advance(frames)
