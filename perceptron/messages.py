@@ -1,6 +1,10 @@
 """The two ways in which the library speaks to its user: a refusal and a note."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_NOTED: ContextVar[set[str]] = ContextVar("noted")
 
 
 class InputError(ValueError):
@@ -11,7 +15,20 @@ def note(text: str) -> None:
     """Say what was chosen or left out. With no logging set up, Python prints this to standard error."""
     import logging
 
-    logging.getLogger("perceptron").warning("%s", text)
+    noted = _NOTED.get(set())
+    if text not in noted:
+        noted.add(text)
+        logging.getLogger("perceptron").warning("%s", text)
+
+
+@contextmanager
+def each_note_once() -> Iterator[None]:
+    """A film is planned again for each output and each try at a size limit, and would repeat its notes."""
+    token = _NOTED.set(set())
+    try:
+        yield
+    finally:
+        _NOTED.reset(token)
 
 
 def counted(count: int, noun: str) -> str:

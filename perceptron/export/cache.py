@@ -27,6 +27,12 @@ class Cache:
         self._added = 0
         self._lock = Lock()
 
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self.trim()
+
     def get(self, key: str) -> bytes | None:
         if not self._folder:
             return None

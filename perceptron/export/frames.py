@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 
+# Past so many changes, sorting them into rectangles costs more than it saves.
+_MANY = 80
+
 
 class Rect(NamedTuple):
     """Whole pixels, with `right` and `bottom` just outside."""
@@ -45,11 +48,42 @@ class Frame(NamedTuple):
     times: int
 
 
-def from_rgba(rgba: Pixels, times: int) -> Frame:
-    """A copy of a picture that was drawn elsewhere."""
-    pixels = np.array(rgba, order="C")
-    pixels[..., 0], pixels[..., 2] = rgba[..., 2], rgba[..., 0]
-    return Frame(pixels, [Rect(0, 0, rgba.shape[1], rgba.shape[0])], times)
+def merged(rects: list[Rect]) -> list[Rect]:
+    """Rectangles that cover these and do not overlap."""
+    rects = sorted({rect for rect in rects if rect.left < rect.right and rect.top < rect.bottom})
+    if len(rects) > _MANY:
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return [Rect(min(lefts), min(tops), max(rights), max(bottoms))]
+    apart: list[Rect] = []
+    for rect in rects:
+        while other := next((one for one in apart if one.meets(rect)), None):
+            apart.remove(other)
+            rect = rect.joined(other)
+        apart.append(rect)
+    return apart
+
+
+class Copier:
+    """Keeps a copy, in Cairo's order of colours, of pictures that are drawn elsewhere."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.pixels = np.zeros((size[1], size[0], 4), np.uint8)
+        self._whole = Rect(0, 0, *size)
+        self._follows = False
+
+    def frame(self, rgba: Pixels, times: int, dirty: list[Rect] | None) -> Frame:
+        if dirty is None or not self._follows:
+            dirty = [self._whole]
+        self._follows = True
+        for rect in dirty:
+            source, copy = rgba[rect.slices], self.pixels[rect.slices]
+            copy[...] = source
+            copy[..., 0], copy[..., 2] = source[..., 2], source[..., 0]
+        return Frame(self.pixels, dirty, times)
+
+    def cut(self) -> None:
+        """Whoever gets the next frame may have been shown something else meanwhile."""
+        self._follows = False
 
 
 def unmultiplied(pixels: Pixels) -> Pixels:

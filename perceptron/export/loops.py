@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from perceptron.export.changes import Changes
-from perceptron.export.frames import Pixels, from_rgba
+from perceptron.export.frames import Copier, Pixels, Rect
 from perceptron.export.keys import digest
 from perceptron.export.output import Output
 from perceptron.export.painter import Painter
@@ -48,20 +48,24 @@ def _write(path: Path, output: Output, encode: Callable[[Path, Changes, int], No
 
 
 class _Collecting(Screen):
+    needs = "frames"
+
     def __init__(self, output: Output, changes: Changes) -> None:
         self._output, self._changes = output, changes
         self._painter = Painter(output.film.stage, output.target)
+        self._copier = Copier(output.target.size)
 
     def beat(self, beat: Beat) -> None:
         for frame in self._painter.frames(self._output.film.frames(beat, float(self._output.target.fps))):
             self._changes.add(frame)
             self._output.bar.advance(frame.times)
 
-    def pixels(self, rgba: Pixels, count: int = 1) -> None:
-        self._changes.add(from_rgba(rgba, count))
+    def pixels(self, rgba: Pixels, count: int = 1, dirty: list[Rect] | None = None) -> None:
+        self._changes.add(self._copier.frame(rgba, count, dirty))
         self._output.bar.advance(count)
 
     def cut(self) -> None:
+        self._copier.cut()
         # The next beat follows a picture that the painter never saw.
         self._painter = Painter(self._output.film.stage, self._output.target)
 

@@ -9,7 +9,7 @@ import cairo
 from perceptron.catalogue import SCENES
 from perceptron.drawing.canvas import on_page, paint, rgb
 from perceptron.drawing.shapes import Bitmap, Picture, fitted
-from perceptron.export.frames import Frame, Pixels, from_rgba, png_of
+from perceptron.export.frames import Copier, Pixels, Rect, png_of
 from perceptron.export.output import Output
 from perceptron.export.painter import Painter
 from perceptron.export.screen import Screen
@@ -24,20 +24,21 @@ _LONG_SIDE = 960
 class _Endings(Screen):
     """Keeps what each beat ends on."""
 
+    needs = "ends"
+
     def __init__(self, output: Output) -> None:
         self._film, self._transparent = output.film, output.target.transparent
         self._endings: list[Beat | Bitmap] = []
-        self._latest: Frame | None = None
+        self._copier = Copier(output.target.size)
 
     def beat(self, beat: Beat) -> None:
         self._endings.append(beat)
 
-    def pixels(self, rgba: Pixels, count: int = 1) -> None:
-        self._latest = from_rgba(rgba, count)
+    def pixels(self, rgba: Pixels, count: int = 1, dirty: list[Rect] | None = None) -> None:
+        self._copier.frame(rgba, count, None)
 
     def cut(self) -> None:
-        assert self._latest
-        pixels = self._latest.pixels
+        pixels = self._copier.pixels
         png = png_of(pixels, transparent=self._transparent)
         self._endings.append(Bitmap(png, (pixels.shape[1], pixels.shape[0])))
 

@@ -8,13 +8,10 @@ import numpy as np
 
 from perceptron.drawing.canvas import on_page, rgb
 from perceptron.drawing.shapes import Picture, Shape
-from perceptron.export.frames import Frame, Rect
+from perceptron.export.frames import Frame, Rect, merged
 from perceptron.export.inks import Ink, Inks
 from perceptron.export.targets import Target
 from perceptron.stage.stage import Stage
-
-# Past so many changes, sorting them into rectangles costs more than it saves.
-_MANY = 80
 
 
 class Painter:
@@ -37,7 +34,7 @@ class Painter:
         """Bring the pixels up to date, and return the rectangles that may have changed."""
         self._inks.next_picture()
         pile = [self._known.get(shape) or self._inks.of(shape) for shape in picture]
-        dirty = [self._whole] if self._pile is None else _merged(_changed(self._pile, pile))
+        dirty = [self._whole] if self._pile is None else merged(_changed(self._pile, pile))
         self._known, self._pile = dict(zip(picture, pile, strict=True)), pile
         for rect in dirty:
             self._repaint(rect, pile)
@@ -67,18 +64,3 @@ def _changed(old: list[Ink], new: list[Ink]) -> list[Rect]:
     stayed = zip_longest((ink for ink in old if ink not in changed), (ink for ink in new if ink not in changed))
     moved = {ink for before, after in stayed if before is not after for ink in (before, after) if ink}
     return [ink.rect for ink in changed | moved]
-
-
-def _merged(rects: list[Rect]) -> list[Rect]:
-    """Rectangles that cover these and do not overlap."""
-    rects = sorted({rect for rect in rects if rect.left < rect.right and rect.top < rect.bottom})
-    if len(rects) > _MANY:
-        lefts, tops, rights, bottoms = zip(*rects, strict=True)
-        return [Rect(min(lefts), min(tops), max(rights), max(bottoms))]
-    merged: list[Rect] = []
-    for rect in rects:
-        while other := next((one for one in merged if one.meets(rect)), None):
-            merged.remove(other)
-            rect = rect.joined(other)
-        merged.append(rect)
-    return merged

@@ -109,10 +109,12 @@ class Argb:
     def __init__(self, size: Size) -> None:
         self._pixels = np.zeros((size[1], size[0], 4), np.uint8)
         self._reformatter = VideoReformatter()
+        self._unseen = [Rect(0, 0, *size)]
 
     def update(self, frame: Frame) -> av.VideoFrame:
-        for rect in frame.dirty:
+        for rect in self._unseen or frame.dirty:
             self._pixels[rect.slices] = unmultiplied(frame.pixels[rect.slices])
+        self._unseen = []
         # A new frame each time, because the encoder keeps the last one to compare with.
         picture = av.VideoFrame.from_numpy_buffer(self._pixels, "bgra")
         return self._reformatter.reformat(picture, format=self.pixel_format, threads=1)

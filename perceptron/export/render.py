@@ -54,11 +54,10 @@ def render(
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     player: Player = play_beats
-    if isinstance(scene := given.get("scene"), type):
-        from perceptron.manim_bridge import player_for, with_scene
+    if isinstance(given.get("scene"), type):
+        from perceptron.export.manim_scene import unpacked
 
-        source, given = with_scene(scene, source, given)
-        player = player_for(scene)
+        source, given, player = unpacked(source, given)
     chosen = choose(given)
     paths = output_paths(output, chosen)
     check_outputs(paths, [given[name] for name in ("theme", "script", "voice") if name in given])

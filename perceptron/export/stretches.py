@@ -5,7 +5,6 @@ processes they need no start-up, no copy of the trace and no `__main__` guard.
 """
 
 import os
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from itertools import pairwise
@@ -16,7 +15,7 @@ import msgspec
 
 from perceptron.export.codecs import Codec, Encoder
 from perceptron.export.encoded import EncodedBeat, Video
-from perceptron.export.frames import Frame, Pixels, from_rgba
+from perceptron.export.frames import Copier, Frame, Pixels, Rect
 from perceptron.export.keys import digest
 from perceptron.export.output import Output
 from perceptron.export.painter import Painter
@@ -29,7 +28,6 @@ _MOTION = 2.5
 _FINISHED = 5
 # The Python in each frame runs on one core at a time, so more threads than this would add only memory.
 _MOST_JOBS = 8
-_WAITING_FRAMES = 3
 
 
 def encode(output: Output, codec: Codec) -> Video:
@@ -55,6 +53,8 @@ def _cores() -> int:
 
 
 class _Encoding(Screen):
+    needs = "frames"
+
     def __init__(self, output: Output, codec: Codec) -> None:
         self._output, self._codec = output, codec
         self._fps = float(output.target.fps)
@@ -64,7 +64,8 @@ class _Encoding(Screen):
         self.beats: list[EncodedBeat] = []
         # Finished pictures come in order, so one more thread encodes them while the player draws the next.
         self._in_order = ThreadPoolExecutor(1)
-        self._waiting: deque[Future[None]] = deque()
+        self._adding: Future[None] | None = None
+        self._copier = Copier(output.target.size)
         self._encoder: Encoder | None = None
         self._finished: list[str] = []
 
@@ -75,12 +76,12 @@ class _Encoding(Screen):
             self._tasks.append(self._pool.submit(self._provide, keys[-1], beat, numbers))
         self.beats.append(EncodedBeat(keys, beat))
 
-    def pixels(self, rgba: Pixels, count: int = 1) -> None:
-        self._waiting.append(self._in_order.submit(self._add, from_rgba(rgba, count)))
-        self._wait_for_pixels(_WAITING_FRAMES)
+    def pixels(self, rgba: Pixels, count: int = 1, dirty: list[Rect] | None = None) -> None:
+        self._wait_for_pixels()
+        self._adding = self._in_order.submit(self._add, self._copier.frame(rgba, count, dirty))
 
     def cut(self) -> None:
-        self._wait_for_pixels(0)
+        self._wait_for_pixels()
         self._close_stretch()
         self.beats.append(EncodedBeat(self._finished, None))
         self._finished = []
@@ -125,9 +126,9 @@ class _Encoding(Screen):
             self._output.spool.put(self._finished[-1], msgspec.msgpack.encode(self._encoder.finish()))
             self._encoder = None
 
-    def _wait_for_pixels(self, left: int) -> None:
-        while len(self._waiting) > left:
-            self._waiting.popleft().result()
+    def _wait_for_pixels(self) -> None:
+        if self._adding:
+            self._adding.result()
 
     def _advance(self, frames: int) -> None:
         if self._stopped.is_set():

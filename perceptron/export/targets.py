@@ -16,12 +16,11 @@ _LOOP_SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "pl
 
 @dataclass(frozen=True)
 class Target:
-    """`loss` coarsens a video. `detail` below 1 merges more steps. A `still` wants only each beat's last picture."""
+    """`loss` coarsens a video. `detail` below 1 merges more steps."""
 
     size: Size
     fps: int | Fraction
     transparent: bool = False
-    still: bool = False
     colours: int = 255
     loss: int = 0
     detail: float = 1
@@ -41,7 +40,7 @@ def target_for(chosen: Format, options: Options) -> Target:
     if chosen.kind == "video":
         # yuv420p has one colour for each 2×2 block.
         size = size[0] + size[0] % 2, size[1] + size[1] % 2
-    return Target(size, options.fps or fps, options.transparent, still=chosen.is_fixed)
+    return Target(size, options.fps or fps, options.transparent)
 
 
 def _sheet_size(shape: tuple[float, float], short_side: int | None) -> Size:
