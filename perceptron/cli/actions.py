@@ -103,13 +103,13 @@ def _save(trace: Trace, path: Path, *, named: bool) -> None:
 
 def _checked_film(sources: Sequence[str], outputs: Sequence[str], film: Options) -> "FilmOptions":
     """`render` checks these too, but only after the training."""
-    from perceptron.export.formats import check_choices, check_outputs, output_paths
+    from perceptron.export.formats import check_options, check_outputs, output_paths
     from perceptron.film.options import choose
 
     choices = choose(film)
     paths = output_paths(list(outputs) or None, choices)
     check_outputs(paths, inputs.files_among([*sources, film["script"], film["theme"]]))
-    check_choices(paths, choices)
+    check_options(paths, choices)
     return choices
 
 

@@ -1,7 +1,6 @@
 """An author's picture, such as a logo, read into the one form that every format can show."""
 
 from io import BytesIO
-from typing import Any
 
 from perceptron.drawing.shapes import Bitmap
 from perceptron.files import PathLike, read_bytes
@@ -44,9 +43,9 @@ def read_bitmap(path: PathLike) -> Bitmap:
 def _drawn_svg(path: PathLike, content: bytes) -> bytes:
     import typst
 
-    files: Any = {"main.typ": _SVG_PAGE.encode(), "picture.svg": content}
+    from perceptron.drawing.documents import set_document
+
     try:
-        png: Any = typst.compile(files, format="png", ppi=72, ignore_system_fonts=b"<text" not in content)
+        return set_document(_SVG_PAGE, {"picture.svg": content}, "png", system_fonts=b"<text" in content)
     except typst.TypstError as error:
         raise InputError(f"{path}: cannot read it as SVG: {error.message}. Save it again, or as PNG.") from None
-    return bytes(png)

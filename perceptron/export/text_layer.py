@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from math import atan2, degrees, hypot
 from typing import Any, NamedTuple
 
-import typst
-
+from perceptron.drawing.documents import set_document
 from perceptron.drawing.shapes import Shape
 from perceptron.stage.stage import Stage
 
 # The words arrive as data, so nothing in them is read as markup.
-_DOCUMENT = b"""
+_DOCUMENT = """
 #let data = json("data.json")
 #set document(title: data.title, date: none)
 #set page(width: data.width * 1pt, height: data.height * 1pt, margin: 0pt, fill: none)
@@ -48,10 +47,9 @@ def with_text(drawn: bytes, pages: Sequence[Page], size: tuple[float, float], st
         for page in pages
     ]
     data = {"title": title, "language": stage.words.language, "width": size[0], "height": size[1], "pages": described}
-    files: Any = {"main.typ": _DOCUMENT, "drawn.pdf": drawn, "data.json": json.dumps(data).encode()}
+    files = {"drawn.pdf": drawn, "data.json": json.dumps(data).encode()}
     is_ours = all(ord(letter) < 0x530 or 0x2000 <= ord(letter) < 0x2300 for letter in _letters(pages))
-    pdf: Any = typst.compile(files, format="pdf", ignore_system_fonts=is_ours)
-    return bytes(pdf)
+    return set_document(_DOCUMENT, files, "pdf", system_fonts=not is_ours)
 
 
 def _letters(pages: Sequence[Page]) -> set[str]:
