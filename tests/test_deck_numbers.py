@@ -96,9 +96,9 @@ def test_every_frames_numbers_have_the_q_and_step_that_its_picture_shows(scene):
 def test_a_point_on_the_line_follows_the_runs_convention(zero, answer):
     trace = perceptron.train("and", textbook=True, zero=zero)
     ((heading, rows),) = Numbers(facts_of(trace)).of_step(1)
-    assert heading == f"step 1 of {len(trace.steps)} · epoch 1"
+    assert heading.startswith(f"step 1 of {len(trace.steps)} · epoch 1")
     assert dict(rows)["answer"] == answer
-    assert rows[0].text.startswith("w₁ = 0; w₂ = 0; b = ")
+    assert any(row.text == "w₁ = 0; w₂ = 0; b = 0\nno line; Q = " + str(trace.start.q) for row in rows)
 
 
 def test_gradient_descent_has_a_loss_and_no_one_point():

@@ -143,7 +143,8 @@ class _RunNumbers:
     def _state(self, key: str, weights: Weights, q: int, loss: float | None) -> Row:
         text = f"{self._weights(weights)}; Q = {q}"
         if loss is not None:
-            text += f"; {self._value(self._words('player.loss'), Decimal(repr(loss)))}"
+            # A trace holds its losses rounded.
+            text += f"; {self._words('player.loss')} ≈ {self._words.number(short(Decimal(repr(loss)), _DIGITS))}"
         return Row(self._words(key), text)
 
     def _spell_weights(self, weights: Weights) -> str:
