@@ -17,8 +17,10 @@ _ATOM = re.compile(f"{_LETTER}[₀-₉]*")
 _POWER = "(?P<power>⁻?[⁰¹²³⁴-⁹]+)"
 MATH_TOKEN = re.compile(rf"(?P<variable>{_ATOM.pattern})|{_POWER}|.", re.DOTALL)
 _PROSE_TOKEN = re.compile(
-    rf"“.*?”|«.*?»|(?<![^\W\d])(?<!\w[’'(-])(?P<variable>(?:{_ATOM.pattern})+)(?![^\W²³ᵀ]|[’'-]\w)|(?<=×10){_POWER}"
+    rf"“.*?”|«.*?»|(?<![^\W\d²])(?<!\w[’'(-])(?P<variable>(?:{_ATOM.pattern})+)(?![^\W²³ᵀ]|[’'-]\w)|(?<=×10){_POWER}"
 )
+_LONGEST_PRODUCT = 4
+_GREEK_UNITS = ("μm", "μg", "μs", "μl")
 _OPERATORS = "=≈+−·×/<>≤≥←√‖"
 
 
@@ -69,8 +71,10 @@ def _tokens(text: str, style: Style) -> list[re.Match[str]]:
 def _is_variable(token: re.Match[str]) -> bool:
     """Whether these letters of a sentence are symbols, and not a word, a run's label or a unit."""
     letters, before, after = token[0], token.string[: token.start()], token.string[token.end() :]
-    if re.fullmatch(r"[Qxykbw]|[km]x|[a-z]?([a-z][₀-₉]+)+|[A-Z][₀-₉]+|[kxywR]?[α-ω][γkxywR₀-₉]{0,4}", letters):
+    if re.fullmatch(r"[Qxykbw]|[km]x|[a-z]?([a-z][₀-₉]+)+|[A-Z][₀-₉]+", letters):
         return True
+    if re.search("[α-ω]", letters):
+        return len(letters) <= _LONGEST_PRODUCT and letters not in _GREEK_UNITS
     if re.search(r"\b[a-z]\.$", before) or re.match(r"\.[a-z]\.", after):
         return False
     if len(letters) == 2:

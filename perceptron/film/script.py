@@ -21,8 +21,6 @@ _CARRY_OVER = (
     "Many beats of version 0.1.0 are gone: to carry a script over, copy each caption, seconds, skip or audio that "
     "you changed to the beat in new.toml that shows the same."
 )
-_FIXED_SYMBOLS = {"Q": "the number of mistakes", "η": "the learning rate", "γ": "the margin", "R": "the data's radius"}
-_TEXTBOOK_SYMBOLS = {"y": "the label", "w": "the vector of all the weights", "k": "the number of updates"}
 
 
 @dataclass(frozen=True)
@@ -62,9 +60,11 @@ class Script:
             )
 
     def require_free_symbols(self, symbols: Symbols, features: Sequence[str]) -> None:
-        """The inputs, the slope and the intercept give way to the author's names. These letters cannot."""
+        """A film's other letters give way to the author's names. These cannot."""
         meanings = {as_symbol(name) or name: f'the column "{name}", which --axis-names renames' for name in features}
-        meanings |= _FIXED_SYMBOLS | (_TEXTBOOK_SYMBOLS if symbols.textbook else {})
+        meanings["Q"] = "the number of mistakes"
+        if symbols.textbook:
+            meanings["y"] = "the label"
         meanings |= dict.fromkeys((symbols.z0, symbols.z1), "a standardised input")
         for name in self.weights or ():
             if name in meanings:

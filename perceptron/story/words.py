@@ -13,6 +13,7 @@ from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT
 from perceptron.messages import require_choice
 from perceptron.story.language_files import language_table, languages
+from perceptron.story.speech import spoken
 from perceptron.story.symbols import ARTICLE, Symbols
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -85,9 +86,7 @@ class Words(Formatter):
 
     def spoken(self, caption: str) -> str:
         """The caption as a teacher would say it."""
-        for pattern, replacement in self.table["speech"]["rules"]:
-            caption = re.sub(pattern, replacement, caption)
-        return " ".join(caption.split())
+        return spoken(caption, self.table["speech"])
 
 
 def _shortened(name: str) -> str:
