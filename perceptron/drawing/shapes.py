@@ -88,7 +88,7 @@ class Shape(NamedTuple):
     def curves(self) -> Array:
         """The shape as cubic curves on the page."""
         xx, yx, xy, yy, x0, y0 = self.place
-        return _cubics(self.form) @ np.array([[xx, yx], [xy, yy]]) + np.array([x0, y0])
+        return np.asarray(_cubics(self.form) @ np.array([[xx, yx], [xy, yy]]) + np.array([x0, y0]))
 
     def bounds(self) -> Box:
         """Around its curves' points, without the stroke's width."""

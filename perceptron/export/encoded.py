@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import av
 import msgspec
+import numpy as np
 from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
 from perceptron.export.codecs import ALPHA, Codec, Packet, configure
@@ -80,9 +81,9 @@ class Video:
             painter = Painter(self.film.stage, self.target)
             painter.paint(self.film.picture(drawn))
             return png_of(painter.pixels)
-        with av.open(BytesIO(self.mp4(index, index + 1))) as file:
+        with av.open(BytesIO(self.mp4(index, index + 1)), "r") as file:
             (last,) = deque(file.decode(video=0), maxlen=1)
-        return png_of(last.to_ndarray(format="bgra", interpolation="BICUBIC"))
+        return png_of(np.asarray(last.to_ndarray(format="bgra", interpolation="BICUBIC"), np.uint8))
 
     def _add_stream(self, file: Any, container: Container) -> Any:
         """Copied from a model, because a stream that is made directly keeps an idle encoder open: 120 MB for VP9."""

@@ -25,7 +25,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 class Keys:
     def __init__(self, film: Film, target: Target, options: Options, pace: Pace) -> None:
-        self._film, self._fps = film, target.fps
+        self._film, self._fps = film, float(target.fps)
         stage = film.stage
         # A script and a voice act only through the beats and the symbols, and the rest never touch a pixel.
         story = replace(

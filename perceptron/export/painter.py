@@ -1,7 +1,8 @@
 """Pictures into pixels. Only what changed since the last picture is painted again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
+from typing import Protocol
 
 import cairo
 import numpy as np
@@ -12,6 +13,11 @@ from perceptron.export.frames import Frame, Rect, merged
 from perceptron.export.inks import Ink, Inks
 from perceptron.export.targets import Target
 from perceptron.stage.stage import Stage
+
+
+class Placed(Protocol):
+    @property
+    def rect(self) -> Rect: ...
 
 
 class Painter:
@@ -34,7 +40,7 @@ class Painter:
         """Bring the pixels up to date, and return the rectangles that may have changed."""
         self._inks.next_picture()
         pile = [self._known.get(shape) or self._inks.of(shape) for shape in picture]
-        dirty = [self._whole] if self._pile is None else merged(_changed(self._pile, pile))
+        dirty = [self._whole] if self._pile is None else dirty_between(self._pile, pile)
         self._known, self._pile = dict(zip(picture, pile, strict=True)), pile
         for rect in dirty:
             self._repaint(rect, pile)
@@ -58,9 +64,9 @@ class Painter:
         context.restore()
 
 
-def _changed(old: list[Ink], new: list[Ink]) -> list[Rect]:
+def dirty_between(old: Sequence[Placed], new: Sequence[Placed]) -> list[Rect]:
     """Where an ink came, went, or changed its place in the pile."""
     changed = set(old) ^ set(new)
     stayed = zip_longest((ink for ink in old if ink not in changed), (ink for ink in new if ink not in changed))
     moved = {ink for before, after in stayed if before is not after for ink in (before, after) if ink}
-    return [ink.rect for ink in changed | moved]
+    return merged([ink.rect for ink in changed | moved])

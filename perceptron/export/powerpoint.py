@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
@@ -13,6 +14,7 @@ from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
 
 from perceptron.drawing.layout import Size
+from perceptron.export.output import Output
 from perceptron.export.slide_clips import Clip, clips_of
 from perceptron.export.slide_plan import Slide, slides_of
 from perceptron.film.film import Film
@@ -21,6 +23,11 @@ from perceptron.film.film import Film
 _LONG_SIDE, _SHORTEST_SIDE = 12_192_000, 914_400
 _LONGEST_PROPERTY = 255
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_pptx(path: Path, output: Output) -> None:
+    video, target = output.encoded(), output.target
+    path.write_bytes(presentation(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title))
 
 
 def presentation(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> bytes:

@@ -5,9 +5,11 @@ from base64 import b64encode
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from perceptron.drawing.layout import Size
+from perceptron.export.output import Output
 from perceptron.export.slide_data import player_data
 from perceptron.film.film import Film
 
@@ -16,6 +18,11 @@ _PLAYER = files("perceptron.export") / "player"
 _SCRIPTS = ("deck", "film", "moves", "numbers", "status", "address", "slider", "menu", "controls", "start")
 _STYLES = ("page", "small")
 _COLOURS = ("background", "card", "track", "text", "muted", "line", "update")
+
+
+def write_html(path: Path, output: Output) -> None:
+    video, target = output.encoded(), output.target
+    path.write_bytes(deck(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title).encode())
 
 
 def deck(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> str:

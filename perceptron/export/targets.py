@@ -64,7 +64,8 @@ def smaller(first: Target, chosen: Format, options: Options, layout: str) -> lis
     targets = [first]
     for name, value in steps:
         if not kept.get(name) and (name == "loss" or value < getattr(targets[-1], name)):
-            targets.append(replace(targets[-1], **{name: value}))
+            change: dict[str, Any] = {name: value}
+            targets.append(replace(targets[-1], **change))
     return targets
 
 
