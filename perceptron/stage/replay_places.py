@@ -59,8 +59,8 @@ def _square(stage: Stage) -> ReplayPlaces:
 def _tall(stage: Stage) -> ReplayPlaces:
     title, content = _title(stage, stage.layout.content)
     card, content = content.cut_top(_SUM - 44, _GAP)
-    row, content = content.cut_top(_WEIGHTS - 16, 8)
-    weights, chart = row.cut_left(row.width * 0.54, _GAP)
+    row, content = content.cut_top(_WEIGHTS, 8)
+    weights, chart = row.cut_left(row.width * 0.52, _GAP)
     strip, content = content.cut_top(40, 2)
     legend, main = content.cut_top(_LEGEND)
     return ReplayPlaces(_framed(stage, main), title, legend, card, weights, chart, strip)
@@ -73,7 +73,7 @@ def _wide_glance(stage: Stage) -> ReplayPlaces:
     if stage.title:
         title, aside = aside.cut_top(112, 4)
     tally, aside = aside.cut_top(172, _GAP)
-    weights, aside = aside.cut_top(184, _GAP)
+    weights, aside = aside.cut_top(190, _GAP)
     chart, legend = aside.cut_top(min(230, aside.height - 150), 18)
     legend = legend.cut_top(132)[0]
     return ReplayPlaces(_framed(stage, main), title, legend, weights=weights, chart=chart, tally=tally)

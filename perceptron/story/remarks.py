@@ -8,6 +8,9 @@ from perceptron.story.figures import short, short_pair
 from perceptron.story.words import Phrase
 from perceptron.trace.neuron import ANSWER_ON_LINE, Weights, has_line, is_horizontal, is_vertical
 
+# A line that only just misses the view needs no remark: a wide plot still shows it.
+_WELL_OUTSIDE = 1.6
+
 
 def start(facts: Facts) -> Phrase:
     """Of the starting weights, before any flip."""
@@ -168,7 +171,10 @@ def unusual(facts: Facts, weights: Weights) -> tuple[str, list[Phrase]] | None:
 
 
 def _one_sided(facts: Facts, weights: Weights) -> tuple[str, list[Phrase]] | None:
-    """Whether a line is in sight depends on the layout, so it is the points that are spoken of."""
+    """What is in sight depends on the layout, so it is the points that are spoken of."""
+    a, b, c = facts.line(weights)
+    if abs(c) < _WELL_OUTSIDE * (abs(a) + abs(b)):
+        return None
     answers = set((facts.labels * (1 - 2 * facts.mistakes(weights))).tolist())
     if len(answers) > 1 or facts.trace.judge.on_line(weights):
         return None

@@ -94,6 +94,10 @@ def _moment(stage: Stage, step: int, label: Phrase) -> Iterator[Shot]:
     turning = in_turn(do.look_at(trace, step), wait(SHORTEST), do.correct(trace, step, 0.8))
     if step == trace.backward_step:
         yield _shot(f"{name}.backward", say("backward"), turning, rest=1.2)
+    elif step in trace.verticals and trace.state(step - 1).weights[1]:
+        yield _shot(f"{name}.update", say("to_zero"), turning)
+    elif trace.moment(step).q > trace.state(step - 1).q:
+        yield _shot(f"{name}.update", say("worse"), turning, rest=0.5)
     else:
         yield _shot(f"{name}.update", label, turning)
     if step in trace.verticals:

@@ -1,6 +1,5 @@
 """The run, step by step: slow and in full the first time that something happens, and briskly after that."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, wait
 from perceptron.story import remarks
 from perceptron.story.ending import ending
+from perceptron.story.narrator import Narrator
 from perceptron.story.pacing import Stretch, span_of, stretches, time_shares, worth_telling
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
@@ -61,13 +61,12 @@ def _closing(stage: Stage, last: int) -> Iterator[Shot]:
 
 
 class _Teller:
-    """Remembers which ideas have been explained, and how often each sentence has been said."""
+    """The shots for each kind of stretch, which are asked for in the order of the film."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.facts, self.trace = stage, stage.facts, stage.trace
         self.say = speaker(stage, "replay")
-        self._ideas: set[str] = set()
-        self._said: Counter[str] = Counter()
+        self.narrator = Narrator()
 
     def opening(self, step: int) -> Iterator[Shot]:
         trace, setting = self.trace, do.setting(self.stage, step)
@@ -83,13 +82,13 @@ class _Teller:
         yield from self._flip("training.start", 0)
 
     def step(self, step: int) -> Iterator[Shot]:
-        name, is_first = f"training.step-{step}", self._is_new("update") and not self.facts.at
+        name, is_first = f"training.step-{step}", self.narrator.is_new("update") and not self.facts.at
         begin = do.look_at(self.trace, step)
         if self.trace.verdict(step):
             yield self._sample(step, is_first)
             begin = wait(0)
-        turning = do.correct(self.trace, step, 1.8 if is_first else 0.9)
-        yield Shot(f"{name}.update", self._update(step, is_first), begin, turning, spread=is_first, rest=0.6)
+        turning = do.correct(self.trace, step, 1.2 if is_first else 0.6)
+        yield Shot(f"{name}.update", self._update(step, is_first), begin, turning, rest=0.9)
         if said := remarks.backward(self.facts, step):
             yield Shot(f"{name}.backward", said, think=1)
         yield from self._remark(name, step)
@@ -109,7 +108,7 @@ class _Teller:
                 named if steps[1:] else self.say("right_at", step=part.last),
             ]
             verb = do.step_by_step(trace, part, 0, idle=True)
-        return self._quick(part, self._fresh(choices), verb)
+        return self._quick(part, self.narrator.first_of(*choices), verb)
 
     def hurry(self, part: Stretch, seconds: float) -> Iterator[Shot]:
         trace, count = self.trace, part.last - part.after
@@ -141,28 +140,26 @@ class _Teller:
     def _sample(self, step: int, is_first: bool) -> Shot:
         brief = remarks.brief_verdicts(self.facts, step)
         if is_first or not brief:
-            said = [phrase for one in remarks.verdict(self.facts, step) for phrase in self._fresh([one])]
+            said = self.narrator.each_of(remarks.verdict(self.facts, step))
         else:
-            said = self._fresh(brief)
-        if is_first and self.trace.settings and self.trace.settings.order == "random":
-            said.insert(0, self.say("pick"))
-        looking = do.look_at(self.trace, step, 3.2 if is_first else 1.1)
+            said = self.narrator.any_of(*brief)
+        looking = do.look_at(self.trace, step, 2.8 if is_first else 0.9)
         return Shot(
-            f"training.step-{step}.sample", said or self.say("step", step=step), looking, spread=False, rest=0.9
+            f"training.step-{step}.sample", said or self.say("step", step=step), looking, spread=False, rest=0.8
         )
 
     def _update(self, step: int, is_first: bool) -> list[Phrase]:
         facts = self.facts
         rule, changes = remarks.rule(facts, step), remarks.changes(facts, step)
-        said = self._fresh([rule]) if rule and is_first else []
+        said = self.narrator.first_of(rule) if rule and is_first else []
         if not said or (self.trace.steps[step - 1].weight is not None):
-            said += self._fresh(changes)
-        if (negative := remarks.negative_input(facts, step)) and self._is_new("negative input"):
+            said += self.narrator.any_of(*changes)
+        if (negative := remarks.negative_input(facts, step)) and self.narrator.is_new("negative input"):
             said.append(negative)
         elif loss := remarks.loss_change(facts, step):
-            said += self._fresh([loss])
+            said += self.narrator.first_of(loss)
         else:
-            said += self._fresh(remarks.effects(facts, step), in_order=True)
+            said += self.narrator.first_of(*remarks.effects(facts, step))
         return said or [self.say("step", step=step)]
 
     def _remark(self, name: str, step: int) -> Iterator[Shot]:
@@ -170,9 +167,9 @@ class _Teller:
         if not (found := remarks.unusual(self.facts, self.trace.moment(step).weights)):
             return
         kind, said = found
-        if not self._is_new(kind):
+        if not self.narrator.is_new(kind):
             is_upright = kind == "vertical" and step in self.trace.verticals
-            said = self._fresh([self.say("vertical_again", **said[0].values)]) if is_upright else []
+            said = self.narrator.first_of(self.say("vertical_again", **said[0].values)) if is_upright else []
         if said:
             yield Shot(f"{name}.{kind}", said)
 
@@ -180,24 +177,12 @@ class _Teller:
         facts, trace = self.facts, self.trace
         if not trace.moment(step).flip:
             return
-        outcome = self._fresh([remarks.flip_outcome(facts, step)])
-        if self._is_new("flip"):
+        outcome = self.narrator.first_of(remarks.flip_outcome(facts, step))
+        if self.narrator.is_new("flip"):
             yield Shot(f"{name}.flip", remarks.flip_cause(facts, step), do.announce_flip(), think=1)
             said = [*remarks.flip_sides(facts, step), *outcome]
             yield Shot(f"{name}.flipped", said, do.turn_over(trace, step, 2), spread=False, rest=1)
         else:
-            said = [*self._fresh([self.say("flip_again")]), *outcome] or [remarks.standing(facts, step)]
+            said = [*self.narrator.first_of(self.say("flip_again")), *outcome] or [remarks.standing(facts, step)]
             yield Shot(f"{name}.flip", said, do.turn_over(trace, step, 1.1), spread=False, rest=0.8)
 
-    def _is_new(self, idea: str) -> bool:
-        is_new = idea not in self._ideas
-        self._ideas.add(idea)
-        return is_new
-
-    def _fresh(self, choices: list[Phrase], *, in_order: bool = False) -> list[Phrase]:
-        """One of these ways to say a thing, or none if each has been said twice. The least used comes first."""
-        unworn = [phrase for phrase in choices if self._said[phrase.text] < 2]
-        if not in_order:
-            unworn.sort(key=lambda phrase: self._said[phrase.key])
-        self._said.update(text for phrase in unworn[:1] for text in (phrase.text, phrase.key))
-        return unworn[:1]

@@ -18,7 +18,7 @@ from perceptron.story.figures import equals, short
 # A long run's first steps would be a speck on an axis made for all of it, so the axis grows from this length.
 FIRST_HORIZON = 50
 _MOST_COLUMNS = 150
-_HEADING = 62
+_HEADING = 60
 
 
 class Graph(NamedTuple):
@@ -92,11 +92,13 @@ class Chart(Part):
     """Q as far as `state.place`, or as far as the step `reached` if that is later, with a dot at the place.
 
     `heading` writes the Q of the weights on screen above it. `marked` is a step to ring, such as the best.
+    The axis of steps grows with a long run, unless it is given a `horizon`.
     """
 
     box: Box
     reached: int = 0
     marked: int | None = None
+    horizon: int | None = None
     heading: bool = True
     card: bool = True
 
@@ -113,12 +115,12 @@ class Chart(Part):
         top = max(1, int(history(stage).max()))
         area = self.areas(stage)[0]
         area = area._replace(left=area.left + width(str(top)) + 12)
-        return Graph(area, horizon_of(stage, max(place.step, self.reached)), top)
+        return Graph(area, self.horizon or horizon_of(stage, max(place.step, self.reached)), top)
 
     def areas(self, stage: Stage) -> list[Box]:
         """The room for Q's graph, and for the loss's if there is one: beside it, or under it in a narrow box."""
         box = self.box
-        inner = Box(box.left + 20, box.top + 22 + (_HEADING - 8) * self.heading, box.right - 24, box.bottom - 20)
+        inner = Box(box.left + 20, box.top + 22 + _HEADING * self.heading, box.right - 24, box.bottom - 20)
         if not len(losses(stage)):
             return [inner]
         return inner.grid(2, 1, 34) if self.heading and box.width > 480 else inner.grid(1, 2, 20)

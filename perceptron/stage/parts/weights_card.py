@@ -14,7 +14,7 @@ from perceptron.stage.state import Part, State
 from perceptron.story.figures import short, short_pair
 from perceptron.trace.neuron import Weights, has_line
 
-_EQUATION = 50
+_EQUATION, _NARROW = 50, 480
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,36 +57,44 @@ def _share(stage: Stage, index: int, weight: Decimal) -> float:
     return max(-1, min(1, float(ROUGH.divide(weight, _scales(stage)[index]))))
 
 
+def _bar(row: Box) -> Box:
+    """Between the name and the number, or under them in a narrow row."""
+    if row.width < _NARROW:
+        return Box(row.left + 12, row.bottom - 11, row.right - 12, row.bottom - 5)
+    return Box(row.left + 72, row.centre[1] - 4, row.right - 238, row.centre[1] + 10)
+
+
 @lru_cache(maxsize=16)
 def _row(card: WeightsCard, stage: Stage, index: int, weight: Decimal, length: float, moving: bool) -> Picture:
     theme, row, colour = stage.theme, card.row(stage, index), stage.theme.of_input(index)
-    symbol, y = stage.words.weights[index], row.centre[1]
-    bar = Box(row.left + 72, y - 7, row.left + 72 + max(70, 0.7 * row.width - 190), y + 7)
-    room = row.right - bar.right - 26
-    shown = short(weight, 3) if moving else short(weight)
-    choices, lit = [stage.words.about(shown, weight), stage.words.about(short(weight, 2), weight)], Picture()
-
-    def along_bar(share: float) -> float:
-        return bar.at((1 + share) / 2, 0)[0]
-
-    if card.change and (ends := (card.change[0][index], card.change[1][index]))[0] != ends[1]:
-        old, new = map(stage.words.about, short_pair(*ends), ends)
-        rough = [stage.words.about(short(end, 2), end) for end in ends]
-        choices = [f"{old} → {new}", *([" → ".join(rough)] if rough[0] != rough[1] else []), *choices]
-        origin = along_bar(_share(stage, index, ends[0]))
-        lit = [rounded(row, mix(theme.card, colour, 0.17), 10)]
-        lit += [stroke(((origin, y - 19), (origin, y + 13)), theme.text, 2, 0.7, role=f"was {index}")]
-        lit += arrow((origin, y - 16), (along_bar(length), y - 16), theme.text, 3, role=f"change {index}")
-    left, right = sorted((along_bar(0), along_bar(length)))
-    value = fitting(choices, room)
+    bar, is_narrow = _bar(row), row.width < _NARROW
+    y, room = row.centre[1] + 11 - 7 * is_narrow, row.width - 84 if is_narrow else row.right - bar.right - 26
+    choices = [stage.words.about(short(weight, digits), weight) for digits in (3 if moving else 4, 2)]
+    middle, end = bar.centre[0], bar.at((1 + length) / 2, 0)[0]
+    light, moved = Picture(), Picture()
+    if card.change and (old := card.change[0][index]) != (new := card.change[1][index]):
+        choices = _old_and_new(stage, old, new) + choices
+        origin = bar.at((1 + _share(stage, index, old)) / 2, 0)[0]
+        level = bar.centre[1] if is_narrow else bar.top - 11
+        light = [rounded(row, mix(theme.card, colour, 0.17), 10)]
+        moved = [stroke(((origin, level - 6), (origin, bar.bottom + 3)), theme.line, 2.5, role=f"was {index}")]
+        moved += arrow((origin, level), (end, level), theme.line, 3.5, role=f"change {index}")
+    size = 34 if is_narrow else 36
     picture = [
-        write(symbol, (row.left + 12, y + 10), colour, 36, "math", room=56),
+        write(stage.words.weights[index], (row.left + 12, y), colour, size, "math", room=56),
         rectangle(bar, theme.track),
-        rectangle(bar._replace(left=left, right=right), colour, role=f"bar {index}"),
-        stroke((bar.at(0.5, -0.3), bar.at(0.5, 1.3)), theme.muted, 2, role=f"zero {index}"),
-        write(value, (row.right - 12, y + 11), colour, 36, "math", RIGHT, room, role=f"weight {index}"),
+        rectangle(bar._replace(left=min(middle, end), right=max(middle, end)), colour, role=f"bar {index}"),
+        stroke(((middle, bar.top - 3), (middle, bar.bottom + 3)), theme.muted, 2, role=f"zero {index}"),
+        write(fitting(choices, room), (row.right - 12, y), colour, size, "math", RIGHT, room, role=f"weight {index}"),
     ]
-    return lit + faded(picture, 0.55 if card.change and not lit else 1)
+    return [*light, *faded(picture, 0.55 if card.change and not light else 1), *moved]
+
+
+def _old_and_new(stage: Stage, old: Decimal, new: Decimal) -> list[str]:
+    """From the most digits to the fewest that still tell them apart."""
+    pairs = [short_pair(old, new), *((short(old, digits), short(new, digits)) for digits in (3, 2))]
+    about = stage.words.about
+    return [f"{about(first, old)} → {about(second, new)}" for first, second in pairs if first != second]
 
 
 @lru_cache(maxsize=4)
