@@ -76,6 +76,7 @@ class Layout:
     caption: Box | None
     logo: Box | None
     lowest_words: float
+    captions: bool = True
 
 
 def pixel_of(page: Size, size: Size) -> float:
@@ -104,7 +105,7 @@ def make_layout(name: str, size: Size, *, captions: bool = True, logo: bool = Fa
         return _tall(page, pixel, content, caption_height, logo)
     content, foot = content.cut_top(content.height - max(caption_height, LOGO[1] + 6 if logo else 0))
     caption = foot.inset(LOGO[0] + 16 if logo else 30, 0) if caption_height else None
-    return Layout(name, page, pixel, content, caption, _logo_in(foot) if logo else None, page.bottom)
+    return Layout(name, page, pixel, content, caption, _logo_in(foot) if logo else None, page.bottom, captions)
 
 
 def _tall(page: Box, pixel: float, content: Box, caption_height: float, logo: bool) -> Layout:

@@ -53,13 +53,13 @@ THEMES = {
     "dark": Theme(
         background="#10141f", card="#1a2030", track="#303a52", text="#eef1f8", muted="#a3adc2",
         negative="#ff8a5c", positive="#5cb0ff", negative_side="#2e1c1e", positive_side="#1b3557",
-        line="#6af0b4", update="#ffd84d", flip="#bd9bff", valley="#060a12", hill="#d8cfae",
+        line="#6af0b4", update="#6af0b4", flip="#bd9bff", valley="#060a12", hill="#d8cfae",
         third_run="#ff7fae", fourth_run="#8391ad", x_input="#ffd84d", y_input="#f77fc4",
     ),
     "light": Theme(
         background="#ffffff", card="#f1f3f8", track="#d3d9e6", text="#151a2b", muted="#535d75",
         negative="#c8410f", positive="#0b57b8", negative_side="#fff1e8", positive_side="#c6ddf7",
-        line="#00734a", update="#8f5a00", flip="#6f35d4", valley="#ffffff", hill="#5c584c",
+        line="#00734a", update="#00734a", flip="#6f35d4", valley="#ffffff", hill="#5c584c",
         third_run="#c21f6b", fourth_run="#606c86", x_input="#8a6100", y_input="#b81f6e",
     ),
 }  # fmt: skip

@@ -185,4 +185,3 @@ class _Teller:
         else:
             said = [*self.narrator.first_of(self.say("flip_again")), *outcome] or [remarks.standing(facts, step)]
             yield Shot(f"{name}.flip", said, do.turn_over(trace, step, 1.1), spread=False, rest=0.8)
-

@@ -49,7 +49,9 @@ class Panels(Part):
         key, right = self._key(stage, foot if area.width < 1900 else legend)
         reading = words("card.reading", formula=stage.facts.formula, name=stage.facts.classes[1])
         heading = stage.title or words("chapter.storyboard")
-        picture = [write(heading, (title.left, title.bottom - 18), theme.text, 56, "bold", room=title.width, role="title")]
+        picture = [
+            write(heading, (title.left, title.bottom - 18), theme.text, 56, "bold", room=title.width, role="title")
+        ]
         if area.width < 1900:
             picture += Legend(box=legend).draw(stage, state)
         else:
@@ -124,6 +126,8 @@ def _weights(stage: Stage, weights: Weights, box: Box) -> Picture:
         return []
     x, picture = box.centre[0] - (sum(lengths) - 0.9) * size / 2, Picture()
     for index, (text, length) in enumerate(zip(texts, lengths, strict=True)):
-        picture.append(write(text, (x, box.top + 38), stage.theme.of_input(index), size, "math", role=f"weight {index}"))
+        picture.append(
+            write(text, (x, box.top + 38), stage.theme.of_input(index), size, "math", role=f"weight {index}")
+        )
         x += length * size
     return picture

@@ -165,7 +165,10 @@ def mark_place(stage: Stage, state: State, index: int) -> XY:
     if stage.facts.count > FEW:
         return x, y
     across, down = (state.find(Points) or Points()).reach(stage, state.camera, index)
-    return x + across + 8, y - min(down, 26) - 4
+    ring = state.find(Ring) if index == state.focus else None
+    # The mark makes way for the ring around its point.
+    aside = 11 * ring.closed * ring.opacity if ring else 0
+    return x + across + 8 + aside, y - min(down, 26) - 4 - aside
 
 
 @dataclass(frozen=True, kw_only=True)

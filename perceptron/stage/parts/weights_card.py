@@ -77,8 +77,8 @@ def _row(card: WeightsCard, stage: Stage, index: int, weight: Decimal, length: f
         origin = bar.at((1 + _share(stage, index, old)) / 2, 0)[0]
         level = bar.centre[1] if is_narrow else bar.top - 11
         light = [rounded(row, mix(theme.card, colour, 0.17), 10)]
-        moved = [stroke(((origin, level - 6), (origin, bar.bottom + 3)), theme.line, 2.5, role=f"was {index}")]
-        moved += arrow((origin, level), (end, level), theme.line, 3.5, role=f"change {index}")
+        moved = [stroke(((origin, level - 6), (origin, bar.bottom + 3)), theme.update, 2.5, role=f"was {index}")]
+        moved += arrow((origin, level), (end, level), theme.update, 3.5, role=f"change {index}")
     size = 34 if is_narrow else 36
     picture = [
         write(stage.words.weights[index], (row.left + 12, y), colour, size, "math", room=56),
