@@ -13,7 +13,7 @@ PAGES = {"wide": (1600, 900), "square": (1240, 1240), "tall": (900, 1600), "plan
 SHEET = (2400, 1600)
 _MARGIN = 36
 _CAPTION_HEIGHTS = {"wide": 100, "square": 108, "tall": 176}
-LOGO = 130, 56
+_LOGO = 130, 56
 # Phone apps put their controls over this share of a tall picture, at its foot.
 _COVERED = 0.2
 
@@ -103,14 +103,14 @@ def make_layout(name: str, size: Size, *, captions: bool = True, logo: bool = Fa
     caption_height = _CAPTION_HEIGHTS.get(name, 0) if captions and not sheet else 0
     if name == "tall":
         return _tall(page, pixel, content, caption_height, logo)
-    content, foot = content.cut_top(content.height - max(caption_height, LOGO[1] + 6 if logo else 0))
-    caption = foot.inset(LOGO[0] + 16 if logo else 30, 0) if caption_height else None
+    content, foot = content.cut_top(content.height - max(caption_height, _LOGO[1] + 6 if logo else 0))
+    caption = foot.inset(_LOGO[0] + 16 if logo else 30, 0) if caption_height else None
     return Layout(name, page, pixel, content, caption, _logo_in(foot) if logo else None, page.bottom, captions)
 
 
 def _tall(page: Box, pixel: float, content: Box, caption_height: float, logo: bool) -> Layout:
     """The words go above the picture, which leaves it the part that a phone covers."""
-    head, content = content.cut_top(LOGO[1] + 14 if logo else 44)
+    head, content = content.cut_top(_LOGO[1] + 14 if logo else 44)
     caption, content = content.cut_top(caption_height)
     lowest_words = page.at(0, 1 - _COVERED)[1]
     logo_box = _logo_in(head) if logo else None
@@ -119,4 +119,4 @@ def _tall(page: Box, pixel: float, content: Box, caption_height: float, logo: bo
 
 def _logo_in(strip: Box) -> Box:
     middle = strip.centre[1]
-    return Box(strip.right - LOGO[0], middle - LOGO[1] / 2, strip.right, middle + LOGO[1] / 2)
+    return Box(strip.right - _LOGO[0], middle - _LOGO[1] / 2, strip.right, middle + _LOGO[1] / 2)

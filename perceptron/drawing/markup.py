@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from perceptron.story.formula import FORMULA, quoted, read_formula
+from perceptron.story.formula import FORMULA, plain_formulas, quoted, read_formula
 
 # "name" and "bold" are literal. "prose" and "math" set variables in italics, and "math" its digits as a formula's.
 # "authored" is prose with the author's $$formulas$$. "formula" is Typst's own maths, and never holds a user's text.
@@ -46,6 +46,13 @@ def markup(text: str, style: Style, inks: Inks = ()) -> str:
 def inked(maths: str, colour: str) -> str:
     """A piece of a "formula" in a colour of its own."""
     return f'#text(fill: rgb("{colour}"))[${maths}$]'
+
+
+def as_read(text: str, style: Style) -> str:
+    """The text without what only tells how to set it."""
+    if style == "formula":
+        return re.sub(r'#text\(fill: rgb\("#\w+"\)\)\[\$(.*?)\$\]', r"\1", text)
+    return plain_formulas(text) if style == "authored" else text
 
 
 def as_maths(symbol: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron.drawing.fonts import Font
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
-from perceptron.drawing.markup import Inks, Style
+from perceptron.drawing.markup import Inks, Style, as_read
 from perceptron.drawing.shapes import XY, Array, Curves, Picture, Shape, placed
 from perceptron.drawing.typeset import PLAIN, outline
 from perceptron.story.wrapping import wrapped
@@ -114,7 +114,7 @@ def _inked(line: Shape, style: Style, align: float, inks: Inks) -> Picture:
     """The line, and then its symbols that have colours of their own."""
     forms = _forms(_Line(line.text, style, align, inks))
     symbols = [Shape(form, ink, place=line.place, role="symbol") for ink, form in forms.items() if ink != PLAIN]
-    return [line._replace(form=forms[PLAIN]), *symbols]
+    return [line._replace(form=forms[PLAIN], text=as_read(line.text, style)), *symbols]
 
 
 def centred(

@@ -5,15 +5,16 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from perceptron.drawing.bitmaps import read_bitmap
 from perceptron.drawing.fonts import FONT_SUFFIXES, Font, font_in_file, installed_font
-from perceptron.drawing.logo import read_logo
+from perceptron.drawing.shapes import Bitmap
 from perceptron.files import PathLike, located, read_toml
 from perceptron.messages import InputError, require_choice
 
 
 @dataclass(frozen=True)
 class Theme:
-    """`logo` is a PNG. `files` are those that the font and the logo came from."""
+    """`files` are those that the font and the logo came from."""
 
     background: str
     card: str
@@ -34,7 +35,7 @@ class Theme:
     x_input: str
     y_input: str
     font: Font | None = None
-    logo: bytes | None = None
+    logo: Bitmap | None = None
     files: tuple[Path, ...] = ()
 
     def of_class(self, label: float) -> str:
@@ -109,7 +110,7 @@ def _branded(theme: Theme, table: dict[str, Any], folder: Path) -> Theme:
             theme = replace(theme, font=installed_font(font))
     if logo := _name_of("logo", table):
         file = folder / located(logo)
-        theme = replace(theme, logo=read_logo(file), files=(*theme.files, file))
+        theme = replace(theme, logo=read_bitmap(file), files=(*theme.files, file))
     return theme
 
 

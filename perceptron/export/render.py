@@ -68,7 +68,7 @@ def render(
 
 
 def _export(request: RenderRequest, paths: Sequence[Path], player: Player) -> None:
-    check_outputs(paths, request.script.inputs if request.script else ())
+    check_outputs(paths, request.inputs)
     for path in paths:
         if format_of(path).kind == "script":
             require_unedited(path)

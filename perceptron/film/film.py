@@ -6,8 +6,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from perceptron.drawing.markup import Inks, Style
-from perceptron.drawing.shapes import Picture
-from perceptron.drawing.text import in_font, paragraph
+from perceptron.drawing.shapes import Picture, fitted
+from perceptron.drawing.text import RIGHT, in_font, paragraph
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State, draw
 from perceptron.stage.timeline import Beat, Timeline
@@ -22,7 +22,7 @@ class Film:
 
     def picture(self, beat: Beat, state: State | None = None) -> Picture:
         """Everything on the page but its background, by default at the beat's end."""
-        return [*draw(self.stage, state or beat.end), *self._caption(beat)]
+        return [*draw(self.stage, state or beat.end), *self._caption(beat), *self._logo()]
 
     def frames(self, beat: Beat, fps: float, numbers: range | None = None) -> Iterator[tuple[Picture, int]]:
         """The pictures of the beat, or of some of its frames, each with how many frames show it."""
@@ -33,6 +33,10 @@ class Film:
 
     def chapter_title(self, beat: Beat) -> str:
         return self.stage.words(f"chapter.{beat.chapter}")
+
+    def _logo(self) -> Picture:
+        logo, box = self.stage.theme.logo, self.stage.layout.logo
+        return [fitted(logo, box, RIGHT, role="logo")] if logo and box else []
 
     def _caption(self, beat: Beat) -> Picture:
         box = self.stage.layout.caption

@@ -133,7 +133,7 @@ class RenderOptions(TypedDict, total=False):
     ]
     jobs: Annotated[
         int | None,
-        Declared("Limits", readers.whole(1, MAX_JOBS), "N", "How many cores make a video.", "all, up to 4"),
+        Declared("Limits", readers.whole(1, MAX_JOBS), "N", "How many cores make a video.", "all, up to 8"),
     ]
     cache: Annotated[bool | None, _flag("Limits", "Neither reuse nor keep the beats of a video.", usual=True)]
     progress: Annotated[bool | None, _flag(None, "Show a progress bar.")]

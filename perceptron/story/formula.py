@@ -48,9 +48,13 @@ class Formula(NamedTuple):
 
 
 def readable(caption: str) -> str:
-    """The caption with each formula as plain text."""
+    """The caption with each formula as plain text. One that cannot be read is refused."""
     if opened := re.search(r"\$\$[A-Za-zα-ω\\(|].*", FORMULA.sub(" ", caption)):
         raise InputError(f"the formula {opened[0][:30]} has no end. Close it with $$.")
+    return plain_formulas(caption)
+
+
+def plain_formulas(caption: str) -> str:
     return FORMULA.sub(lambda match: read_formula(match[1]).text, caption)
 
 
