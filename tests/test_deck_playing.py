@@ -3,10 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from browsers import chromium, firefox
 from decks import WATCH, lesson, made_film, waits_on, with_beats, written
+from films import psnr
+from PIL import Image
 
+import perceptron
 from perceptron.stage.verbs import wait
 
 FILM = "document.getElementById('film')"
@@ -134,3 +138,14 @@ def test_speech_waits_for_a_press_and_can_be_paused_muted_and_replayed(tab, tmp_
     tab.press("r")
     tab.until("seen.some((frame) => frame < 40)")
     waits_on(tab, 49)
+
+
+def test_a_rendered_deck_seeks_to_the_films_own_frames(tab, tmp_path):
+    options = {"steps": "4:4", "size": "320x180", "layout": "wide", "theme": "light"}
+    perceptron.render(perceptron.train(), tmp_path / "lesson.html", fps=29.97, **options)
+    perceptron.render(perceptron.train(), tmp_path / "last.png", **options)
+    tab.open((tmp_path / "lesson.html").as_uri() + "#slide-99")
+    tab.until("seen.length > 1")
+    pixels = tab.js("[...document.querySelector('canvas').getContext('2d').getImageData(0, 0, 320, 180).data]")
+    assert psnr(np.reshape(pixels, (180, 320, 4))[..., :3], Image.open(tmp_path / "last.png").convert("RGB")) > 28
+    assert tab.text("#sheet dd").endswith("Q = 3")

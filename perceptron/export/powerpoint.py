@@ -13,9 +13,8 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
 
-from perceptron.drawing.layout import Size
+from perceptron.export.encoded import Video
 from perceptron.export.output import Output
-from perceptron.export.slide_clips import Clip, clips_of
 from perceptron.export.slide_plan import Slide, slides_of
 from perceptron.film.film import Film
 
@@ -26,24 +25,16 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_pptx(path: Path, output: Output) -> None:
-    video, target = output.encoded(), output.target
-    path.write_bytes(presentation(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title))
-
-
-def presentation(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> bytes:
-    """The file for `video`, which is the film as an H.264 MP4."""
+    video, size = output.encoded(), output.target.size
     deck: Any = Presentation()
     width, height = (round(_LONG_SIDE * side / max(size)) for side in size)
     _resize(deck, max(width, _SHORTEST_SIDE), max(height, _SHORTEST_SIDE))
-    _describe(deck, title, film.stage.words.language)
-    slides = slides_of(film.timeline, fps)
-    for slide, clip in zip(slides, clips_of(video, slides), strict=True):
-        page = _add_page(deck, film, slide)
-        _add_clip(page, clip, width, height, slide.stop.caption or film.chapter_title(slide.stop))
+    _describe(deck, output.title, video.film.stage.words.language)
+    for slide in slides_of(video.film.timeline, float(output.target.fps)):
+        page = _add_page(deck, video.film, slide)
+        _add_clip(page, video, slide, width, height)
     _list_notes_master(deck)
-    file = BytesIO()
-    deck.save(file)
-    return _without_dates(file)
+    _save_without_dates(deck, path)
 
 
 def _resize(deck: Any, width: int, height: int) -> None:
@@ -81,8 +72,11 @@ def _add_page(deck: Any, film: Film, slide: Slide) -> Any:
     return page
 
 
-def _add_clip(page: Any, clip: Clip, width: int, height: int, description: str) -> None:
-    movie = page.shapes.add_movie(BytesIO(clip.video), 0, 0, width, height, BytesIO(clip.poster), "video/mp4")
+def _add_clip(page: Any, video: Video, slide: Slide, width: int, height: int) -> None:
+    clip = BytesIO(video.mp4(slide.indices.start, slide.indices.stop))
+    poster = BytesIO(video.poster(slide.indices[-1]))
+    movie = page.shapes.add_movie(clip, 0, 0, width, height, poster, "video/mp4")
+    description = slide.stop.caption or video.film.chapter_title(slide.stop)
     # python-pptx has no calls for alt text, volume or playing without a click.
     movie.element.xpath(".//p:cNvPr")[0].set("descr", _plain(description))
     (media,) = page.element.xpath(".//p:video/p:cMediaNode")
@@ -106,11 +100,10 @@ def _plain(text: str) -> str:
     return _NOT_IN_XML.sub(" ", text)
 
 
-def _without_dates(saved: BytesIO) -> bytes:
+def _save_without_dates(deck: Any, path: Path) -> None:
     """A zip file stamps each member with the time, so the same deck would never have the same bytes."""
-    file = BytesIO()
-    with ZipFile(saved) as source, ZipFile(file, "w") as copy:
+    deck.save(saved := BytesIO())
+    with ZipFile(saved) as source, ZipFile(path, "w") as copy:
         for name in source.namelist():
             is_compressed = name.startswith("ppt/media/")
             copy.writestr(ZipInfo(name), source.read(name), ZIP_STORED if is_compressed else ZIP_DEFLATED)
-    return file.getvalue()

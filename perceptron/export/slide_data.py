@@ -1,5 +1,6 @@
 """All that the deck's player knows: its slides, the numbers of every frame, and the way to every step."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from perceptron.story.facts import Facts
 class Cue(NamedTuple):
     """Frames of one beat that have the same numbers."""
 
+    chapter: str
     frames: range
     subject: Subject | None
 
@@ -80,19 +82,24 @@ def _cues(beat: Beat, first: int, fps: float) -> Iterator[Cue]:
     for subject, group in groupby(range(moving), lambda frame: subject_of(beat.state_of_frame(frame, fps))):
         frames = list(group)
         is_held = frames[-1] == moving - 1
-        yield Cue(range(first + frames[0], end if is_held else first + frames[-1] + 1), subject)
+        yield Cue(beat.chapter, range(first + frames[0], end if is_held else first + frames[-1] + 1), subject)
 
 
 def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[int, int]:
-    """A frame for each step whose outcome is on screen: the first such stop, or else the first such frame."""
+    """A frame for each step whose outcome is on screen: a stop if there is one, and in the run's own replay."""
     updates = {step for trace in facts.traces for step in trace.updates}
-    found: dict[int, int] = {}
-    for frames, subject in sorted(cues, key=lambda cue: cue.frames[-1] not in stops):
+    outcomes: list[tuple[str, int, int]] = []
+    for chapter, frames, subject in cues:
         if not subject or not subject.place or subject.change:
             continue
         step, phase = subject.place
         if phase == "done" or (phase == "sampled" and step not in updates):
-            found.setdefault(step, frames[-1])
+            outcomes.append((chapter, step, frames[-1]))
+    # The chapter with the most steps is the replay. Others only quote from it.
+    variety = Counter(chapter for chapter, _ in {outcome[:2] for outcome in outcomes})
+    found: dict[int, int] = {}
+    for _, step, frame in sorted(outcomes, key=lambda one: (one[2] not in stops, -variety[one[0]])):
+        found.setdefault(step, frame)
     return found
 
 

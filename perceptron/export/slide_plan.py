@@ -6,9 +6,10 @@ from perceptron.stage.timeline import Beat, Timeline
 
 
 class Slide(NamedTuple):
-    """A beat to stop on, after the quick beats that lead to it. `frames` count from the start of the film."""
+    """A beat to stop on, after the quick beats that lead to it. The ranges count from the start of the film."""
 
     beats: tuple[Beat, ...]
+    indices: range
     frames: range
 
     @property
@@ -24,6 +25,6 @@ def slides_of(timeline: Timeline, fps: float) -> list[Slide]:
         beats.append(beat)
         end += beat.frames(fps)
         if not beat.quick or number == len(timeline.beats):
-            slides.append(Slide(tuple(beats), range(first, end)))
+            slides.append(Slide(tuple(beats), range(number - len(beats), number), range(first, end)))
             beats, first = [], end
     return slides

@@ -22,7 +22,8 @@ _COLOURS = ("background", "card", "track", "text", "muted", "line", "update")
 
 def write_html(path: Path, output: Output) -> None:
     video, target = output.encoded(), output.target
-    path.write_bytes(deck(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title).encode())
+    page = deck(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title)
+    path.write_bytes(page.encode())
 
 
 def deck(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> str:
