@@ -16,7 +16,7 @@ _Piece = tuple[Array, str, float]
 
 
 def insect(kind: int, centre: XY, size: XY, colour: str, *, gait: float = 0, heading: float = 0) -> Picture:
-    """A beetle for +1, and a caterpillar for −1. `gait` counts strides, and `heading` turns it clockwise."""
+    """A beetle for +1, a caterpillar for −1, a stranger for 0. `gait` counts strides; `heading` turns it."""
     across, down = size[0] / 2, size[1] / 2
     place = across * cos(heading), across * sin(heading), -down * sin(heading), down * cos(heading), *centre
     shades = _shades(colour)
@@ -31,7 +31,7 @@ def _shades(colour: str) -> dict[str, str]:
 
 @cache
 def _forms(kind: int, pose: int) -> list[tuple[Curves, str, float]]:
-    pieces = (_beetle if kind > 0 else _caterpillar)(sin(tau * pose / _POSES))
+    pieces = (_caterpillar, _stranger, _beetle)[kind + 1](sin(tau * pose / _POSES))
     return [(Curves(curves), shade, width) for curves, shade, width in pieces]
 
 
@@ -58,6 +58,18 @@ def _beetle(stride: float) -> list[_Piece]:
         (_ovals([(0, 0.28)], 1, 0.72), "body", 0),
         (np.concatenate([seam, _ovals(spots, 0.12, 0.1)]), "dark", 0),
         (_ovals([(0.17, -0.87), (-0.17, -0.87)], 0.055, 0.045), "light", 0),
+    ]
+
+
+def _stranger(stride: float) -> list[_Piece]:
+    """A plain body, which could be either."""
+    rows = enumerate((-0.5, -0.17, 0.17, 0.5))
+    legs = [
+        [(0, y), (1.16 * side, 1.15 * y + 0.1 * stride * side * (-1) ** row)] for row, y in rows for side in (1, -1)
+    ]
+    return [
+        (np.concatenate([straight(np.array(legs)), _both([(0.15, -0.9), (0.45, -1.14)])]), "dark", 0.03),
+        (_ovals([(0, 0)], 1, 1), "body", 0),
     ]
 
 

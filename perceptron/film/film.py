@@ -32,7 +32,10 @@ class Film:
             yield picture, sum(count for _, count in same)
 
     def chapter_title(self, beat: Beat) -> str:
-        return self.stage.words(f"chapter.{beat.chapter}")
+        """The title of the chapter that this beat opens. A run's training may go on after another chapter."""
+        title = self.stage.words(f"chapter.{beat.chapter}")
+        first = next(one for one in self.timeline.beats if one.chapter == beat.chapter)
+        return title if first.name == beat.name else self.stage.words("label.continued", title=title)
 
     def _logo(self) -> Picture:
         logo, box = self.stage.theme.logo, self.stage.layout.logo

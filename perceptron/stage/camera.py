@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import cos, radians, sin
+from math import cos, pi, radians, sin
 
 import numpy as np
 
@@ -76,10 +76,13 @@ class Camera:
 
         # Mixing the window's size, not the scale, keeps one spot still, as a zoom does.
         across, up = (1 / mixed(1 / old, 1 / new) for old, new in zip(self.scale, other.scale, strict=True))
+        frame = Box(*map(mixed, self.frame, other.frame))
+        # Half tilted, the floor is as deep as ever and the sheet stands on it, so the camera backs off.
+        size = 1 - 0.2 * sin(pi * share) * min(1, abs(self.tilt - other.tilt) / 60)
         return Camera(
-            frame=Box(*map(mixed, self.frame, other.frame)),
+            frame=Box.around(frame.centre, frame.width * size, frame.height * size),
             centre=between(self.centre, other.centre, share),
-            scale=(across, up),
+            scale=(across * size, up * size),
             tilt=mixed(self.tilt, other.tilt),
             spin=mixed(self.spin, other.spin),
             ruled=(self if share < 0.5 else other).scale,

@@ -61,23 +61,27 @@ class Shot:
 
 def arrange(
     *parts: Part,
-    camera: Camera,
+    camera: Camera | None,
     weights: Weights | None = None,
     place: Place | None = None,
     focus: int | None = None,
     relief: Decimal | None = None,
 ) -> Verb:
-    """From whatever the last scene left to exactly these parts. What is already in place takes no time."""
+    """From whatever the last scene left to exactly these parts. What is already in place takes no time.
+
+    With no `camera`, it stays where it is.
+    """
 
     def bind(stage: Stage, start: State) -> Motion:
+        goal = camera or start.camera
         turning = wait(0) if weights is None else turn(weights, 1, place=place)
         if not any(part.opacity for part in start.parts):
-            start_at = at_once(camera=camera, weights=weights or start.weights, place=place)
+            start_at = at_once(camera=goal, weights=weights or start.weights, place=place)
             moving = in_turn(start_at, show(*parts))
         else:
             there = {part.name for part in start.parts}
             staying = [part for part in parts if part.name in there]
-            moving = in_turn(together(move_camera(camera, 1), turning, show(*staying, seconds=1)), show(*parts))
+            moving = in_turn(together(move_camera(goal, 1), turning, show(*staying, seconds=1)), show(*parts))
         scaled = wait(0) if relief is None else at_once(relief=relief)
         return in_turn(keep_only(*parts), scaled, at_once(focus=focus), moving)(stage, start)
 

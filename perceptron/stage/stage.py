@@ -10,14 +10,14 @@ from perceptron.data.numbers import ONE, ROUGH
 from perceptron.drawing.layout import Box, Layout
 from perceptron.drawing.theme import Theme
 from perceptron.stage.camera import Camera
-from perceptron.stage.places import Places, places_in
+from perceptron.stage.places import UNDER_PLOT, Places, places_in
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import Line, Spot, height
 from perceptron.story.words import Words
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights
 
-TILT, SPIN = 64, 16
+TILT, SPIN = 66, 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,13 @@ class Stage:
         """A lesson's usual camera."""
         return self.overhead(self.places.plot)
 
+    @cached_property
+    def wide(self) -> Camera:
+        """With nothing beside it, the floor takes the whole width."""
+        plot = self.places.plot
+        top = plot.top if self.layout.name in ("wide", "plane") else self.layout.content.top + UNDER_PLOT
+        return self.overhead(plot._replace(top=top, right=self.layout.content.right))
+
     def overhead(self, frame: Box, reach: Box | None = None, *, equal: bool | None = None) -> Camera:
         """A camera that shows the spots in `reach`, by default the whole view. With equal axes it shows more."""
         view, reach = self.facts.view, reach or Box(-1, -1, 1, 1)
@@ -64,10 +71,10 @@ class Stage:
         """The camera that shows heights. It frames the points, since a sheet over the whole view would dwarf them."""
         plot, spots = self.places.plot, self.facts.view.spots
         low, high = np.clip(spots.min(axis=0), -1, 0.9), np.clip(spots.max(axis=0), -0.9, 1)
-        size = np.maximum(high - low, 0.5) * 1.4
-        across = min(plot.width * 0.86, plot.height * 1.4)
+        size = np.maximum(high - low, 0.5) * 1.3
+        across = min(plot.width * 0.84, plot.height * 1.4)
         x, y = plot.centre
-        frame = Box.around((x - 30, min(y + 14, self.layout.lowest_words - 250)), across, across * 0.74)
+        frame = Box.around((x - 10, min(y + 14, self.layout.lowest_words - 250)), across, across * 0.74)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
 
@@ -79,7 +86,7 @@ class Stage:
             line = self.heights(weights, ROUGH.divide(ONE, size))
             peak = max(abs(height(line, corner)) for corner in corners)
             largest = max(largest, ROUGH.multiply(size, Decimal(peak)))
-        room = min(self.places.plot.height, self.places.plot.width) * 0.36
+        room = min(self.places.plot.height, self.places.plot.width) * 0.4
         return ROUGH.divide(Decimal(room), largest or ONE)
 
     def heights(self, weights: Weights, relief: Decimal) -> Line:

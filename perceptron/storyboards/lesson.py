@@ -1,27 +1,30 @@
-"""What the chapters of a lesson share: their parts, their two camera moves, and their way of speaking."""
+"""What the chapters of a lesson share: their parts, their recurring moves, and their way of speaking."""
 
 from collections.abc import Callable
 from typing import Any
 
+from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
-from perceptron.stage.verbs import Verb, at_once, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights
 
 Say = Callable[..., Phrase]
 
+_ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring
+
 
 def speaker(stage: Stage, section: str) -> Say:
     """Says a sentence of this section. One that has a form ending in "_insects" uses it for the article's data."""
 
-    def say(name: str, **values: Any) -> Phrase:
+    def say(name: str, /, **values: Any) -> Phrase:
         if stage.facts.insects and f"{name}_insects" in stage.words.table[section]:
             name += "_insects"
         return stage.words.phrase(f"{section}.{name}", **values)
@@ -31,7 +34,8 @@ def speaker(stage: Stage, section: str) -> Say:
 
 def ground(stage: Stage) -> list[Part]:
     """The points on their axes."""
-    return [Floor(), Grid(), Axes(), Points(lifelike=True), Key()]
+    # An insect needs no legend.
+    return [Floor(), Grid(), Axes(), Points(lifelike=True), *([] if stage.facts.insects else [Key()])]
 
 
 def small_neuron(stage: Stage) -> list[Part]:
@@ -41,6 +45,32 @@ def small_neuron(stage: Stage) -> list[Part]:
 def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     """The line among the points, with its weights and its mistakes. `steps` shows the place in the run too."""
     return [*ground(stage), Sides(), Boundary(), Marks(), *small_neuron(stage), Counter(steps=float(steps))]
+
+
+def close_ring(seconds: float = 0.5) -> Verb:
+    return in_turn(put(Ring(closed=0)), change(Ring, seconds, closed=1))
+
+
+def shake_mistakes(seconds: float = 1.4) -> Verb:
+    return in_turn(change(Marks, seconds, easing=ramp, shaken=1), change(Marks, 0, shaken=0))
+
+
+def light_dial(index: int | None) -> Verb:
+    return change(Neuron, 0.35, lit=tuple(float(dial == index) for dial in range(3)))
+
+
+def plot_aside(stage: Stage) -> Verb:
+    """The floor makes way for something large. It leaves where there is no room for both."""
+    if stage.places.small_plot:
+        return move_camera(stage.overhead(stage.places.small_plot), 1.5)
+    return together(*(change(kind, 0.6, opacity=0) for kind in _ON_THE_FLOOR))
+
+
+def plot_back(stage: Stage, *, ticks: bool = True) -> Verb:
+    visible = [change(kind, 1, opacity=1) for kind in _ON_THE_FLOOR if kind is not Points]
+    rest = [part for part in ground(stage) if isinstance(part, Key) or (ticks and isinstance(part, Axes))]
+    points = change(Points, 1, opacity=1, dim=0)
+    return together(move_camera(stage.home, 1.5), *visible, points, after(1.2, show(*rest)))
 
 
 def look_from_the_side(stage: Stage, *states: Weights, seconds: float = 2) -> Verb:

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from perceptron.drawing.shapes import ramp
-from perceptron.stage.parts.points import Marks
 from perceptron.stage.run_verbs import flip, turn, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, change, in_turn, put
 from perceptron.story.facts import Facts
+from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import look_down, look_from_the_side, speaker, whole_set
+from perceptron.storyboards.lesson import look_down, look_from_the_side, shake_mistakes, speaker, whole_set
 from perceptron.trace.neuron import Weights, negated
 
 _SEARCHED = 200
@@ -22,12 +20,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     return made_up(stage) if step is None else of_the_run(stage, step)
 
 
-def own_flip(facts: Facts) -> int | None:
-    """The run's first flip that shows the idea: its line is in sight, and it mends more than it breaks."""
+def own_flip(facts: Facts, after: int = -1) -> int | None:
+    """The first flip past this step that shows the idea: its line is in sight, and it mends more than it breaks."""
     trace = facts.trace
-    for step in trace.flips[:_SEARCHED]:
-        before, after = trace.after_update(step), trace.state(step)
-        if after.q < before.q and 2 * before.q > facts.count and facts.is_among_points(before.weights):
+    for step in within(trace.flips, after, trace.result.step - 1)[:_SEARCHED]:
+        before = trace.after_update(step)
+        if trace.state(step).q < before.q and 2 * before.q > facts.count and facts.is_among_points(before.weights):
             return step
     return None
 
@@ -55,10 +53,6 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     yield Shot("sign-flip.negate", [say("rocks"), _outcome(stage, weights)], flip(3.2), shake_mistakes())
     back = turn(weights, place=place)
     yield Shot("sign-flip.answer", say("back"), flip(1.6), back, look_down(stage))
-
-
-def shake_mistakes(seconds: float = 1.4) -> Verb:
-    return in_turn(change(Marks, seconds, easing=ramp, shaken=1), put(Marks()))
 
 
 def _outcome(stage: Stage, before: Weights) -> Phrase:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from perceptron.drawing.insects import insect
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, as_role, bowed, faded, marker, ramp, smooth, staggered
 from perceptron.drawing.text import CENTRE, paragraph, width, write
@@ -75,10 +74,7 @@ class Key(Part):
         for row, label in enumerate((1, -1)):
             colour, name = stage.theme.of_class(label), stage.facts.classes[label > 0]
             x, y = box.left + 34, box.top + pitch * (row + 0.5)
-            if stage.facts.insects:
-                picture += insect(label, (x, y), (28 if label > 0 else 12, 36), colour)
-            else:
-                picture.append(marker((x, y), 12, label, colour))
+            picture.append(marker((x, y), 12, label, colour))
             picture.append(write(name, (x + 36, y + 10), colour, 34, "name", room=box.right - x - 36))
         return as_role("key", picture)
 

@@ -50,6 +50,11 @@ class Neuron(Part):
     def wiring(self) -> Wiring:
         return _wiring(self.box, self.detail)
 
+    def value_place(self, index: int) -> XY:
+        """As the neuron shrinks, a weight goes around its dial, not across it."""
+        away = self.wiring.dial_radius + tween(16, 34, self.detail)
+        return along(self.wiring.dials[index], tween(pi, pi / 2, self.detail), away)
+
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, wiring, picture = stage.theme, self.wiring, Picture()
         for index in range(3 if stage.trace.has_bias else 2):
@@ -86,12 +91,10 @@ class Neuron(Part):
     def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Beside the dial of the small neuron, and under that of the large one."""
         wiring, colour = self.wiring, stage.theme.of_input(index)
-        (x, y), radius = wiring.dials[index], wiring.dial_radius
-        text = weight_text(stage, state, index)
-        size, room = tween(40, 46, self.detail), tween(x - radius - 16 - self.box.left, 300, self.detail)
-        # Around the dial, not across it.
-        away = along((x, y), tween(pi, pi / 2, self.detail), radius + tween(16, 32, self.detail))
-        at = away[0], away[1] + 0.3 * size
+        text, (x, y) = weight_text(stage, state, index), self.value_place(index)
+        size = tween(40, 46, self.detail)
+        room = tween(wiring.dials[index][0] - wiring.dial_radius - 16 - self.box.left, 300, self.detail)
+        at = x, y + 0.3 * size
         return [write(text, at, colour, size, "math", tween(RIGHT, CENTRE, self.detail), room, role=f"weight {index}")]
 
 

@@ -28,6 +28,7 @@ from perceptron.drawing.shapes import (
 from perceptron.stage.camera import Camera
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
+from perceptron.story.geometry import Line, height
 
 _COUNTS, _RADII = (16, 100, 400, 2_000, 10_000), (13, 8, 6, 3.8, 2.4)
 # Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
@@ -53,7 +54,9 @@ def radius_of(stage: Stage, camera: Camera) -> float:
 
 def insect_size(stage: Stage, camera: Camera, point: Point) -> XY:
     unit = _INSECT_SCALE * closeness(stage, camera)
-    return float(point[0]) * unit, float(point[1]) * unit
+    # They lie on the floor, and so look shorter from the side.
+    lying = ramp(camera.tilt, 0, 66)
+    return float(point[0]) * unit * (1 - 0.22 * lying), float(point[1]) * unit * (1 - 0.56 * lying)
 
 
 @lru_cache(maxsize=4)
@@ -149,6 +152,23 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
     if focus is not None:
         picture += faded(_point(part, stage, camera, focus, 1), part.focused * _inside(stage, camera, focus))
     return as_role("points", picture)
+
+
+def clear_place(stage: Stage, camera: Camera, near: XY, size: XY, line: Line | None = None, gap: float = 34) -> XY:
+    """The middle of a label of this size: beside a place, and off the points and the line if it can be."""
+    half, room = np.array(size) / 2, camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words))
+    ways = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.8, -0.8), (0.8, 0.8), (-0.8, -0.8), (-0.8, 0.8)])
+    tried = [near + way * (half + gap * far) for far in (1, 1.8, 3, 4.5) for way in ways]
+    places = np.array([room.inset(half[0] + 8, half[1] + 8).nearest(tuple(place)) for place in tried])
+    centres = in_sight(stage, camera)[1]
+    centres = np.vstack([centres[:: 1 + len(centres) // 500], [near] * 9])
+    reach = half + (gap - 2 if stage.facts.count <= FEW else 12)
+    cost = (np.abs(places[:, None] - centres) < reach).all(axis=2).sum(axis=1).astype(float)
+    if line:
+        heights = np.array([height(line, camera.spot_under(tuple(place))) for place in places])
+        cost += 2.5 * (np.abs(heights) < (half + 8) @ np.abs(np.divide(line[:2], camera.scale)))
+    x, y = places[np.argmin(cost + np.linalg.norm(places - near, axis=1) / 600)].tolist()
+    return x, y
 
 
 def mark(stage: Stage, at: XY, radius: float) -> Shape:

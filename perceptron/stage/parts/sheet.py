@@ -9,7 +9,7 @@ from perceptron.drawing.shapes import CIRCLE, XY, Picture, Shape, Stamps, faded,
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.points import FEW, in_sight
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import GRID, LINES, Part, State
+from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
 
 _RIBS = 8
@@ -73,7 +73,7 @@ def _half(
 class Stems(Part):
     """Each has its answer's colour. `first` grows the stem of the point in focus, and `grown` the rest."""
 
-    layer = LINES
+    layer = MARKS
     grown: float = 1
     first: float = 1
 
@@ -88,7 +88,7 @@ class Stems(Part):
         spots = stage.facts.view.spots[indices]
         heights = (spots @ (a, b) + c) * shares
         feet, tips = camera.many(spots), camera.many(spots, heights)
-        thick, picture = 4 if stage.facts.count <= FEW else 1.6, Picture()
+        thick, picture = 4.5 if stage.facts.count <= FEW else 1.6, Picture()
         for label, role in ((-1, "stems down"), (1, "stems up")):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)

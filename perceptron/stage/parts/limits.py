@@ -1,0 +1,106 @@
+"""What one line cannot settle: the many lines that are right, and the classes that no line parts."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+from perceptron.drawing.insects import insect
+from perceptron.drawing.shapes import Picture, between, cross, faded, marker, polygon, ramp, staggered, stroke, strokes
+from perceptron.stage.parts.boundary import area, ends_of
+from perceptron.stage.parts.points import insect_size, radius_of
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import GROUND, LINES, POINTS, Part, State
+from perceptron.stage.verbs import tween
+from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fan(Part):
+    """Other runs' lines. Each is drawn in turn as `spread` goes to 1. `voter` colours each by its answer there."""
+
+    layer = LINES
+    lines: tuple[Line, ...]
+    spread: float = 1
+    voter: Spot = (0, 0)
+    voted: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        opacity, picture = min(0.8, 3.6 / sqrt(len(self.lines))), Picture()
+        for order, line in enumerate(self.lines):
+            # The first few come slowly enough to be seen one by one.
+            share = staggered(self.spread, round(sqrt(order / len(self.lines)) * 100), 101, 0.16)
+            if share and (ends := ends_of(state.camera, line)):
+                has_voted = self.voted * len(self.lines) > order
+                colour = stage.theme.of_class(height(line, self.voter)) if has_voted else stage.theme.line
+                picture.append(stroke((ends[0], between(*ends, share)), colour, 2, opacity, "other line"))
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hulls(Part):
+    """A band drawn tight around each class: −1, then +1."""
+
+    layer = LINES
+    corners: tuple[tuple[Spot, ...], ...]
+    drawn: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        picture = Picture()
+        for order, (label, spots) in enumerate(zip((-1, 1), self.corners, strict=True)):
+            colour, share = stage.theme.of_class(label), ramp(self.drawn, 0.4 * order, 0.6 + 0.4 * order)
+            corners = [state.camera.at(spot) for spot in spots]
+            around = [*corners, corners[0]] if len(corners) != 2 else corners
+            whole, part = divmod(share * (len(around) - 1), 1)
+            way = [
+                *around[: int(whole) + 1],
+                between(around[int(whole)], around[min(int(whole) + 1, len(around) - 1)], part),
+            ]
+            picture += faded([polygon(corners, colour, 0.16)], ramp(share, 0.7, 1))
+            picture += faded([stroke(way, colour, 5, role="hull")], min(1, 20 * share))
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crosswise(Part):
+    """Four of the points, which go to `corners` as `moved` goes to 1. `judged` marks those that the line gets wrong."""
+
+    layer = POINTS
+    indices: tuple[int, ...]
+    corners: tuple[Spot, ...]
+    moved: float = 1
+    judged: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, data, picture = state.camera, stage.trace.dataset, Picture()
+        for index, corner in zip(self.indices, self.corners, strict=True):
+            spot, label = between(stage.spot_of(index), corner, self.moved), data.labels[index]
+            (x, y), colour = camera.at(spot), stage.theme.of_class(label)
+            if stage.facts.insects:
+                size = tween(insect_size(stage, camera, data.points[index]), (72 if label > 0 else 28, 100), self.moved)
+                picture += insect(label, (x, y), size, colour, gait=5 * self.moved)
+            else:
+                picture.append(marker((x, y), tween(radius_of(stage, camera), 26, self.moved), label, colour))
+            if height(stage.facts.line(state.weights), spot) * label < 0:
+                picture += faded([cross((x + 54, y - 46), 13, stage.theme.text, "mark")], self.judged)
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class TwoLines(Part):
+    """The line on screen keeps its place, and a second one leaves it for `other` as `parted` goes to 1.
+
+    The answer is +1 only between them.
+    """
+
+    layer = GROUND
+    other: Line
+    parted: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, theme, first = state.camera, stage.theme, stage.facts.line(state.weights)
+        # It comes in from the floor's far edge, so that the +1 side narrows to a band.
+        a, b, _ = self.other
+        far = a, b, -min(a * u + b * v for u, v in camera.window)
+        second: Line = tween(far, self.other, self.parted)
+        ends = ends_of(camera, second)
+        cut = area(camera, positive_side(opposite(second), positive_side(first, camera.window)), theme.negative_side)
+        return [*cut, *([strokes([ends], theme.line, 13, 0.16), stroke(ends, theme.line, 5)] if ends else [])]

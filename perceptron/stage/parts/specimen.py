@@ -1,0 +1,98 @@
+"""One object in close-up: how it is measured, and how its two numbers find its point."""
+
+from dataclasses import dataclass
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.insects import insect
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, Picture, as_role, between, dashed, faded, marker, ramp, strokes
+from perceptron.drawing.text import centred, width
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.floor import ticks_above
+from perceptron.stage.parts.points import FEW, insect_size, radius_of
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import LINES, MARKS, Part, State
+
+_JAW = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Specimen(Part):
+    """An insect or a marker that fills `box`. It is grey, and of no class, until `known` reaches 1."""
+
+    layer = MARKS
+    box: Box
+    label: int
+    known: float = 1
+    gait: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        known = self._body(stage, self.label, stage.theme.of_class(self.label))
+        unknown = self._body(stage, 0, stage.theme.muted)
+        if self.box.height > 50:
+            unknown.append(centred("?", self.box.centre, stage.theme.card, self.box.height * 0.5, "bold"))
+        return [*faded(unknown, ramp(self.known, 1, 0.4)), *as_role("specimen", faded(known, ramp(self.known, 0, 0.6)))]
+
+    def _body(self, stage: Stage, label: int, colour: str) -> Picture:
+        if stage.facts.insects:
+            return insect(label, self.box.centre, (self.box.width, self.box.height), colour, gait=self.gait)
+        return [marker(self.box.centre, self.box.width / 2, label, colour)]
+
+
+def box_on_floor(stage: Stage, camera: Camera, point: Point, *, new: bool = False) -> Box:
+    """The room that a point takes among the others. A new one must stand out in a crowd."""
+    at = camera.at(stage.facts.view.spot(point))
+    if stage.facts.insects:
+        across, down = insect_size(stage, camera, point)
+        return Box.around(at, min(max(abs(across), 10), 110), min(max(abs(down), 24), 130))
+    radius = max(radius_of(stage, camera), 13 * (new and stage.facts.count > FEW))
+    return Box.around(at, 2 * radius, 2 * radius)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calipers(Part):
+    """Along the bottom and the left of `box`, `gap` away from it. They open as `opened` goes to 1."""
+
+    layer = MARKS
+    box: Box
+    gap: XY = (0, 0)
+    opened: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        box, picture = self.box, Picture()
+        below, beside = box.bottom + self.gap[1], box.left - self.gap[0]
+        bars = ((box.left, below), (box.right, below)), ((beside, box.bottom), (beside, box.top))
+        for index, (start, end) in enumerate(bars):
+            share = ramp(self.opened, 0.45 * index, 0.55 + 0.45 * index)
+            end, (across, down) = between(start, end, share), (_JAW * index, _JAW * (1 - index))
+            jaws = [((x - across, y - down), (x + across, y + down)) for x, y in (start, end)]
+            picture += faded([strokes([(start, end), *jaws], stage.theme.of_input(index), 5)], min(1, 9 * share))
+        return as_role("calipers", picture)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guides(Part):
+    """From each axis to a point, in the colours of its two numbers."""
+
+    layer = LINES
+    point: Point
+    drawn: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        at = state.camera.at(stage.facts.view.spot(self.point))
+        feet = _feet(stage, state.camera, at)
+        ends = [between(foot, at, self.drawn) for foot in feet]
+        return [dashed(feet[index], ends[index], stage.theme.of_input(index), 3, role="guide") for index in (0, 1)]
+
+
+def _feet(stage: Stage, camera: Camera, at: XY) -> tuple[XY, XY]:
+    frame = camera.frame
+    return (at[0], frame.top if ticks_above(stage, camera) else frame.bottom), (frame.left, at[1])
+
+
+def places_on_axes(stage: Stage, camera: Camera, point: Point, size: float) -> tuple[XY, XY]:
+    """Where a point's two numbers stand when they take the ticks' place."""
+    (x, y), (left, level) = _feet(stage, camera, camera.at(stage.facts.view.spot(point)))
+    half = width(stage.facts.coordinate(point, 1), size, "math") / 2
+    beside = max(left - half - 20, stage.layout.content.left + half)
+    return (x, y + (-34 if ticks_above(stage, camera) else 36)), (beside, min(level, stage.layout.lowest_words - 24))

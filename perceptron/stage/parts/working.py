@@ -1,0 +1,154 @@
+"""One point's sum being worked out: through the neuron, and at the tip of its stem."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate
+from math import pi
+
+from perceptron.data.numbers import EXACT, ONE, ZERO, canonical
+from perceptron.drawing.insects import insect
+from perceptron.drawing.shapes import (
+    Picture,
+    along,
+    between,
+    bowed,
+    disc,
+    faded,
+    marker,
+    ramp,
+    smooth,
+    staggered,
+)
+from perceptron.drawing.text import centred, width
+from perceptron.stage.parts.labels import Label
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.sheet import tip_of
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import WORDS, Part, State
+from perceptron.stage.verbs import tween
+from perceptron.story.figures import short
+from perceptron.trace.neuron import Weights
+
+INPUT_TAGS = "input 0", "input 1", "input 2"
+
+
+def terms_of(stage: Stage, weights: Weights, index: int) -> list[Decimal]:
+    """Each input of a point, times its weight."""
+    inputs = (*stage.trace.judge.points[index], ONE)[: 2 + stage.trace.has_bias]
+    return [EXACT.multiply(weight, value) for weight, value in zip(weights, inputs, strict=False)]
+
+
+def total_of(terms: list[Decimal]) -> Decimal:
+    return list(accumulate(terms, EXACT.add, initial=ZERO))[-1]
+
+
+def input_text(stage: Stage, index: int, axis: int) -> str:
+    """A point's number as the neuron gets it."""
+    point = stage.trace.dataset.points[index]
+    if not stage.trace.scaling:
+        return stage.facts.coordinate(point, axis)
+    value = stage.trace.as_input(point)[axis]
+    return stage.words.about(canonical(short(value, 2)), value)
+
+
+def sum_text(stage: Stage, state: State, value: Decimal, digits: int = 3) -> str:
+    shown = canonical(short(value, digits - state.moving))
+    return stage.words.number(shown) if state.moving else stage.words.about(shown, value)
+
+
+def colour_of(stage: Stage, value: Decimal) -> str:
+    return stage.theme.of_class(1 if value > 0 else -1) if value else stage.theme.text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Products(Part):
+    """In the large neuron, copies of the inputs pass their dials, and the products slide into the body in turn."""
+
+    layer = WORDS
+    multiplied: float = 1
+    added: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        neuron = state.find(Neuron)
+        if not neuron or state.focus is None:
+            return []
+        terms, wiring, picture = terms_of(stage, state.weights, state.focus), neuron.wiring, Picture()
+        # With terms that nearly cancel, three digits of each would not add up to the sum.
+        digits = min(7, 3 + max(0, max(term.adjusted() for term in terms) - (total_of(terms) or ONE).adjusted() - 1))
+        shares = [ramp(self.added * len(terms), index, index + 1) for index in range(len(terms))]
+        for index, term in enumerate(terms):
+            colour, (x, y) = stage.theme.of_input(index), wiring.dials[index]
+            share = staggered(self.multiplied, index, len(terms), 0.55)
+            if (source := state.find(Label, INPUT_TAGS[index])) and 0 < share < 0.5:
+                copy = centred(source.text, between(source.at, (x, y), 2 * share), colour, source.size, "math")
+                picture += faded([copy], min(ramp(share, 0.08, 0.2), ramp(share, 0.45, 0.32)))
+            rest = (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2, y + (-38, -38, 42)[index]
+            at = between(between((x, y), rest, ramp(share, 0.5, 1)), wiring.body, smooth(shares[index]))
+            room = wiring.body[0] - wiring.body_radius - x - wiring.dial_radius
+            product = centred(sum_text(stage, state, term, digits), at, colour, 52, "math", room + 60, f"term {index}")
+            picture += faded([product], min(ramp(share, 0.6, 0.8), ramp(shares[index], 0.75, 0.5)))
+        if arrived := sum(share >= 0.75 for share in shares):
+            picture += _in_body(stage, state, neuron, total_of(terms[:arrived]))
+        return picture
+
+
+def _in_body(stage: Stage, state: State, neuron: Neuron, value: Decimal) -> Picture:
+    room = 1.75 * neuron.wiring.body_radius
+    return [centred(sum_text(stage, state, value), neuron.wiring.body, colour_of(stage, value), 58, "math", room)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Total(Part):
+    """The sum of the point in focus. `sent` takes it from the neuron to the point, and `stem` along its stem."""
+
+    layer = WORDS
+    sent: float = 1
+    stem: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if state.focus is None:
+            return []
+        value, neuron = total_of(terms_of(stage, state.shown, state.focus)), state.find(Neuron)
+        text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
+        x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
+        half = width(text, 44, "math") / 2
+        side = 1 if foot[0] + 2 * half + 60 < stage.places.plot.right else -1
+        at = x + side * (half + tween(48, 20, self.stem)), min(y, stage.layout.lowest_words - 24)
+        size: float = 44
+        if neuron and self.sent < 1:
+            large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
+            at, size = bowed(neuron.wiring.body, at, self.sent), tween(large, size, self.sent)
+        return [centred(text, at, colour_of(stage, value), size, "math", role="sum")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lamp(Part):
+    """The neuron's answer for the point in focus. A pulse brings it as `lit` goes to 1."""
+
+    layer = WORDS
+    lit: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        neuron = state.find(Neuron)
+        if not neuron or state.focus is None:
+            return []
+        wiring, theme = neuron.wiring, stage.theme
+        label, radius = stage.trace.judge.verdict(state.weights, state.focus).answer, wiring.lamp_radius
+        picture = faded([centred("?", wiring.lamp, theme.muted, 56)], 1 if label is None else ramp(self.lit, 0.6, 0.45))
+        if label is None:
+            return picture
+        colour, shown = theme.of_class(label), smooth(self.lit, 0.55, 1)
+        if 0 < self.lit < 0.55:
+            ends = along(wiring.body, 0, wiring.body_radius), along(wiring.lamp, pi, radius)
+            picture.append(disc(between(*ends, self.lit / 0.55), 11, colour))
+        icon = [marker(wiring.lamp, 0.42 * radius * shown, label, colour)]
+        if stage.facts.insects:
+            icon = insect(
+                label, wiring.lamp, ((0.85 if label > 0 else 0.36) * radius * shown, 1.25 * radius * shown), colour
+            )
+        room = 2 * (stage.layout.page.right - 12 - wiring.lamp[0])
+        name = centred(
+            stage.facts.classes[label > 0], along(wiring.lamp, pi / 2, radius + 38), colour, 42, "name", room
+        )
+        glow = [disc(wiring.lamp, radius, colour, 0.2), disc(wiring.lamp, radius, colour, width=5, role="lamp")]
+        return picture + faded([*glow, *icon, name._replace(role="answer")], shown)

@@ -1,0 +1,85 @@
+"""A stranger is measured, lands on the floor, and takes the class of its side."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+import numpy as np
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.layout import Box
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.labels import Key, Label
+from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
+from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
+from perceptron.story.facts import Facts
+from perceptron.story.words import Phrase
+from perceptron.storyboards.lesson import ground, plot_aside, plot_back, small_neuron, speaker
+from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
+
+# The article's own example.
+_STRANGE_INSECT = Decimal(35), Decimal(40)
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
+    point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
+    room = stage.places.large
+    box = close_up(stage, point, room)
+    parts = *ground(stage), Sides(), Boundary()
+    setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
+    aside = together(hide(Key), change(Axes, 0.4, ticks=0, names=0), plot_aside(stage))
+    enter = put(Specimen(box=_lower(box), label=trace.classify(point), known=0, opacity=0))
+    walk = change(Specimen, 1.6, box=box, gait=4, opacity=1)
+    yield Shot(
+        "classify.stranger", say("stranger"), together(aside, after(0.8, enter, walk)), setting=setting, think=THINK
+    )
+
+    land = change(Specimen, 1.5, box=box_on_floor(stage, stage.home, point, new=True), gait=7)
+    back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, ticks=False), land)
+    found = together(draw_guides(point, 0.8), after(0.6, change(Specimen, 0.6, known=1)))
+    verbs = measure(stage, point, box, room), together(back, send_to_axes(stage, stage.home, point, 1.5)), found
+    yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.9)
+
+    if others:
+        drops = (
+            after(3 * order / len(others), drop(stage, stage.home, one, f"new {order}"))
+            for order, one in enumerate(others)
+        )
+        axes = together(hide(Label, Guides), show(Axes(), *small_neuron(stage)))
+        yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
+
+
+def drop(stage: Stage, camera: Camera, point: Point, tag: str, *, known: float = 1) -> Verb:
+    """A new point comes down onto the floor, and takes its class."""
+    box = box_on_floor(stage, camera, point, new=True)
+    above = Box.around(box.centre, 3 * box.width, 3 * box.height)
+    stranger = Specimen(tag=tag, box=above, label=stage.trace.classify(point), known=0, opacity=0)
+    fall = change(Specimen, 0.8, tag=tag, box=box, opacity=1, gait=2)
+    return in_turn(put(stranger), fall, change(Specimen, 0.5, tag=tag, known=known))
+
+
+def _lower(box: Box) -> Box:
+    return Box.around((box.centre[0], box.centre[1] + 100), box.width, box.height)
+
+
+def _verdict(stage: Stage, point: Point) -> Phrase:
+    trace, facts = stage.trace, stage.facts
+    side = trace.judge.side(facts.result, trace.as_input(point))
+    return speaker(stage, "classify")("verdict" if side else "on_line", name=facts.classes[trace.classify(point) > 0])
+
+
+def _free_point(facts: Facts) -> Point:
+    """A round point near the +1 class, but clear of the data and of the line."""
+    spots = facts.view.spots
+    free = list(dict.fromkeys(facts.view.point((u / 10, v / 10)) for u in range(-8, 9) for v in range(-8, 9)))
+    places = np.array([facts.view.spot(point) for point in free])
+    room = np.linalg.norm(places[:, None] - spots[:: 1 + len(spots) // 2000], axis=2).min(axis=1)
+    away = np.linalg.norm(places - spots[facts.labels > 0].mean(axis=0), axis=1)
+    a, b, c = facts.line(facts.result)
+    depth = places @ (a, b) + c
+    return free[int(np.argmin(away + 20 * np.maximum(0, 0.16 - room) + 20 * np.maximum(0, 0.12 - depth)))]

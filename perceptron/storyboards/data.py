@@ -1,0 +1,125 @@
+"""A line finds its way between two classes. Then one object is measured, and becomes a point."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from perceptron.data.numbers import ZERO
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.floor import Axes, Floor, Grid
+from perceptron.stage.parts.labels import Label
+from perceptron.stage.parts.points import Points, clear_place
+from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
+from perceptron.stage.run_verbs import turn
+from perceptron.stage.shots import Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.story.facts import Facts
+from perceptron.story.stops import stops_between
+from perceptron.storyboards.lesson import ground, speaker
+from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
+from perceptron.trace.neuron import Weights, negated
+
+_SWINGS = 4
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    say, facts = speaker(stage, "data"), stage.facts
+    wide, index = _wide_camera(stage), _typical(facts)
+    swings, point = _swings(facts), stage.trace.dataset.points[index]
+    setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
+    gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, _name_the_classes(stage, wide)))
+    yield Shot("data.kinds", say("kinds", first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
+
+    appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
+    hunt = say("hunts" if stage.trace.result.q else "finds")
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), rest=0.7)
+
+    box = close_up(stage, point, stage.layout.content)
+    yield Shot("data.how", say("how"), change(Boundary, 0.7, drawn=0), _single_out(stage, wide, index, box), think=0.8)
+    yield Shot("data.numbers", say("numbers"), measure(stage, point, box, stage.layout.content))
+    yield Shot("data.point", say("point"), *_find_the_point(stage, index))
+    yield Shot("data.everyone", say("everyone", n=facts.count), _bring_the_rest(stage))
+
+
+def _wide_camera(stage: Stage) -> Camera:
+    frame = stage.layout.content.inset(10, 10)
+    camera = stage.overhead(frame, equal=False)
+    return replace(camera, scale=(min(camera.scale[0], 1.6 * camera.scale[1]), camera.scale[1]))
+
+
+def _typical(facts: Facts) -> int:
+    """The point of the +1 class that is nearest to its middle, and has two different numbers if it can."""
+    indices = np.flatnonzero(facts.labels > 0)
+    spots = facts.view.spots[indices]
+    nearest = indices[np.argsort(np.linalg.norm(spots - spots.mean(axis=0) - (0, 0.25 * facts.insects), axis=1))]
+    return int(next((i for i in nearest[:9] if len(set(facts.trace.dataset.points[i])) == 2), nearest[0]))
+
+
+def _swings(facts: Facts) -> list[Weights]:
+    """A few of the run's lines, and last its result. They have no sides here, so each takes the shorter way round."""
+    trace = facts.trace
+    steps = [0, *stops_between(facts, 0, trace.result.step, 3 * _SWINGS)]
+    seen = [weights for weights in (trace.state(step).weights for step in steps) if facts.is_among_points(weights)]
+    lines = list(dict.fromkeys([facts.specimen, *seen]))
+    lines = lines[:: 1 + (len(lines) - 1) // _SWINGS] + [facts.result] * facts.shows(facts.result)
+    for index in range(1, len(lines)):
+        if np.dot(facts.line(lines[index - 1]), facts.line(lines[index])) < 0:
+            lines[index] = negated(lines[index])
+    return lines
+
+
+def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
+    labels, everyone = [], stage.facts.view.spots.mean(axis=0)
+    for label, name in zip((-1, 1), stage.facts.classes, strict=True):
+        middle = stage.facts.view.spots[stage.facts.labels == label].mean(axis=0)
+        u, v = (middle + 0.6 * (middle - everyone) + (0, 0.12 * label)).tolist()
+        room = min(width(name, 52, "name"), camera.frame.width * 0.45)
+        at = clear_place(stage, camera, camera.at((u, v)), (room, 56), gap=52)
+        colour = stage.theme.of_class(label)
+        labels.append(Label(tag=f"class {label}", text=name, at=at, colour=colour, size=52, style="name", room=room))
+    return show(*labels, seconds=0.6)
+
+
+def _single_out(stage: Stage, camera: Camera, index: int, box: Box) -> Verb:
+    data = stage.trace.dataset
+    specimen = Specimen(box=box_on_floor(stage, camera, data.points[index]), label=data.labels[index])
+    swap = in_turn(hide(Boundary, seconds=0), at_once(focus=index), put(specimen, Points(lifelike=True, focused=0)))
+    return in_turn(swap, together(hide(Points, seconds=0.7), change(Specimen, 1.4, box=box, gait=3)))
+
+
+def _find_the_point(stage: Stage, index: int) -> list[Verb]:
+    """An insect steps into the corner of the axes, where its calipers lie along them."""
+    point, camera = stage.trace.dataset.points[index], _measuring_camera(stage)
+    axes = in_turn(at_once(camera=camera), show(Floor(), Grid(), Axes(ticks=0, names=0), seconds=0.8))
+    moves = [hide_names(), axes, send_to_axes(stage, camera, point)]
+    if stage.facts.insects:
+        x, y = camera.at(stage.spot_of(index))
+        corner = Box(camera.frame.left, y, x, camera.frame.bottom)
+        moves += [change(Specimen, 1.4, box=corner, gait=6), change(Calipers, 1.4, box=corner, gap=(0, 0))]
+    landing = change(Specimen, 1, box=box_on_floor(stage, camera, point))
+    return [together(*moves), together(draw_guides(point), after(0.5, landing))]
+
+
+def _measuring_camera(stage: Stage) -> Camera:
+    if not stage.facts.insects:
+        return stage.home
+    view, plot = stage.facts.view, stage.places.plot
+    frame = plot._replace(bottom=min(plot.bottom, stage.layout.lowest_words - 80))
+    (left, low), (right, high) = view.spot((ZERO, ZERO)), view.spot((Decimal(46), Decimal(62)))
+    across, up = stage.overhead(frame, Box(left, low, right, high), equal=True).scale
+    return Camera(frame, (left + frame.width / 2 / across, low + frame.height / 2 / up), (across, up))
+
+
+def _bring_the_rest(stage: Stage) -> Verb:
+    swap = in_turn(hide(Specimen, seconds=0), put(Points(lifelike=True, arrived=0)))
+    others = change(Points, 2.8, easing=ramp, arrived=1)
+    axes = after(0.5, show(*(part for part in ground(stage) if not isinstance(part, Points)), seconds=0.8))
+    camera = after(0.4, move_camera(stage.home, 1.8))
+    return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.7, others), axes), at_once(focus=None))

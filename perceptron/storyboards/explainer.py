@@ -1,0 +1,123 @@
+"""The whole lesson. The flip and the vertical line are told when the run meets them."""
+
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+
+from perceptron.messages import note
+from perceptron.stage.parts.points import Ring
+from perceptron.stage.run_verbs import fast_forward, flip_of, sample, update, updated
+from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import Motion, Verb, at_once, hide, in_turn, wait
+from perceptron.story.stops import within
+from perceptron.story.words import Phrase
+from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
+from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
+from perceptron.storyboards.landing import landing
+from perceptron.storyboards.lesson import close_ring, look_down, speaker, whole_set
+
+_SWEEP_SECONDS = 4.5
+_MOST_PICKS = 3
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    yield from _chapters(stage, budget, {"data": data, "neuron": neuron, "line": line})
+    yield from _training(stage, budget)
+    yield from _chapters(stage, budget, {"classify": classify, "many-lines": many_lines, "summary": summary})
+
+
+def _chapters(stage: Stage, budget: Budget, storyboards: dict[str, ModuleType]) -> Iterator[Shot]:
+    for name, storyboard in storyboards.items():
+        try:
+            yield from [] if name in budget.without else list(storyboard.shots(stage, budget))
+        except FalseForTrace as reason:
+            note(f"The {name} chapter is left out: {reason}.")
+
+
+def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    trace, facts, seconds = stage.trace, stage.facts, _SWEEP_SECONDS * min(budget.detail, 6)
+    fix = step_to_explain(facts)
+    flip = None if "sign-flip" in budget.without else sign_flip.own_flip(facts, (fix or 1) - 1)
+    upright = None if "vertical" in budget.without else vertical.own_vertical(facts, fix or 0)
+    at = fix or 0
+    yield _start(stage, fix)
+    if fix:
+        yield from one_fix(stage, fix)
+
+    for step in sorted({flip or 0, upright or 0} - {0}):
+        if step == upright:
+            yield from _on_to(stage, "vertical", at, step - 1, seconds)
+            yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
+            at = step
+        if step == flip:
+            yield _into_trouble(stage, at, step, seconds)
+            yield from sign_flip.of_the_run(stage, step)
+            at = step
+    yield from landing(stage, at, in_turn(_back_to_the_run(stage), _flip_if_due(stage)), seconds)
+
+    can_flip = trace.settings and trace.settings.flip != "never"
+    if can_flip and not flip and "sign-flip" not in budget.without:
+        yield from sign_flip.made_up(stage)
+    if not upright and "vertical" not in budget.without:
+        yield from vertical.standing_up(stage, vertical.made_up(facts))
+
+
+def _start(stage: Stage, fix: int | None) -> Shot:
+    """The first weights, and the steps before the one that is explained."""
+    say, trace = speaker(stage, "fix"), stage.trace
+    parts = whole_set(stage, steps=True)
+    setting = arrange(*parts, camera=stage.home, weights=trace.start.weights, place=updated(trace, 0))
+    drawn = trace.settings and not trace.settings.start
+    said = [say("random" if drawn else "given" if any(trace.start.weights) else "zeros")]
+    verbs = [flip_of(trace, 0)]
+    if fix and within(trace.updates, 0, fix - 1):
+        said.append(say("skips"))
+        verbs.append(fast_forward(0, fix - 1, 2.5, flips=0))
+    elif fix:
+        said.append(say("picks"))
+        verbs += [_pick(stage, step) for step in range(max(1, fix - _MOST_PICKS), fix)]
+    return Shot("training.start", said, *verbs, setting=setting)
+
+
+def _pick(stage: Stage, step: int) -> Verb:
+    return in_turn(sample(stage.trace, step), close_ring(), wait(0.4), hide(Ring), at_once(place=Place(step)))
+
+
+def _back_to_the_run(stage: Stage) -> Verb:
+    """From a close-up, or from the sheet, to the usual set."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        camera = look_down(stage, 1.4) if start.camera.tilt else pull_back(stage)
+        parts = arrange(*whole_set(stage, steps=True), camera=stage.home)
+        return in_turn(camera, parts)(stage, start)
+
+    return bind
+
+
+def _flip_if_due(stage: Stage) -> Verb:
+    def bind(stage: Stage, start: State) -> Motion:
+        due = start.place and start.place.phase == "updated"
+        return (flip_of(stage.trace, start.place.step) if start.place and due else wait(0))(stage, start)
+
+    return bind
+
+
+def _on_to(stage: Stage, chapter: str, at: int, last: int, seconds: float) -> Iterable[Shot]:
+    updates = within(stage.trace.updates, at, last)
+    setting = in_turn(_back_to_the_run(stage), _flip_if_due(stage))
+    sweep = fast_forward(at, last, min(seconds, 0.9 * len(updates)))
+    return [Shot(f"{chapter}.onward", speaker(stage, "fix")("onward"), sweep, setting=setting)]
+
+
+def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Shot:
+    """Up to the update after which the run flips."""
+    say, trace = speaker(stage, "fix"), stage.trace
+    said: list[Phrase] = [say("again")] if step > at else []
+    said.append(say("hurts" if trace.moment(step).q > trace.state(step - 1).q else "trouble"))
+    verbs: list[Verb] = []
+    if step > at:
+        updates = within(trace.updates, at, step - 1)
+        sweep = fast_forward(at, step - 1, min(seconds, 1.1 * len(updates)), flips=0)
+        verbs = [_flip_if_due(stage), sweep, sample(trace, step), close_ring(), update(trace, step, 1.4), hide(Ring)]
+    return Shot("training.trouble", said, *verbs, setting=_back_to_the_run(stage))

@@ -1,0 +1,158 @@
+"""One update in close-up: the sum crosses zero as the line crosses the point."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate
+from math import hypot
+
+from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Ghost
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.labels import Counter, Key, Label
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.number_line import NumberLine
+from perceptron.stage.parts.points import Points, clear_place
+from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of
+from perceptron.stage.run_verbs import sample, update
+from perceptron.stage.shots import THINK, Shot
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, show, together
+from perceptron.story.facts import Facts, with_weight
+from perceptron.story.geometry import segment, visible_change
+from perceptron.story.words import Phrase
+from perceptron.storyboards.lesson import close_ring, light_dial, speaker
+from perceptron.trace.neuron import Weights
+
+_SEARCHED = 40
+
+
+def step_to_explain(facts: Facts) -> int | None:
+    """The early update that shows the idea best: its line is in sight, moves, and ends by putting its point right."""
+    trace = facts.trace
+
+    def worth(step: int) -> tuple[bool, ...]:
+        index, before, after = (
+            trace.steps[step - 1].point or 0,
+            trace.state(step - 1).weights,
+            trace.moment(step).weights,
+        )
+        in_sight = facts.shows(before) and facts.shows(after)
+        moves = visible_change(facts.line(before), facts.line(after)) > 0.04
+        on_line = not trace.judge.side(before, trace.judge.points[index])
+        return in_sight, moves, not on_line and trace.judge.verdict(after, index).right
+
+    steps = [step for step in trace.updates[:_SEARCHED] if (verdict := trace.verdict(step)) and not verdict.right]
+    # The last update is kept for the landing, unless it is the only one.
+    steps = [step for step in steps if step < trace.result.step] or steps[:1]
+    return max(steps, key=worth, default=None)
+
+
+def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
+    say, trace = speaker(stage, "fix"), stage.trace
+    index, before = trace.steps[step - 1].point or 0, trace.state(step - 1).weights
+    side, label = trace.judge.side(before, trace.judge.points[index]), trace.dataset.labels[index]
+    trials, camera = _trials(stage, step), _close_camera(stage, step)
+
+    push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.8))
+    said = say("mistake" if side else "on_line")
+    yield Shot("training.mistake", said, sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step))
+
+    lay = in_turn(show(_number_line(stage, step, trials)), change(NumberLine, 3.6, easing=ramp, laid=1))
+    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), lay)
+
+    ask = say("ask_up" if label > 0 else "ask_down")
+    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK)
+
+    if trials and trace.settings:
+        ghosts = (_try(stage, weights, order, len(trials)) for order, weights in enumerate(trials))
+        said = say("trials", rate=trace.settings.learning_rate)
+        yield Shot("training.trials", said, change(NumberLine, 0.3, wanted=0), *ghosts)
+
+    chosen = trace.steps[step - 1].weight
+    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), light_dial(chosen))
+    trail = show(Ghost(tag="before", weights=before), seconds=0)
+    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3), rest=0.9)
+
+
+def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
+    """What the article's rule would do if chance chose each weight. Other rules have no choice to make."""
+    trace, now = stage.trace, stage.trace.steps[step - 1]
+    if now.weight is None or now.point is None or not trace.settings:
+        return ()
+    before, rate = trace.state(step - 1).weights, trace.settings.learning_rate
+    inputs = (*trace.judge.points[now.point], ONE)[: 2 + trace.has_bias]
+    signs = [trace.dataset.labels[now.point] * (1 if value >= 0 else -1) for value in inputs]
+    return tuple(with_weight(before, i, EXACT.fma(sign, rate, before[i])) for i, sign in enumerate(signs))
+
+
+def _try(stage: Stage, weights: Weights, order: int, count: int) -> Verb:
+    ghost = show(Ghost(tag=f"trial {order}", weights=weights, colour=stage.theme.of_input(order)), seconds=0.8)
+    return together(light_dial(order), ghost, change(NumberLine, 1.1, easing=ramp, tried=(order + 1) / count))
+
+
+def _close_camera(stage: Stage, step: int) -> Camera:
+    """As near to the point as keeps the line in sight, before and after."""
+    trace, spot = stage.trace, stage.spot_of(stage.trace.steps[step - 1].point or 0)
+    lines = [stage.facts.line(weights) for weights in (trace.state(step - 1).weights, trace.moment(step).weights)]
+    across, up = stage.home.scale
+    frame = stage.places.short_plot
+    clear = min(frame.bottom, stage.layout.lowest_words)
+    for zoom in (3, 2.2, 1.6, 1.2, 0.9, 0.6):
+        centre = spot[0], spot[1] - (frame.bottom - clear) / 2 / (up * zoom)
+        camera = Camera(frame, centre, (across * zoom, up * zoom))
+        inner = Camera(Box.around((0, 0), frame.width * 0.7, (clear - frame.top) * 0.7), spot, camera.scale)
+        if all(segment(line, inner.window) or not hypot(*line[:2]) for line in lines):
+            break
+    return camera
+
+
+def _show_inputs(stage: Stage, camera: Camera, step: int) -> Verb:
+    """Beside the point, on the side that the line does not come from."""
+    index, line = stage.trace.steps[step - 1].point or 0, stage.facts.line(stage.trace.state(step - 1).weights)
+    texts = [input_text(stage, index, axis) for axis in (0, 1)]
+    first, second = (width(text, 44, "math") for text in texts)
+    at = camera.at(stage.spot_of(index))
+    x, y = clear_place(stage, camera, at, (first + second + 28, 48), line, gap=74)
+    places = (x - second / 2 - 14, y), (x + first / 2 + 14, y)
+    colours = stage.theme.x_input, stage.theme.y_input
+    return show(*(Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=44) for i in (0, 1)))
+
+
+def _number_line(stage: Stage, step: int, trials: tuple[Weights, ...]) -> NumberLine:
+    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
+    states = trace.state(step - 1).weights, trace.moment(step).weights, *trials
+    ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
+    room = ROUGH.multiply(ROUGH.subtract(max(ends), min(ends)) or ONE, Decimal("0.09"))
+    box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
+    return NumberLine(
+        box=box, low=ROUGH.subtract(min(ends), room), high=ROUGH.add(max(ends), room), laid=0, trials=trials
+    )
+
+
+def _outcome(stage: Stage, step: int) -> list[Phrase]:
+    say, trace, facts = speaker(stage, "fix"), stage.trace, stage.facts
+    now, before = trace.steps[step - 1], trace.state(step - 1).weights
+    index = now.point or 0
+    label, point = trace.dataset.labels[index], trace.judge.points[index]
+    who = "chance" if now.weight is not None else "all" if trace.settings else "loop"
+    old, new = (sum(terms_of(stage, weights, index)) * label for weights in (before, now.weights))
+    crosses = trace.judge.side(before, point) * trace.judge.side(now.weights, point) < 0
+    if new < old:
+        effect = "backward"
+    elif crosses and facts.shows(before) and facts.shows(now.weights):
+        effect = "crosses"
+    elif trace.judge.verdict(now.weights, index).right:
+        effect = "mended"
+    else:
+        effect = "nearer" if new > old else "same"
+    return [say(who), say(effect)]
+
+
+def pull_back(stage: Stage) -> Verb:
+    """Undoes the close-up."""
+    leave = together(hide(NumberLine, Label, Ghost), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0))
+    return together(leave, after(0.3, move_camera(stage.home, 1.2)))

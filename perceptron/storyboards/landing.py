@@ -1,0 +1,88 @@
+"""The end of a run: the middle steps pass quickly, and the last one slowly."""
+
+from collections.abc import Iterator
+from math import hypot
+
+import numpy as np
+
+from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update
+from perceptron.stage.shots import Shot
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, show, together, wait
+from perceptron.story.stops import within
+from perceptron.story.words import Phrase
+from perceptron.storyboards.lesson import close_ring, shake_mistakes, speaker
+
+# On the page, a point this near to the line looks as if it touched it.
+_NEAR = 30
+
+
+def landing(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
+    """From the state after step `at`, to which `setting` leads. `seconds` is for the steps that pass quickly."""
+    trace = stage.trace
+    last = trace.result.step
+    if trace.result.q or trace.is_gradient or not trace.settings or last <= at:
+        return _to_the_end(stage, at, setting, seconds)
+    return _last_mistake(stage, at, setting, seconds)
+
+
+def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
+    say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
+    if updates := within(trace.updates, at, last - 1):
+        sweep = fast_forward(at, last - 1, min(seconds, 0.9 * len(updates)))
+        yield Shot("training.faster", say("faster"), sweep, setting=setting)
+        setting = wait(0)
+    trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
+    said = say("last_flip" if trace.moment(last).flip else "last")
+    verbs = sample(trace, last), close_ring(), trail, update(trace, last, 2.6), flip_of(trace, last), hide(Ghost, Ring)
+    yield Shot("training.last", said, *verbs, setting=setting)
+    yield _nearest(stage, [say("solved", steps=last)], wait(0))
+
+
+def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
+    say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
+    if within(trace.updates, at, end):
+        said = say("descends" if trace.is_gradient else "faster" if trace.settings else "loop")
+        yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5), setting=setting)
+        setting = wait(0)
+    if not result.q:
+        yield _nearest(stage, [say("ends_right")], in_turn(setting, go_to(trace, result.step)))
+    elif trace.state(end).weights != stage.facts.result:
+        yield Shot("training.best", say("best", q=result.q, steps=end), _return(stage), setting=setting, rest=1)
+    else:
+        said = [say("diverged" if trace.ending == "diverged" else "ends", q=result.q)]
+        said += [say("was_better", q=trace.best.q, step=trace.best.step)] if trace.best.q < result.q else []
+        yield Shot("training.best", said, go_to(trace, result.step), _shake(), setting=setting)
+
+
+def _shake() -> Verb:
+    return after(0.3, shake_mistakes())
+
+
+def _return(stage: Stage) -> Verb:
+    """Back to the best state. Across a flip the line is taken away first, since the weights must not be blended."""
+    trace, step = stage.trace, stage.trace.result.step
+    ghost = show(Ghost(weights=stage.facts.result), seconds=0.8)
+    if not within(trace.flips, step, len(trace.steps)):
+        return in_turn(ghost, turn(stage.facts.result, 1.8, place=Place(step)), hide(Ghost))
+    away = together(change(Boundary, 0.7, drawn=0), hide(Sides, Marks, seconds=0.7))
+    back = together(change(Boundary, 1, drawn=1), show(Sides(), Marks(), seconds=1))
+    return in_turn(together(ghost, away), go_to(trace, step), back, hide(Ghost))
+
+
+def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
+    """Push in on the point that is nearest to the line."""
+    facts, home = stage.facts, stage.home
+    a, b, c = facts.line(facts.result)
+    heights = np.abs(facts.view.spots @ (a, b) + c)
+    index = int(np.argmin(heights))
+    # In a square view of the usual size, so that the words are the same in every layout.
+    distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
+    on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
+    said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
+    camera = home.pushed_in(stage.spot_of(index), float(np.clip(90 / max(distance, 1), 1.15, 4.5)))
+    push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6))
+    return Shot("training.clear", said, at_once(focus=index), push_in, close_ring(), setting=setting, rest=0.8)

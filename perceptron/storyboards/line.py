@@ -1,0 +1,81 @@
+"""The sum is a height. All the heights lie on one sheet, and the line is where it meets the floor."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from perceptron.data.numbers import EXACT
+from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
+from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.labels import Counter, Label
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Marks, Ring, clear_place
+from perceptron.stage.parts.sheet import Sheet, Stems
+from perceptron.stage.parts.working import Total
+from perceptron.stage.run_verbs import turn
+from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.story.facts import with_weight
+from perceptron.story.geometry import opposite, positive_side
+from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
+from perceptron.storyboards.neuron import example_point
+from perceptron.trace.neuron import Weights
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    say, facts, weights = speaker(stage, "line"), stage.facts, stage.facts.specimen
+    swayed = [_swayed(stage, weights, index) for index in range(2 + stage.trace.has_bias)]
+    setting = arrange(
+        *ground(stage),
+        *small_neuron(stage),
+        Ring(),
+        Total(),
+        camera=stage.home,
+        weights=weights,
+        focus=example_point(facts),
+        relief=stage.relief_for(weights, *swayed),
+    )
+    first = together(change(Stems, 0.9, first=1), change(Total, 0.9, stem=1))
+    tilt = together(put(Stems(first=0, grown=0)), hide(Ring), move_camera(stage.tilted, 1.8))
+    yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
+
+    unroll = in_turn(put(Sheet(spread=0)), change(Sheet, 2.2, spread=1))
+    around = move_camera(replace(stage.tilted, spin=-stage.tilted.spin), 3.2)
+    yield Shot("line.sheet", say("sheet"), together(unroll, around, hide(Total)), at_once(focus=None))
+
+    draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.6, drawn=1))
+    yield Shot("line.floor", say("floor"), together(draw, move_camera(stage.tilted, 3.2)))
+
+    for index, other in enumerate(swayed):
+        said = say(f"dial_{index}", name=facts.bare_features[index % 2])
+        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.1), turn(weights, 0.9), rest=0.15)
+
+    down = together(look_down(stage), change(Neuron, 0.5, lit=(0, 0, 0)))
+    yield Shot("line.ask", say("ask"), down, _name_the_sides(stage, weights), think=THINK)
+
+    marks = together(hide(Label), show(Marks(), seconds=0.3))
+    count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
+    said = say("count", q=facts.q(weights))
+    yield Shot("line.count", said, marks, shake_mistakes(0.8), count, change(Counter, 0.7, named=1))
+
+
+def _swayed(stage: Stage, weights: Weights, index: int) -> Weights:
+    """One weight changed, the way that leaves the sheet the lower."""
+    change = stage.facts.sway(weights, index)
+    both = (with_weight(weights, index, EXACT.fma(sign, change, weights[index])) for sign in (1, -1))
+    return max(both, key=lambda other: stage.relief_for(other))
+
+
+def _name_the_sides(stage: Stage, weights: Weights) -> Verb:
+    camera, line, labels = stage.home, stage.facts.line(weights), []
+    for label, side in ((1, line), (-1, opposite(line))):
+        if not (corners := positive_side(side, camera.window)):
+            continue
+        u, v = max(corners, key=lambda spot: side[0] * spot[0] + side[1] * spot[1])
+        text = stage.words("label.says", name=stage.facts.classes[label > 0])
+        room = min(width(text, 40, "name"), camera.frame.width * 0.48)
+        at = clear_place(stage, camera, camera.at((0.8 * u, 0.8 * v)), (room + 20, 60), line)
+        colour = stage.theme.of_class(label)
+        labels.append(Label(tag=f"side {label}", text=text, at=at, colour=colour, size=40, style="name", room=room))
+    return in_turn(*(after(0.1, show(label)) for label in labels))

@@ -1,0 +1,72 @@
+"""Other seeds end on other lines, and in the gap between the classes they disagree."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.shapes import ramp
+from perceptron.learning.series import Outcome
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.limits import Fan
+from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import after, change, hide, in_turn, move_camera, put, together
+from perceptron.story.facts import Facts
+from perceptron.storyboards.classify import drop
+from perceptron.storyboards.lesson import ground, speaker
+from perceptron.trace.neuron import weighted_sum
+
+# More lines than this add nothing to the picture.
+_MOST_DRAWN = 200
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    say, facts, trace = speaker(stage, "many_lines"), stage.facts, stage.trace
+    solved = _solved(facts)
+    lines = tuple(facts.view.line(outcome.result.weights) for outcome in solved[:_MOST_DRAWN])
+    wide = stage.wide
+    setting = arrange(
+        *ground(stage), Sides(), Boundary(), camera=stage.home, weights=facts.result, place=Place(trace.result.step)
+    )
+    ask = say("ask_unsolved" if trace.result.q else "ask")
+    yield Shot(
+        "many-lines.ask", ask, together(hide(Sides, seconds=1), move_camera(wide)), setting=setting, think=THINK - 0.5
+    )
+
+    runs = len(facts.series[0])
+    said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
+    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 4, easing=ramp, spread=1))
+    yield Shot("many-lines.fan", said, together(fan, after(2, hide(Boundary, seconds=1))))
+
+    point = _most_disputed(facts, solved)
+    sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]
+    above, below = sum(total > 0 for total in sums), sum(total < 0 for total in sums)
+    if above and below:
+        said = say("vote", above=above, below=below, first=facts.classes[1], second=facts.classes[0])
+        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 2.4, easing=ramp, voted=1))
+        yield Shot("many-lines.vote", said, drop(stage, wide, point, "disputed", known=0), vote, rest=0.8)
+
+
+def _solved(facts: Facts) -> list[Outcome]:
+    if not facts.trace.settings:
+        raise FalseForTrace("a recorded loop cannot be run again")
+    if not facts.separable:
+        raise FalseForTrace("no line separates this data")
+    solved = [outcome for outcome in facts.series[0] if not outcome.result.q]
+    if len({outcome.result.weights for outcome in solved}) < 2:
+        raise FalseForTrace("fewer than two runs end on different correct lines")
+    return solved
+
+
+def _most_disputed(facts: Facts, solved: list[Outcome]) -> Point:
+    """A round point on which the lines split most evenly, where they lie far enough apart for that to be seen."""
+    free = list(dict.fromkeys(facts.view.point((u / 25, v / 25)) for u in range(-20, 21) for v in range(-20, 21)))
+    places = np.array([facts.view.spot(point) for point in free])
+    lines = np.array([facts.view.line(outcome.result.weights) for outcome in solved])
+    heights = places @ lines[:, :2].T + lines[:, 2]
+    split = np.minimum((heights > 0).mean(axis=1), (heights < 0).mean(axis=1))
+    # A line through the very point would have no vote.
+    undecided = (np.abs(heights) < 1e-9).any(axis=1)
+    return free[int(np.argmax(split + np.minimum(heights.std(axis=1), 0.15) - undecided))]

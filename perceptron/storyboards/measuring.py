@@ -1,0 +1,76 @@
+"""The verbs that measure one object and carry its two numbers to the axes."""
+
+from perceptron.data.dataset import Point
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, ramp
+from perceptron.drawing.text import width
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.labels import Label, send
+from perceptron.stage.parts.specimen import Calipers, Guides, places_on_axes
+from perceptron.stage.parts.working import INPUT_TAGS
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
+
+NAME_TAGS = "name 0", "name 1", "name 2"
+ON_AXIS = 40
+_CLOSE_UP = 64
+
+
+def close_up(stage: Stage, point: Point, room: Box) -> Box:
+    """Where an object stands to be measured, with room for its numbers."""
+    room = room._replace(bottom=min(room.bottom, stage.layout.lowest_words))
+    if not stage.facts.insects:
+        size = min(170, room.height * 0.3)
+        return Box.around(room.at(0.5, 0.3), size, size)
+    across, down = (min(max(abs(float(value)), 5), 90) for value in point)
+    unit = min((room.height - 230) / down, (room.width - 390) / across, 11)
+    return Box.around((room.centre[0] + 40, room.centre[1] - 44), across * unit, down * unit)
+
+
+def measure(stage: Stage, point: Point, box: Box, room: Box) -> Verb:
+    """Calipers open on an insect. Any other object just shows its two numbers."""
+    gap = 0.14 * box.width + 22, 34
+    if stage.facts.insects:
+        places = (box.centre[0], box.bottom + gap[1] + 52), (box.left - gap[0] - 84, box.centre[1] - 16)
+        name_room = 220.0
+    else:
+        name_room = min(room.width / 2 - 20, 460)
+        apart = max(130, *(min(name_room, width(name, 36, "name")) / 2 + 24 for name in stage.facts.features))
+        places = (box.centre[0] - apart, box.bottom + 100), (box.centre[0] + apart, box.bottom + 100)
+    readings = [after(0.5 + 0.9 * axis, _reading(stage, point, axis, places[axis], name_room)) for axis in (0, 1)]
+    if not stage.facts.insects:
+        return together(*readings)
+    calipers = in_turn(put(Calipers(box=box, gap=gap, opened=0)), change(Calipers, 1.8, easing=ramp, opened=1))
+    return together(calipers, *readings)
+
+
+def _reading(stage: Stage, point: Point, axis: int, at: XY, room: float) -> Verb:
+    colour, name = stage.theme.of_input(axis), stage.facts.features[axis]
+    text = stage.facts.coordinate(point, axis)
+    return show(
+        Label(tag=INPUT_TAGS[axis], text=text, at=at, colour=colour, size=_CLOSE_UP, room=room),
+        Label(tag=NAME_TAGS[axis], text=name, at=(at[0], at[1] + 54), colour=colour, style="name", room=room),
+    )
+
+
+def hide_names() -> Verb:
+    return together(*(hide(Label, tag=tag, seconds=0.3) for tag in NAME_TAGS))
+
+
+def send_to_axes(stage: Stage, camera: Camera, point: Point, seconds: float = 1.4) -> Verb:
+    places = places_on_axes(stage, camera, point, ON_AXIS)
+    return together(*(send(INPUT_TAGS[axis], places[axis], ON_AXIS, seconds) for axis in (0, 1)))
+
+
+def read_off_axes(stage: Stage, camera: Camera, point: Point) -> Verb:
+    """The two numbers of a point that is already on the floor."""
+    places = places_on_axes(stage, camera, point, ON_AXIS)
+    texts = [stage.facts.coordinate(point, axis) for axis in (0, 1)]
+    colours = stage.theme.x_input, stage.theme.y_input
+    return show(
+        *(Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=ON_AXIS) for i in (0, 1))
+    )
+
+
+def draw_guides(point: Point, seconds: float = 1) -> Verb:
+    return in_turn(put(Guides(point=point, drawn=0)), change(Guides, seconds, drawn=1))

@@ -1,0 +1,100 @@
+"""One point's numbers pass through the dials, add up, and light the lamp."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron.data.numbers import ZERO
+from perceptron.drawing.shapes import ramp
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.labels import Key, Label, send
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.specimen import Guides
+from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_text
+from perceptron.stage.run_verbs import turn
+from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together
+from perceptron.story.facts import Facts
+from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
+from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
+
+_INPUT_SIZE = 58
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    say, facts = speaker(stage, "neuron"), stage.facts
+    index = example_point(facts)
+    neuron = Neuron(box=stage.places.large, detail=1, dials=0, values=0)
+    setting = arrange(*ground(stage), camera=stage.home, focus=index)
+    yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
+    if stage.trace.scaling:
+        yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
+
+    dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
+    said = say("dials" if stage.trace.has_bias else "two_dials")
+    yield Shot("neuron.dials", said, together(dials, _third_input(stage, neuron)), turn(facts.specimen, 1.5))
+
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.4, easing=ramp, multiplied=1))
+    add = in_turn(change(Products, 2.1, easing=ramp, added=1), hide(Products, seconds=0), put(Total(sent=0)))
+    yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
+
+    light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
+    yield Shot("neuron.lamp", say("lamp", above=facts.classes[1], below=facts.classes[0]), light)
+
+    right = stage.trace.judge.verdict(facts.specimen, index).right
+    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=THINK - 1)
+
+
+def example_point(facts: Facts) -> int:
+    """A point of the +1 class whose stem is tall, though not an outlier's."""
+    a, b, c = facts.line(facts.specimen)
+    indices = np.flatnonzero((facts.labels > 0) & (np.abs(facts.view.spots).max(axis=1) <= 1))
+    indices = indices if len(indices) else np.arange(facts.count)
+    order = np.argsort(np.abs(facts.view.spots[indices] @ (a, b) + c))
+    return int(indices[order[int(len(order) * 0.9)]])
+
+
+def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
+    point = stage.trace.dataset.points[index]
+    reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.home, point)))
+    flights = [send(INPUT_TAGS[axis], neuron.wiring.inputs[axis], _INPUT_SIZE, 1.5) for axis in (0, 1)]
+    names = show(*(_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)))
+    return [
+        together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading),
+        together(hide(Guides, Key), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
+    ]
+
+
+def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
+    x, y = neuron.wiring.inputs[axis]
+    room = min(300, 2 * (x - neuron.box.left + 30))
+    colour = stage.theme.of_input(axis)
+    return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
+
+
+def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
+    (x, y), tag = neuron.wiring.inputs[axis], INPUT_TAGS[axis]
+    colour = stage.theme.of_input(axis)
+    scaled = Label(tag=tag, text=input_text(stage, index, axis), at=(x, y), colour=colour, size=_INPUT_SIZE)
+    leave = change(Label, 0.5, tag=tag, at=(x - 30, y), opacity=0)
+    return in_turn(leave, put(replace(scaled, at=(x + 30, y), opacity=0)), show(scaled, seconds=0.5))
+
+
+def _third_input(stage: Stage, neuron: Neuron) -> Verb:
+    if not stage.trace.has_bias:
+        return show()
+    one = Label(tag=INPUT_TAGS[2], text="1", at=neuron.wiring.inputs[2], colour=stage.theme.text, size=_INPUT_SIZE)
+    return show(one, _name(stage, neuron, 2, stage.words("label.always")))
+
+
+def _shrink(stage: Stage) -> list[Verb]:
+    """The neuron takes its corner for good, and its sum goes back to the point."""
+    corner = stage.places.corner
+    neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
+    return [
+        after(0.9, hide(Label, Lamp)),
+        together(neuron, plot_back(stage), change(Total, 1.6, sent=1)),
+    ]

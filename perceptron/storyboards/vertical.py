@@ -1,0 +1,124 @@
+"""As the second weight goes to 0 the line stands up. The slope breaks, and the neuron's own equation does not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from perceptron.data.numbers import EXACT, ZERO
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import ramp
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Ghost
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.labels import Counter, Key
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.slope import OwnEquation, SchoolFormula, SlopeTriangle
+from perceptron.stage.run_verbs import turn, updated
+from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.story.facts import Facts
+from perceptron.story.geometry import segment
+from perceptron.story.stops import within
+from perceptron.storyboards.lesson import light_dial, look_from_the_side, speaker, whole_set
+from perceptron.trace.neuron import Weights, weighted_sum
+
+_SEARCHED = 200
+# The intercept is brought into the picture only from this near, in halves of the view.
+_FARTHEST = 3.2
+
+
+class Change(NamedTuple):
+    """`step` is None for one that is made up."""
+
+    slanted: Weights
+    vertical: Weights
+    step: int | None
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    step = own_vertical(stage.facts)
+    return standing_up(stage, made_up(stage.facts) if step is None else of_the_run(stage.facts, step))
+
+
+def own_vertical(facts: Facts, after: int = 0) -> int | None:
+    """The first step past this one on which only the second weight moves, to 0, with the line in sight."""
+    trace = facts.trace
+    for step in within(trace.verticals, after, trace.result.step - 1)[:_SEARCHED]:
+        old, new = trace.state(step - 1).weights, trace.moment(step).weights
+        if old[::2] == new[::2] and facts.is_among_points(old) and facts.is_among_points(new):
+            return step
+    return None
+
+
+def of_the_run(facts: Facts, step: int) -> Change:
+    return Change(facts.trace.state(step - 1).weights, facts.trace.moment(step).weights, step)
+
+
+def made_up(facts: Facts) -> Change:
+    """The line turns about y = 0 if it stays in sight that way, and else about the plot's middle."""
+    middle = facts.trace.as_input(facts.view.point((0, 0)))
+    for slanted in (facts.result, facts.specimen):
+        a, b, c = slanted
+        for bias in (c, weighted_sum((ZERO, b, c), middle)) if facts.trace.has_bias else (c,):
+            across, _, offset = facts.line((a, ZERO, bias))
+            if a and b and facts.shows(slanted) and abs(offset) < 0.9 * abs(across):
+                return Change(slanted, (a, ZERO, bias), None)
+    return Change(slanted, (a, ZERO, EXACT.minus(weighted_sum((a, ZERO, ZERO), middle))), None)
+
+
+def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
+    say, (slanted, vertical, step) = speaker(stage, "vertical"), example
+    frame, board = _split(stage)
+    camera = _camera(stage, frame, slanted)
+    place = None if step is None else Place(step - 1)
+    setting = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
+    aside = together(move_camera(camera), hide(Counter, Marks, Key), change(Points, 1, dim=0.7))
+    school = together(show(SchoolFormula(box=board)), _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.school", say("school"), aside, school, setting=setting)
+
+    ask = say("ask_made_up" if step is None else "ask")
+    trail = show(Ghost(weights=vertical, colour=stage.theme.y_input), seconds=1)
+    yield Shot("vertical.ask", ask, light_dial(1), trail, think=THINK)
+
+    begin = at_once(place=None if step is None else Place(step, "sampled"))
+    stand = turn(vertical, 3.4, place=None if step is None else updated(stage.trace, step))
+    yield Shot("vertical.race", say("race"), begin, stand, together(hide(Ghost), change(SchoolFormula, 0.6, struck=1)))
+
+    own = in_turn(hide(SchoolFormula, SlopeTriangle), show(OwnEquation(box=board)))
+    solve = after(0.5, change(OwnEquation, 1.2, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
+    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), own, solve, rest=0.7)
+
+    if step is not None:
+        leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.5, lit=(0, 0, 0)))
+        rise = together(leave, look_from_the_side(stage, vertical, seconds=2.4), show(Axes()))
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.8)
+
+
+def _split(stage: Stage) -> tuple[Box, Box]:
+    """The floor's frame, and the place for the formulas."""
+    places = stage.places
+    if stage.layout.name == "wide":
+        frame, beside = places.plot.cut_left(places.plot.width * 0.52, 24)
+        return frame, Box.around(beside.centre, beside.width, 220)
+    frame = places.short_plot
+    if stage.layout.name == "plane":
+        return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip.inset(0, 20)
+    bottom = min(frame.bottom, stage.layout.lowest_words) - 76
+    return frame._replace(left=places.plot.left, bottom=bottom), places.strip.inset(0, 20)
+
+
+def _camera(stage: Stage, frame: Box, weights: Weights) -> Camera:
+    (a, b, c), u = stage.facts.line(weights), stage.facts.view.x.place(ZERO)
+    v = -(a * u + c) / b
+    if max(abs(u), abs(v)) > _FARTHEST or stage.facts.view.fixed:
+        return stage.overhead(frame)
+    return stage.overhead(frame, Box(min(-1, u - 0.5), min(-1, v - 0.6), max(1, u + 0.2), max(1, v + 0.6)))
+
+
+def _draw_triangle(stage: Stage, camera: Camera, weights: Weights) -> Verb:
+    ends = segment(stage.facts.line(weights), camera.window) or camera.window[::2]
+    low, high = sorted(v for _, v in ends)
+    triangle = SlopeTriangle(low=low + 0.3 * (high - low), high=low + 0.68 * (high - low), drawn=0)
+    return in_turn(put(triangle), change(SlopeTriangle, 1.6, easing=ramp, drawn=1))
