@@ -55,7 +55,8 @@ class Stamps:
         self._key = (form, centres.tobytes(), size)
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        # A few centres tell crowds apart, and a crowd may have megabytes of them.
+        return hash((self._key[1][:256], len(self.centres), self.size))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Stamps) and self._key == other._key

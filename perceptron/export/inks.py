@@ -5,13 +5,16 @@ from math import ceil, floor
 from typing import Any
 
 import cairo
+import numpy as np
 
 from perceptron.drawing.canvas import cover, new_context, paint, rgb, trace
-from perceptron.drawing.shapes import Bitmap, Curves, Shape, Stamps
+from perceptron.drawing.shapes import IN_PLACE, Bitmap, Curves, Shape, Stamps
+from perceptron.export.crowds import crowd_mask, reach_of
 from perceptron.export.frames import Rect
 
 # From this many points on, a form is quicker to paint through a mask than to fill again.
 _HEAVY = 40
+_CROWD = 50
 
 Mask = tuple[Rect, cairo.ImageSurface]
 
@@ -53,6 +56,8 @@ class Inks:
         return Ink(shape, rect, self._page, mask)
 
     def _mask(self, shape: Shape) -> Mask:
+        if isinstance(shape.form, Stamps) and len(shape.form.centres) >= _CROWD and shape.place == IN_PLACE:
+            return self._crowd(shape.form, shape.width)
         rect = self._around(shape)
         mask = cairo.ImageSurface(cairo.FORMAT_A8, *rect.size)
         context = new_context(mask)
@@ -62,18 +67,32 @@ class Inks:
         cover(context, shape)
         return rect, mask
 
+    def _crowd(self, stamps: Stamps, width: float) -> Mask:
+        scale, (x, y) = self._page.xx, stamps.centres.T
+        reach = reach_of(stamps.form, stamps.size * scale, width * scale)
+        rect = self._in_pixels((x.min(), y.min(), x.max(), y.max()), reach)
+        centres = stamps.centres * scale + (self._page.x0 - rect.left, self._page.y0 - rect.top)
+        mask = cairo.ImageSurface(cairo.FORMAT_A8, *rect.size)
+        if all(rect.size):
+            columns, rows = rect.size
+            pixels = np.frombuffer(mask.get_data(), np.uint8).reshape(rows, -1)
+            pixels[:, :columns] = crowd_mask(stamps.form, centres, stamps.size * scale, width * scale, (rows, columns))
+            mask.mark_dirty()
+        return rect, mask
+
     def _around(self, shape: Shape) -> Rect:
         if isinstance(shape.form, Bitmap):
-            x0, y0, x1, y1 = shape.bounds()
-        else:
-            trace(self._context, shape)
-            x0, y0, x1, y1 = self._context.path_extents()
-            self._context.new_path()
-        scale, _, _, _, across, down = self._page
-        reach = shape.width * scale / 2 + 1
+            return self._in_pixels(shape.bounds(), 1)
+        trace(self._context, shape)
+        extents = self._context.path_extents()
+        self._context.new_path()
+        return self._in_pixels(extents, shape.width * self._page.xx / 2 + 1)
+
+    def _in_pixels(self, box: tuple[float, float, float, float], margin: float) -> Rect:
+        scale, across, down = self._page.xx, self._page.x0, self._page.y0
         width, height = self._whole.size
-        left = min(width, max(0, floor(x0 * scale + across - reach)))
-        top = min(height, max(0, floor(y0 * scale + down - reach)))
-        right = max(left, min(width, ceil(x1 * scale + across + reach)))
-        bottom = max(top, min(height, ceil(y1 * scale + down + reach)))
+        left = min(width, max(0, floor(box[0] * scale + across - margin)))
+        top = min(height, max(0, floor(box[1] * scale + down - margin)))
+        right = max(left, min(width, ceil(box[2] * scale + across + margin)))
+        bottom = max(top, min(height, ceil(box[3] * scale + down + margin)))
         return Rect(left, top, right, bottom)
