@@ -53,7 +53,7 @@ def _beetle(stride: float) -> list[_Piece]:
     spots = [(side * x, y) for x, y in [(0.45, -0.02), (0.62, 0.34), (0.3, 0.62)] for side in (1, -1)]
     seam = _ovals([(0, 0.28)], 0.028, 0.72)
     return [
-        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.036),
+        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.03),
         (np.concatenate([_ovals([(0, -0.79)], 0.36, 0.21), _ovals([(0, -0.47)], 0.68, 0.26)]), "dark", 0),
         (_ovals([(0, 0.28)], 1, 0.72), "body", 0),
         (np.concatenate([seam, _ovals(spots, 0.12, 0.1)]), "dark", 0),
@@ -63,23 +63,35 @@ def _beetle(stride: float) -> list[_Piece]:
 
 def _stranger(stride: float) -> list[_Piece]:
     """A plain body, which could be either."""
-    rows = enumerate((-0.5, -0.17, 0.17, 0.5))
-    legs = [
-        [(0, y), (1.16 * side, 1.15 * y + 0.1 * stride * side * (-1) ** row)] for row, y in rows for side in (1, -1)
-    ]
+    legs = []
+    for side in (1, -1):
+        for row, (hip, edge) in enumerate([(-0.36, 0.74), (-0.02, 0.97), (0.34, 0.98), (0.68, 0.76)]):
+            swing = 0.1 * side * (-1) ** row * stride
+            legs.append(
+                [(edge * side, hip), ((edge + 0.17) * side, hip - 0.08), ((edge + 0.25) * side, hip + 0.1 + swing)]
+            )
+    feelers = _both([(0.16, -0.96), (0.28, -1.12), (0.46, -1.16)])
     return [
-        (np.concatenate([straight(np.array(legs)), _both([(0.15, -0.9), (0.45, -1.14)])]), "dark", 0.03),
-        (_ovals([(0, 0)], 1, 1), "body", 0),
+        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.028),
+        (_ovals([(0, -0.72)], 0.44, 0.28), "dark", 0),
+        (_ovals([(0, 0.19)], 1, 0.81), "body", 0),
+        (_ovals([(0.19, -0.83), (-0.19, -0.83)], 0.065, 0.055), "light", 0),
     ]
 
 
 def _caterpillar(stride: float) -> list[_Piece]:
-    rings = [(0.3 * stride * sin(1.1 * ring), -0.82 + 0.236 * ring) for ring in range(8)]
-    feet = [[(x + 0.7 * side, y), (x + 1.35 * side, y + 0.03)] for x, y in rings[1:] for side in (1, -1)]
-    feelers = _both([(0.35, -0.95), (0.85, -1.1)])
+    girths = 0.62, 0.8, 0.86, 0.86, 0.82, 0.74
+    rings = [
+        ((0.14 + 0.2 * stride) * sin(1.25 * ring), 0.81 - 0.255 * ring, girth) for ring, girth in enumerate(girths)
+    ]
+    feet = [
+        [(x + 0.8 * girth * side, y), (x + (girth + 0.3) * side, y + 0.04)] for x, y, girth in rings for side in (1, -1)
+    ]
+    feelers = _both([(0.3, -0.93), (0.7, -1.12)])
     return [
-        (np.concatenate([straight(np.array(feet)), feelers]), "dark", 0.022),
-        (_ovals(rings, 1, 0.17), "dark", 0),
-        (_ovals([(x, y - 0.02) for x, y in rings], 0.96, 0.108), "body", 0),
-        (_ovals([(0.4, -0.87), (-0.4, -0.87)], 0.17, 0.036), "light", 0),
+        (np.concatenate([straight(np.array(feet)), feelers]), "dark", 0.024),
+        (np.concatenate([_ovals([(x, y)], girth, 0.19) for x, y, girth in rings]), "body", 0),
+        (np.concatenate([_ovals([(x, y)], 0.3 * girth, 0.05) for x, y, girth in rings]), "dark", 0),
+        (_ovals([(0, -0.77)], 0.86, 0.23), "dark", 0),
+        (_ovals([(0.36, -0.83), (-0.36, -0.83)], 0.17, 0.05), "light", 0),
     ]

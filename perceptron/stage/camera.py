@@ -20,6 +20,7 @@ class Camera:
 
     Pushing in shows less of the floor in the same frame, so nothing needs a mask. `tilt` and `spin` are in degrees.
     `ruled` is the scale that the grid and the ticks are made for, and `settled` dips while they give way to others.
+    `heights` flattens all heights on the way to or from overhead.
     """
 
     frame: Box
@@ -29,6 +30,7 @@ class Camera:
     spin: float = 0
     ruled: XY | None = None
     settled: float = 1
+    heights: float = 1
 
     @cached_property
     def reach(self) -> Box:
@@ -85,6 +87,7 @@ class Camera:
             scale=(across * size, up * size),
             tilt=mixed(self.tilt, other.tilt),
             spin=mixed(self.spin, other.spin),
+            heights=mixed(bool(self.tilt), bool(other.tilt)) ** 1.6 if self.tilt or other.tilt else 1,
             ruled=(self if share < 0.5 else other).scale,
             settled=1 if self.scale == other.scale else ramp(abs(share - 0.5), 0, 0.3),
         )
@@ -95,7 +98,7 @@ class Camera:
         tilt, spin = radians(self.tilt), radians(self.spin)
         east = np.array([1, 0, 0, -self.centre[0]]) * self.scale[0]
         north = np.array([0, 1, 0, -self.centre[1]]) * self.scale[1]
-        up = np.array([0, 0, 1, 0])
+        up = np.array([0, 0, self.heights, 0])
         right = east * cos(spin) - north * sin(spin)
         away = east * sin(spin) + north * cos(spin)
         rise = away * cos(tilt) + up * sin(tilt)

@@ -9,7 +9,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
-from perceptron.stage.verbs import Motion, Verb, at_once, in_turn, keep_only, move_camera, show, together, wait
+from perceptron.stage.verbs import Motion, Verb, after, at_once, in_turn, keep_only, move_camera, show, together, wait
 from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights
 
@@ -76,13 +76,17 @@ def arrange(
         goal = camera or start.camera
         turning = wait(0) if weights is None else turn(weights, 1, place=place)
         if not any(part.opacity for part in start.parts):
-            start_at = at_once(camera=goal, weights=weights or start.weights, place=place)
-            moving = in_turn(start_at, show(*parts))
+            start_at = at_once(focus=focus, camera=goal, weights=weights or start.weights, place=place)
+            moving = in_turn(keep_only(*parts), start_at, show(*parts))
         else:
             there = {part.name for part in start.parts}
             staying = [part for part in parts if part.name in there]
-            moving = in_turn(together(move_camera(goal, 1), turning, show(*staying, seconds=1)), show(*parts))
+            coming = [part for part in parts if part.name not in there]
+            changes = together(move_camera(goal, 1), turning, show(*staying, seconds=0.6))
+            is_still = goal == start.camera and weights in (None, start.weights)
+            arrival = after(0.25 if is_still else 0.7, show(*coming)) if coming else wait(0)
+            moving = together(keep_only(*parts), changes, arrival)
         scaled = wait(0) if relief is None else at_once(relief=relief)
-        return in_turn(keep_only(*parts), scaled, at_once(focus=focus), moving)(stage, start)
+        return in_turn(scaled, moving, at_once(focus=focus))(stage, start)
 
     return bind

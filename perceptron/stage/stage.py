@@ -48,11 +48,14 @@ class Stage:
         return self.overhead(self.places.plot)
 
     @cached_property
-    def wide(self) -> Camera:
-        """With nothing beside it, the floor takes the whole width."""
-        plot = self.places.plot
-        top = plot.top if self.layout.name in ("wide", "plane") else self.layout.content.top + UNDER_PLOT
-        return self.overhead(plot._replace(top=top, right=self.layout.content.right))
+    def centred(self) -> Camera:
+        """With nothing beside it, the floor stands in the middle."""
+        plot, content = self.places.plot, self.layout.content
+        if self.layout.name == "wide":
+            return self.overhead(Box.around((content.centre[0], plot.centre[1]), plot.width + 120, plot.height))
+        if self.layout.name == "plane":
+            return self.home
+        return self.overhead(plot._replace(top=content.top + UNDER_PLOT))
 
     def overhead(self, frame: Box, reach: Box | None = None, *, equal: bool | None = None) -> Camera:
         """A camera that shows the spots in `reach`, by default the whole view. With equal axes it shows more."""
@@ -74,20 +77,24 @@ class Stage:
         size = np.maximum(high - low, 0.5) * 1.3
         across = min(plot.width * 0.84, plot.height * 1.4)
         x, y = plot.centre
-        frame = Box.around((x - 10, min(y + 14, self.layout.lowest_words - 250)), across, across * 0.74)
+        frame = Box.around((x - 10, min(y + 44, self.layout.lowest_words - 250)), across, across * 0.74)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
 
     def relief_for(self, *states: Weights, camera: Camera | None = None) -> Decimal:
         """Page units of height to a unit of the sum, so that the sheets of all these weights fit the picture."""
-        corners, largest = (camera or self.tilted).window, Decimal(0)
-        for weights in states:
+        camera, plot = camera or self.tilted, self.places.plot
+        reliefs = []
+        for weights in filter(any, states):
             size = max(term.copy_abs() for term in self.facts.terms(weights)) or ONE
             line = self.heights(weights, ROUGH.divide(ONE, size))
-            peak = max(abs(height(line, corner)) for corner in corners)
-            largest = max(largest, ROUGH.multiply(size, Decimal(peak)))
-        room = min(self.places.plot.height, self.places.plot.width) * 0.4
-        return ROUGH.divide(Decimal(room), largest or ONE)
+            for corner in camera.window:
+                rise, y = height(line, corner), camera.at(corner)[1]
+                room = y - plot.top - 16 if rise > 0 else plot.bottom + 30 - y
+                # Perspective makes a height near the eye look taller.
+                tallest = min(max(room, 40) * 0.95, 0.44 * min(plot.height, plot.width))
+                reliefs.append(ROUGH.divide(Decimal(tallest / max(abs(rise), 1e-9)), size))
+        return min(reliefs, default=ONE)
 
     def heights(self, weights: Weights, relief: Decimal) -> Line:
         """The sheet's height over each spot, in page units."""

@@ -77,9 +77,15 @@ def _axis_around(values: Sequence[Decimal]) -> Axis:
         low, high = min(values), max(values)
         if low == high:
             return Axis(low, abs(low) * _HALF or ONE)
-        # Tiny data sets sit in the corners of their range, where the line needs room to pass.
-        margin = max((high - low) * _MARGIN * (3 if len(values) < 8 else 1), Decimal("1e-250"))
+        margin = max((high - low) * _MARGIN * _roominess(len(values)), Decimal("1e-250"))
         return axis_between(low - margin, high + margin)
+
+
+def _roominess(count: int) -> Decimal:
+    """Few points are drawn large. Very few sit in the corners of their range, where the line needs room to pass."""
+    if count < 8:
+        return Decimal(3)
+    return Decimal("1.4") if count <= 40 else ONE
 
 
 class View:

@@ -9,8 +9,9 @@ from perceptron.data.dataset import Point
 from perceptron.drawing.layout import Box
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
-from perceptron.stage.parts.floor import Axes
-from perceptron.stage.parts.labels import Key, Label
+from perceptron.stage.parts.floor import Axes, Floor, Grid
+from perceptron.stage.parts.labels import Label
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -18,7 +19,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import ground, plot_aside, plot_back, small_neuron, speaker
+from perceptron.storyboards.lesson import plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
 
 # The article's own example.
@@ -28,29 +29,31 @@ _STRANGE_INSECT = Decimal(35), Decimal(40)
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
     point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
-    room = stage.places.large
+    room, camera = stage.places.large, stage.centred
     box = close_up(stage, point, room)
-    parts = *ground(stage), Sides(), Boundary()
+    parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
-    aside = together(hide(Key), change(Axes, 0.4, ticks=0, names=0), plot_aside(stage))
     enter = put(Specimen(box=_lower(box), label=trace.classify(point), known=0, opacity=0))
     walk = change(Specimen, 1.6, box=box, gait=4, opacity=1)
     yield Shot(
-        "classify.stranger", say("stranger"), together(aside, after(0.8, enter, walk)), setting=setting, think=THINK
+        "classify.stranger",
+        say("stranger"),
+        together(plot_aside(stage), after(0.8, enter, walk)),
+        setting=setting,
+        think=THINK - 0.5,
     )
 
-    land = change(Specimen, 1.5, box=box_on_floor(stage, stage.home, point, new=True), gait=7)
-    back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, ticks=False), land)
-    found = together(draw_guides(point, 0.8), after(0.6, change(Specimen, 0.6, known=1)))
-    verbs = measure(stage, point, box, room), together(back, send_to_axes(stage, stage.home, point, 1.5)), found
+    land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
+    back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
+    found = together(draw_guides(point, 0.8), change(Points, 0.5, dim=0.7), after(0.6, change(Specimen, 0.6, known=1)))
+    verbs = measure(stage, point, box, room), together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.9)
 
     if others:
         drops = (
-            after(3 * order / len(others), drop(stage, stage.home, one, f"new {order}"))
-            for order, one in enumerate(others)
+            after(3 * order / len(others), drop(stage, camera, one, f"new {order}")) for order, one in enumerate(others)
         )
-        axes = together(hide(Label, Guides), show(Axes(), *small_neuron(stage)))
+        axes = together(hide(Label, Guides), show(Axes()))
         yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
 
 

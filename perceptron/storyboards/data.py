@@ -81,7 +81,7 @@ def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
         middle = stage.facts.view.spots[stage.facts.labels == label].mean(axis=0)
         u, v = (middle + 0.6 * (middle - everyone) + (0, 0.12 * label)).tolist()
         room = min(width(name, 52, "name"), camera.frame.width * 0.45)
-        at = clear_place(stage, camera, camera.at((u, v)), (room, 56), gap=52)
+        at = clear_place(stage, camera, camera.at((u, v)), (room, 56), gap=60)
         colour = stage.theme.of_class(label)
         labels.append(Label(tag=f"class {label}", text=name, at=at, colour=colour, size=52, style="name", room=room))
     return show(*labels, seconds=0.6)
@@ -109,17 +109,19 @@ def _find_the_point(stage: Stage, index: int) -> list[Verb]:
 
 def _measuring_camera(stage: Stage) -> Camera:
     if not stage.facts.insects:
-        return stage.home
-    view, plot = stage.facts.view, stage.places.plot
+        return stage.centred
+    view, plot = stage.facts.view, stage.centred.frame
     frame = plot._replace(bottom=min(plot.bottom, stage.layout.lowest_words - 80))
     (left, low), (right, high) = view.spot((ZERO, ZERO)), view.spot((Decimal(46), Decimal(62)))
     across, up = stage.overhead(frame, Box(left, low, right, high), equal=True).scale
+    side = min(frame.width, frame.height * 1.15)
+    frame = Box.around(frame.centre, side, frame.height)
     return Camera(frame, (left + frame.width / 2 / across, low + frame.height / 2 / up), (across, up))
 
 
 def _bring_the_rest(stage: Stage) -> Verb:
     swap = in_turn(hide(Specimen, seconds=0), put(Points(lifelike=True, arrived=0)))
     others = change(Points, 2.8, easing=ramp, arrived=1)
-    axes = after(0.5, show(*(part for part in ground(stage) if not isinstance(part, Points)), seconds=0.8))
-    camera = after(0.4, move_camera(stage.home, 1.8))
+    axes = after(0.5, show(*(part for part in ground(stage, key=False) if not isinstance(part, Points)), seconds=0.8))
+    camera = after(0.4, move_camera(stage.centred, 1.8))
     return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.7, others), axes), at_once(focus=None))

@@ -15,7 +15,7 @@ from perceptron.story.words import Phrase
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
 from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
 from perceptron.storyboards.landing import landing
-from perceptron.storyboards.lesson import close_ring, look_down, speaker, whole_set
+from perceptron.storyboards.lesson import close_ring, look_down, play_steps, speaker, whole_set
 
 _SWEEP_SECONDS = 4.5
 _MOST_PICKS = 3
@@ -90,7 +90,7 @@ def _back_to_the_run(stage: Stage) -> Verb:
     def bind(stage: Stage, start: State) -> Motion:
         camera = look_down(stage, 1.4) if start.camera.tilt else pull_back(stage)
         parts = arrange(*whole_set(stage, steps=True), camera=stage.home)
-        return in_turn(camera, parts)(stage, start)
+        return in_turn(camera, parts, at_once(focus=None))(stage, start)
 
     return bind
 
@@ -104,9 +104,8 @@ def _flip_if_due(stage: Stage) -> Verb:
 
 
 def _on_to(stage: Stage, chapter: str, at: int, last: int, seconds: float) -> Iterable[Shot]:
-    updates = within(stage.trace.updates, at, last)
     setting = in_turn(_back_to_the_run(stage), _flip_if_due(stage))
-    sweep = fast_forward(at, last, min(seconds, 0.9 * len(updates)))
+    sweep = play_steps(stage, at, last, seconds)
     return [Shot(f"{chapter}.onward", speaker(stage, "fix")("onward"), sweep, setting=setting)]
 
 
@@ -117,7 +116,6 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Shot:
     said.append(say("hurts" if trace.moment(step).q > trace.state(step - 1).q else "trouble"))
     verbs: list[Verb] = []
     if step > at:
-        updates = within(trace.updates, at, step - 1)
-        sweep = fast_forward(at, step - 1, min(seconds, 1.1 * len(updates)), flips=0)
+        sweep = play_steps(stage, at, step - 1, seconds, flips=0)
         verbs = [_flip_if_due(stage), sweep, sample(trace, step), close_ring(), update(trace, step, 1.4), hide(Ring)]
     return Shot("training.trouble", said, *verbs, setting=_back_to_the_run(stage))

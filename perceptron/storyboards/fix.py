@@ -15,12 +15,12 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.number_line import NumberLine
-from perceptron.stage.parts.points import Points, clear_place
+from perceptron.stage.parts.points import Points, Ring, clear_place
 from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, show, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import Facts, with_weight
 from perceptron.story.geometry import segment, visible_change
 from perceptron.story.words import Phrase
@@ -68,12 +68,13 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK)
 
     if trials and trace.settings:
-        ghosts = (_try(stage, weights, order, len(trials)) for order, weights in enumerate(trials))
+        ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
         said = say("trials", rate=trace.settings.learning_rate)
         yield Shot("training.trials", said, change(NumberLine, 0.3, wanted=0), *ghosts)
 
     chosen = trace.steps[step - 1].weight
-    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), light_dial(chosen))
+    dial = in_turn(change(Neuron, 0, aim=None), light_dial(chosen))
+    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), dial)
     trail = show(Ghost(tag="before", weights=before), seconds=0)
     yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3), rest=0.9)
 
@@ -89,9 +90,15 @@ def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
     return tuple(with_weight(before, i, EXACT.fma(sign, rate, before[i])) for i, sign in enumerate(signs))
 
 
-def _try(stage: Stage, weights: Weights, order: int, count: int) -> Verb:
-    ghost = show(Ghost(tag=f"trial {order}", weights=weights, colour=stage.theme.of_input(order)), seconds=0.8)
-    return together(light_dial(order), ghost, change(NumberLine, 1.1, easing=ramp, tried=(order + 1) / count))
+def _try(stage: Stage, before: Weights, weights: Weights, order: int, count: int) -> Verb:
+    tag = f"trial {order}"
+    ghost = in_turn(
+        put(Ghost(tag=tag, weights=before, colour=stage.theme.of_input(order))),
+        change(Ghost, 0.9, tag=tag, weights=weights),
+    )
+    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 0.9, aim=weights))
+    total = change(NumberLine, 0.9, easing=ramp, tried=(order + 1) / count)
+    return in_turn(light_dial(order), together(needle, ghost, total))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:
@@ -101,7 +108,7 @@ def _close_camera(stage: Stage, step: int) -> Camera:
     across, up = stage.home.scale
     frame = stage.places.short_plot
     clear = min(frame.bottom, stage.layout.lowest_words)
-    for zoom in (3, 2.2, 1.6, 1.2, 0.9, 0.6):
+    for zoom in (2.6, 2.1, 1.6, 1.2, 0.9, 0.6):
         centre = spot[0], spot[1] - (frame.bottom - clear) / 2 / (up * zoom)
         camera = Camera(frame, centre, (across * zoom, up * zoom))
         inner = Camera(Box.around((0, 0), frame.width * 0.7, (clear - frame.top) * 0.7), spot, camera.scale)
@@ -154,5 +161,7 @@ def _outcome(stage: Stage, step: int) -> list[Phrase]:
 
 def pull_back(stage: Stage) -> Verb:
     """Undoes the close-up."""
-    leave = together(hide(NumberLine, Label, Ghost), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0))
-    return together(leave, after(0.3, move_camera(stage.home, 1.2)))
+    leave = together(
+        hide(NumberLine, Label, Ghost, Ring), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0)
+    )
+    return together(leave, after(0.25, move_camera(stage.home, 1)))

@@ -6,6 +6,7 @@ from math import hypot
 import numpy as np
 
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot
@@ -14,7 +15,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, show, together, wait
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import close_ring, shake_mistakes, speaker
+from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, speaker
 
 # On the page, a point this near to the line looks as if it touched it.
 _NEAR = 30
@@ -31,8 +32,8 @@ def landing(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Sh
 
 def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
-    if updates := within(trace.updates, at, last - 1):
-        sweep = fast_forward(at, last - 1, min(seconds, 0.9 * len(updates)))
+    if within(trace.updates, at, last - 1):
+        sweep = play_steps(stage, at, last - 1, seconds)
         yield Shot("training.faster", say("faster"), sweep, setting=setting)
         setting = wait(0)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
@@ -53,9 +54,9 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
     elif trace.state(end).weights != stage.facts.result:
         yield Shot("training.best", say("best", q=result.q, steps=end), _return(stage), setting=setting, rest=1)
     else:
-        said = [say("diverged" if trace.ending == "diverged" else "ends", q=result.q)]
-        said += [say("was_better", q=trace.best.q, step=trace.best.step)] if trace.best.q < result.q else []
-        yield Shot("training.best", said, go_to(trace, result.step), _shake(), setting=setting)
+        ending = [say("diverged" if trace.ending == "diverged" else "ends", q=result.q)]
+        ending += [say("was_better", q=trace.best.q, step=trace.best.step)] if trace.best.q < result.q else []
+        yield Shot("training.best", ending, go_to(trace, result.step), _shake(), setting=setting)
 
 
 def _shake() -> Verb:
@@ -83,6 +84,6 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
     said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
-    camera = home.pushed_in(stage.spot_of(index), float(np.clip(90 / max(distance, 1), 1.15, 4.5)))
-    push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6))
+    camera = home.pushed_in(stage.spot_of(index), float(np.clip(120 / max(distance, 1), 1.15, 6)))
+    push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6), hide(Axes))
     return Shot("training.clear", said, at_once(focus=index), push_in, close_ring(), setting=setting, rest=0.8)

@@ -4,20 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron.drawing.shapes import ramp
+from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
+from perceptron.stage.run_verbs import fast_forward, flip_of, sample, update
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights
 
 Say = Callable[..., Phrase]
 
+_MOST_STEPS = 9
 _ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring
 
 
@@ -32,10 +36,10 @@ def speaker(stage: Stage, section: str) -> Say:
     return say
 
 
-def ground(stage: Stage) -> list[Part]:
-    """The points on their axes."""
-    # An insect needs no legend.
-    return [Floor(), Grid(), Axes(), Points(lifelike=True), *([] if stage.facts.insects else [Key()])]
+def ground(stage: Stage, *, key: bool = True) -> list[Part]:
+    """The points on their axes. An insect needs no legend."""
+    parts: list[Part] = [Floor(), Grid(), Axes(), Points(lifelike=True)]
+    return [*parts, Key()] if key and not stage.facts.insects else parts
 
 
 def small_neuron(stage: Stage) -> list[Part]:
@@ -59,6 +63,19 @@ def light_dial(index: int | None) -> Verb:
     return change(Neuron, 0.35, lit=tuple(float(dial == index) for dial in range(3)))
 
 
+def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int = 2) -> Verb:
+    """A few steps pass one by one, each with a ring on its point. Many are fast-forwarded in about so long."""
+    trace = stage.trace
+    updates = within(trace.updates, at, last)
+    if last - at > _MOST_STEPS or len(within(trace.flips, at, last)) > flips or trace.is_gradient:
+        return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
+    verbs = []
+    for step in range(at + 1, last + 1):
+        verbs += [sample(trace, step), put(Ring()), update(trace, step, 0.8), flip_of(trace, step)]
+        verbs += [] if step in updates else [after(0.26)]
+    return in_turn(*verbs, hide(Ring, seconds=0.2), at_once(focus=None))
+
+
 def plot_aside(stage: Stage) -> Verb:
     """The floor makes way for something large. It leaves where there is no room for both."""
     if stage.places.small_plot:
@@ -66,11 +83,11 @@ def plot_aside(stage: Stage) -> Verb:
     return together(*(change(kind, 0.6, opacity=0) for kind in _ON_THE_FLOOR))
 
 
-def plot_back(stage: Stage, *, ticks: bool = True) -> Verb:
+def plot_back(stage: Stage, camera: Camera, *, ticks: bool = True) -> Verb:
     visible = [change(kind, 1, opacity=1) for kind in _ON_THE_FLOOR if kind is not Points]
-    rest = [part for part in ground(stage) if isinstance(part, Key) or (ticks and isinstance(part, Axes))]
+    rest = [part for part in ground(stage) if isinstance(part, Key | Axes) and ticks]
     points = change(Points, 1, opacity=1, dim=0)
-    return together(move_camera(stage.home, 1.5), *visible, points, after(1.2, show(*rest)))
+    return together(move_camera(camera, 1.5), *visible, points, after(1.2, show(*rest)))
 
 
 def look_from_the_side(stage: Stage, *states: Weights, seconds: float = 2) -> Verb:

@@ -41,7 +41,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
 
     unroll = in_turn(put(Sheet(spread=0)), change(Sheet, 2.2, spread=1))
-    around = move_camera(replace(stage.tilted, spin=-stage.tilted.spin), 3.2)
+    around = move_camera(replace(stage.tilted, spin=0), 3.2)
     yield Shot("line.sheet", say("sheet"), together(unroll, around, hide(Total)), at_once(focus=None))
 
     draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.6, drawn=1))
@@ -57,7 +57,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
     said = say("count", q=facts.q(weights))
-    yield Shot("line.count", said, marks, shake_mistakes(0.8), count, change(Counter, 0.7, named=1))
+    yield Shot("line.count", said, marks, together(shake_mistakes(1), after(0.6, count)), change(Counter, 0.7, named=1))
 
 
 def _swayed(stage: Stage, weights: Weights, index: int) -> Weights:

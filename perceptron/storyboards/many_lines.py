@@ -12,7 +12,7 @@ from perceptron.stage.parts.limits import Fan
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import after, change, hide, in_turn, move_camera, put, together
+from perceptron.stage.verbs import change, hide, in_turn, put, together
 from perceptron.story.facts import Facts
 from perceptron.storyboards.classify import drop
 from perceptron.storyboards.lesson import ground, speaker
@@ -26,19 +26,22 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "many_lines"), stage.facts, stage.trace
     solved = _solved(facts)
     lines = tuple(facts.view.line(outcome.result.weights) for outcome in solved[:_MOST_DRAWN])
-    wide = stage.wide
+    wide = stage.centred
     setting = arrange(
-        *ground(stage), Sides(), Boundary(), camera=stage.home, weights=facts.result, place=Place(trace.result.step)
+        *ground(stage, key=False),
+        Sides(),
+        Boundary(),
+        camera=wide,
+        weights=facts.result,
+        place=Place(trace.result.step),
     )
     ask = say("ask_unsolved" if trace.result.q else "ask")
-    yield Shot(
-        "many-lines.ask", ask, together(hide(Sides, seconds=1), move_camera(wide)), setting=setting, think=THINK - 0.5
-    )
+    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 0.5)
 
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
     fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 4, easing=ramp, spread=1))
-    yield Shot("many-lines.fan", said, together(fan, after(2, hide(Boundary, seconds=1))))
+    yield Shot("many-lines.fan", said, fan)
 
     point = _most_disputed(facts, solved)
     sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]
@@ -46,7 +49,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if above and below:
         said = say("vote", above=above, below=below, first=facts.classes[1], second=facts.classes[0])
         vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 2.4, easing=ramp, voted=1))
-        yield Shot("many-lines.vote", said, drop(stage, wide, point, "disputed", known=0), vote, rest=0.8)
+        yield Shot(
+            "many-lines.vote",
+            said,
+            together(hide(Boundary), drop(stage, wide, point, "disputed", known=0)),
+            vote,
+            rest=0.8,
+        )
 
 
 def _solved(facts: Facts) -> list[Outcome]:

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.floor import Axes
-from perceptron.stage.parts.labels import Key, Label, send
+from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Guides
@@ -28,7 +28,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "neuron"), stage.facts
     index = example_point(facts)
     neuron = Neuron(box=stage.places.large, detail=1, dials=0, values=0)
-    setting = arrange(*ground(stage), camera=stage.home, focus=index)
+    setting = arrange(*ground(stage, key=False), camera=stage.centred, focus=index)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
     if stage.trace.scaling:
         yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
@@ -59,12 +59,12 @@ def example_point(facts: Facts) -> int:
 
 def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
     point = stage.trace.dataset.points[index]
-    reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.home, point)))
+    reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.centred, point)))
     flights = [send(INPUT_TAGS[axis], neuron.wiring.inputs[axis], _INPUT_SIZE, 1.5) for axis in (0, 1)]
     names = show(*(_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)))
     return [
         together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading),
-        together(hide(Guides, Key), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
+        together(hide(Guides), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
     ]
 
 
@@ -96,5 +96,5 @@ def _shrink(stage: Stage) -> list[Verb]:
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
         after(0.9, hide(Label, Lamp)),
-        together(neuron, plot_back(stage), change(Total, 1.6, sent=1)),
+        together(neuron, plot_back(stage, stage.home), change(Total, 1.6, sent=1)),
     ]

@@ -7,7 +7,6 @@ from perceptron.data.numbers import EXACT, ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.boundary import Ghost
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
@@ -79,19 +78,20 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     yield Shot("vertical.school", say("school"), aside, school, setting=setting)
 
     ask = say("ask_made_up" if step is None else "ask")
-    trail = show(Ghost(weights=vertical, colour=stage.theme.y_input), seconds=1)
-    yield Shot("vertical.ask", ask, light_dial(1), trail, think=THINK)
+    needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
+    yield Shot("vertical.ask", ask, light_dial(1), needle, think=THINK)
 
     begin = at_once(place=None if step is None else Place(step, "sampled"))
     stand = turn(vertical, 3.4, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", say("race"), begin, stand, together(hide(Ghost), change(SchoolFormula, 0.6, struck=1)))
+    yield Shot("vertical.race", say("race"), begin, stand, change(SchoolFormula, 0.6, struck=1))
 
-    own = in_turn(hide(SchoolFormula, SlopeTriangle), show(OwnEquation(box=board)))
-    solve = after(0.5, change(OwnEquation, 1.2, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
+    clear = together(hide(SchoolFormula, SlopeTriangle), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
+    own = in_turn(clear, put(OwnEquation(box=board, arrived=0)), change(OwnEquation, 1.4, easing=ramp, arrived=1))
+    solve = after(0.3, change(OwnEquation, 1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
     yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), own, solve, rest=0.7)
 
     if step is not None:
-        leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.5, lit=(0, 0, 0)))
+        leave = together(hide(OwnEquation), change(Points, 1, dim=0))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2.4), show(Axes()))
         yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.8)
 

@@ -9,9 +9,11 @@ from perceptron.data.numbers import EXACT, ZERO, canonical
 from perceptron.drawing.shapes import Picture, faded, polygon, ramp, strokes
 from perceptron.drawing.text import CENTRE, RIGHT, width, write
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.sheet import Sheet, heights_of
 from perceptron.stage.places import BESIDE_PLOT
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, GROUND, Part, State
+from perceptron.story.geometry import height
 
 # The least room for a tick, across and up.
 _PITCH = 96, 62
@@ -57,7 +59,16 @@ class Axes(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         camera = state.camera
         ticks = faded(_ticks(stage, camera), self.ticks * camera.settled * ramp(camera.tilt, 12, 0))
-        return [*ticks, *faded(_names(stage, camera), self.names)]
+        return [*ticks, *faded(_names(stage, camera, _droop(stage, state)), self.names)]
+
+
+def _droop(stage: Stage, state: State) -> float:
+    """How far a sheet hangs below the middle of the floor's near edge, where a name would lie on it."""
+    sheet = state.find(Sheet)
+    if not sheet or not state.camera.tilt:
+        return 0
+    lowest = min(height(heights_of(stage, state), state.camera.reach.at(share, 0)) for share in (0.44, 0.6))
+    return min(0, lowest) * ramp(sheet.spread, 0.2, 0.5) * sheet.opacity
 
 
 class Rules(NamedTuple):
@@ -141,7 +152,7 @@ def axis_name(stage: Stage, camera: Camera, index: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def _names(stage: Stage, camera: Camera) -> Picture:
+def _names(stage: Stage, camera: Camera, droop: float) -> Picture:
     """Overhead they stand beside the ticks. On the tilted floor they lie along its near and left edges."""
     frame, theme, reach = camera.frame, stage.theme, camera.reach
     baseline = frame.top - 46 if ticks_above(stage, camera) else frame.bottom + 66
@@ -155,11 +166,20 @@ def _names(stage: Stage, camera: Camera) -> Picture:
     ]
     if not camera.tilt:
         return flat
-    near, left = camera.at((reach.centre[0], reach.top)), camera.at((reach.left, reach.centre[1]))
+    near, left = camera.at((reach.centre[0], reach.top), droop), camera.at((reach.left, reach.centre[1]))
     across, up = stage.facts.bare_features
     room = max(90, left[0] - 26 - stage.layout.content.left)
     lying = [
-        write(across, (near[0] + 20, near[1] + 52), theme.x_input, 32, "name", CENTRE, 420, role="axis"),
+        write(
+            across,
+            (near[0] + 20, min(near[1] + 52, frame.bottom + 10, stage.layout.lowest_words)),
+            theme.x_input,
+            32,
+            "name",
+            CENTRE,
+            420,
+            role="axis",
+        ),
         write(up, (left[0] - 26, left[1] + 14), theme.y_input, 32, "name", RIGHT, room, role="axis"),
     ]
     return [*faded(flat, ramp(camera.tilt, 12, 0)), *faded(lying, ramp(camera.tilt, 36, 56))]

@@ -33,7 +33,7 @@ class Label(Part):
         return [write(self.text, at, self.colour, self.size, self.style, self.align, self.room, role=self.tag)]
 
 
-def send(tag: str, to: XY, size: float, seconds: float = 1.1) -> Verb:
+def send(tag: str, to: XY, size: float, seconds: float = 1.1, bow: float = 0) -> Verb:
     """Carries a label to where it is used next."""
 
     def bind(stage: Stage, start: State) -> Motion:
@@ -41,7 +41,7 @@ def send(tag: str, to: XY, size: float, seconds: float = 1.1) -> Verb:
 
         def play(state: State, progress: float) -> State:
             share = smooth(progress)
-            at = stage.layout.content.inset(20, 24).nearest(bowed(label.at, to, share)) if progress < 1 else to
+            at = stage.layout.content.inset(20, 24).nearest(bowed(label.at, to, share, bow)) if progress < 1 else to
             return state.with_part(replace(label, at=at, size=tween(label.size, size, share)))
 
         return motion(seconds, play)
@@ -96,7 +96,7 @@ class Counter(Part):
         roomy = box.height > 100
         size, baseline = (84, box.top + 76) if roomy else (52, box.top + 48)
         left = box.left + (20 if roomy else 4)
-        q, flying = self._counted(stage, state, (left + 40, baseline - 26))
+        q, flying = self._counted(stage, state, (left + 12, baseline + 33) if roomy else (left, baseline))
         name = write("Q =", (left, baseline), theme.text, size * 0.72, "math")
         x = left + (width("Q = ", size * 0.72, "math") + 4) * self.named
         digits = stage.words.format_field(q, "")

@@ -68,6 +68,7 @@ class Crosswise(Part):
     corners: tuple[Spot, ...]
     moved: float = 1
     judged: float = 0
+    size: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, data, picture = state.camera, stage.trace.dataset, Picture()
@@ -75,10 +76,16 @@ class Crosswise(Part):
             spot, label = between(stage.spot_of(index), corner, self.moved), data.labels[index]
             (x, y), colour = camera.at(spot), stage.theme.of_class(label)
             if stage.facts.insects:
-                size = tween(insect_size(stage, camera, data.points[index]), (72 if label > 0 else 28, 100), self.moved)
+                size = tween(
+                    insect_size(stage, camera, data.points[index]),
+                    ((72 if label > 0 else 32) * self.size, 100 * self.size),
+                    self.moved,
+                )
                 picture += insect(label, (x, y), size, colour, gait=5 * self.moved)
             else:
-                picture.append(marker((x, y), tween(radius_of(stage, camera), 26, self.moved), label, colour))
+                picture.append(
+                    marker((x, y), tween(radius_of(stage, camera), 26 * self.size, self.moved), label, colour)
+                )
             if height(stage.facts.line(state.weights), spot) * label < 0:
                 picture += faded([cross((x + 54, y - 46), 13, stage.theme.text, "mark")], self.judged)
         return picture

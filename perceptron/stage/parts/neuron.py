@@ -11,11 +11,12 @@ import numpy as np
 from perceptron.data.numbers import ONE, ROUGH, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Curves, Picture, Shape, along, arc, disc, faded, ramp, stroke
-from perceptron.drawing.text import CENTRE, RIGHT, centred, write
+from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
 from perceptron.story.figures import short
+from perceptron.trace.neuron import Weights
 
 _SWEEP = 0.78 * pi
 _SAMPLED = 400
@@ -38,6 +39,7 @@ class Neuron(Part):
     """With `detail` 0 it is the small display of the weights. With 1 it has its inputs' wires and its lamp too.
 
     `dials` brings in the dials and `values` their numbers. `lit` is how much each dial stands out.
+    A faint needle shows where `aim` would put a weight.
     """
 
     box: Box
@@ -45,6 +47,7 @@ class Neuron(Part):
     dials: float = 1
     values: float = 1
     lit: tuple[float, float, float] = (0, 0, 0)
+    aim: Weights | None = None
 
     @property
     def wiring(self) -> Wiring:
@@ -52,7 +55,7 @@ class Neuron(Part):
 
     def value_place(self, index: int) -> XY:
         """As the neuron shrinks, a weight goes around its dial, not across it."""
-        away = self.wiring.dial_radius + tween(16, 34, self.detail)
+        away = self.wiring.dial_radius + tween(20, 34, self.detail)
         return along(self.wiring.dials[index], tween(pi, pi / 2, self.detail), away)
 
     def draw(self, stage: Stage, state: State) -> Picture:
@@ -86,16 +89,24 @@ class Neuron(Part):
         wiring = self.wiring
         radius = wiring.dial_radius * (1 + 0.14 * self.lit[index])
         colour = stage.theme.of_input(index)
-        return dial(wiring.dials[index], radius, turn_of(stage, state.shown[index], index), colour, f"dial {index}")
+        centre, weight = wiring.dials[index], state.shown[index]
+        picture = dial(centre, radius, turn_of(stage, weight, index), colour, f"dial {index}")
+        if self.aim and self.aim[index] != weight:
+            tip = along(centre, turn_of(stage, self.aim[index], index) * _SWEEP - pi / 2, radius * 1.25)
+            picture += [stroke((centre, tip), colour, 0.09 * radius, 0.55), disc(tip, 0.14 * radius, colour)]
+        return picture
 
     def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Beside the dial of the small neuron, and under that of the large one."""
         wiring, colour = self.wiring, stage.theme.of_input(index)
         text, (x, y) = weight_text(stage, state, index), self.value_place(index)
-        size = tween(40, 46, self.detail)
+        size = tween(max(40, wiring.dial_radius * 1.05), 46, self.detail)
         room = tween(wiring.dials[index][0] - wiring.dial_radius - 16 - self.box.left, 300, self.detail)
         at = x, y + 0.3 * size
-        return [write(text, at, colour, size, "math", tween(RIGHT, CENTRE, self.detail), room, role=f"weight {index}")]
+        align = tween(RIGHT, CENTRE, self.detail)
+        times = write("×", (x - min(room, width(text, size, "math")) * align - 8, at[1]), colour, 40, "math", RIGHT)
+        value = write(text, at, colour, size, "math", align, room, role=f"weight {index}")
+        return [value, *faded([times], ramp(self.detail, 0.7, 1))]
 
 
 @lru_cache(maxsize=16)
@@ -119,7 +130,8 @@ def _wiring(box: Box, detail: float) -> Wiring:
 def weight_text(stage: Stage, state: State, index: int) -> str:
     """In motion a weight runs like a meter, with one digit more than it is likely to rest on."""
     weight = state.shown[index]
-    if state.moving or (state.flip and state.camera.tilt):
+    in_motion = state.moving or (state.flip and state.camera.tilt)
+    if in_motion and short(weight, 3) != weight:
         unit = ROUGH.scaleb(ONE, max(weight.adjusted() - 2, _largest(stage)[index].adjusted() - 2))
         unit = max(unit, ROUGH.scaleb(ONE, min(-2, _largest(stage)[index].adjusted() - 1)))
         return stage.words.number(ROUGH.add(ROUGH.quantize(weight, unit), 0))

@@ -7,7 +7,6 @@ from itertools import accumulate
 from perceptron.data.numbers import EXACT, ROUGH, ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
-    XY,
     Picture,
     arrow,
     between,
@@ -19,7 +18,7 @@ from perceptron.drawing.shapes import (
     smooth,
     stroke,
 )
-from perceptron.drawing.text import CENTRE, LEFT, RIGHT, centred, width, write
+from perceptron.drawing.text import LEFT, RIGHT, centred, width, write
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.parts.working import INPUT_TAGS, colour_of, input_text, sum_text, terms_of, total_of
@@ -60,6 +59,9 @@ class NumberLine(Part):
             share = ramp(self.laid * (len(terms) + 0.5), index, index + 1)
             picture += self._term(stage, state, index, ends[index], ends[index + 1], share)
         picture += self._trials(stage, state.focus, ends[-1], level)
+        # The 0 gives way to the sum's own number as that passes it.
+        zero = centred("0", (ends[0], level + 38), stage.theme.line, 32, "math", role="tick")
+        picture += faded([zero], ramp(abs(ends[-1] - ends[0]), 44, 62))
         value, label = total_of(terms), stage.trace.dataset.labels[state.focus]
         picture += arrow(
             (ends[-1], level), between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted), stage.theme.text
@@ -73,15 +75,15 @@ class NumberLine(Part):
         return picture + faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
 
     def _row(self, index: int) -> float:
-        return self.box.top + 50 + 38 * index
+        return self.box.top + 54 + (self.box.height - 152) / 2 * index
 
     def _track(self, stage: Stage, level: float) -> Picture:
         box, theme, zero = self.box, stage.theme, self.x_of(ZERO)
         return [
             stroke(((box.left, level), (zero, level)), theme.negative, 7, 0.5),
             stroke(((zero, level), (box.right, level)), theme.positive, 7, 0.5),
-            stroke(((zero, box.top + 38), (zero, level + 12)), theme.line, 3, role="zero"),
-            write("0", (zero, box.top + 30), theme.line, 30, "math", CENTRE, role="tick"),
+            stroke(((zero, self._row(0)), (zero, level)), theme.line, 2, 0.3),
+            stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
     def _term(self, stage: Stage, state: State, index: int, start: float, end: float, share: float) -> Picture:
@@ -91,7 +93,9 @@ class NumberLine(Part):
         colour, y = stage.theme.of_input(index), self._row(index)
         weight = weight_text(stage, state, index)
         factor = f"·{_bracketed(input_text(stage, state.focus, index))}" if index < 2 else ""
-        x, baseline = self._label_place(stage, state, index, width(weight, 34, "math"), width(factor, 34, "math"))
+        before, half = width(weight, 34, "math"), width(weight + factor, 34, "math") / 2
+        x = min(max((start + end) / 2, self.box.left + half), self.box.right - half) - half + before
+        baseline = y - 10
         neuron, source, flown = state.find(Neuron), state.find(Label, INPUT_TAGS[index]), smooth(share, 0, 0.7)
         weight_at = bowed(neuron.value_place(index), (x, baseline), flown, 0.08) if neuron else (x, baseline)
         factor_at = bowed(source.at, (x, baseline), flown, 0.08) if source else (x, baseline)
@@ -100,20 +104,8 @@ class NumberLine(Part):
             write(factor, factor_at, colour, 34, "math", LEFT),
         ]
         tip = tween(start, end, smooth(share, 0.45, 1))
-        return [*arrow((start, y), (tip, y), colour, 5, f"term {index}"), *faded(label, ramp(share, 0.05, 0.25))]
-
-    def _label_place(self, stage: Stage, state: State, index: int, before: float, after: float) -> XY:
-        """Between a term's weight and its input: over the middle of its arrow, clear of the mark for 0."""
-        ends = [
-            self.x_of(value) for value in accumulate(terms_of(stage, state.weights, state.focus or 0), initial=ZERO)
-        ]
-        half, zero = (before + after) / 2, ends[0]
-        middle = (ends[index] + ends[index + 1]) / 2
-        side = (ends[1] > zero) * 2 - 1
-        if side * (middle - zero) < half + 20:
-            middle = zero + side * (half + 20)
-        middle = min(max(middle, self.box.left + half), self.box.right - half)
-        return middle - half + before, self._row(index) - 9
+        link = [stroke(((start, self._row(index - 1)), (start, y)), stage.theme.muted, 2, 0.6 * flown)] if index else []
+        return [*link, *arrow((start, y), (tip, y), colour, 5, f"term {index}"), *faded(label, ramp(share, 0.05, 0.25))]
 
     def _trials(self, stage: Stage, point: int, now: float, level: float) -> Picture:
         picture = Picture()

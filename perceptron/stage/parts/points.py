@@ -99,7 +99,13 @@ class Points(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         plain = self.arrived == 1 and not self.dim and self.focused == 1
-        return _points(self, stage, state.camera, None if plain else state.focus)
+        picture = _points(self, stage, state.camera, None if plain else state.focus)
+        marks = state.find(Marks)
+        if not marks or not 0 < marks.shaken < 1 or stage.facts.count > FEW:
+            return picture
+        wrong = {f"point {index}" for index in np.flatnonzero(stage.facts.mistakes(state.facing))}
+        across = 7 * sin(8 * pi * marks.shaken) * sin(pi * marks.shaken)
+        return [_shifted(shape, across) if shape.role in wrong else shape for shape in picture]
 
     def alone(self, stage: Stage, camera: Camera, index: int) -> Picture:
         """One point, even of a crowd."""
@@ -112,6 +118,11 @@ class Points(Part):
             return across * 0.6, down * 0.5
         radius = radius_of(stage, camera)
         return radius * 1.1, radius * 1.1
+
+
+def _shifted(shape: Shape, across: float) -> Shape:
+    xx, yx, xy, yy, x, y = shape.place
+    return shape._replace(place=(xx, yx, xy, yy, x + across, y))
 
 
 @lru_cache(maxsize=8)
@@ -202,7 +213,7 @@ class Marks(Part):
         camera, facts, colour = state.camera, stage.facts, stage.theme.text
         indices, centres = in_sight(stage, camera)
         wrong = facts.mistakes(state.facing)[indices]
-        swell = 1 + 0.7 * abs(sin(3 * pi * self.shaken))
+        swell = 1 + 0.7 * sin(pi * self.shaken)
         # Half way through a flip there is nothing to be right or wrong about.
         opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
         radius = radius_of(stage, camera)
@@ -233,6 +244,9 @@ class Ring(Part):
         at, label = camera.at(stage.spot_of(state.focus)), stage.trace.dataset.labels[state.focus]
         radius = max(18, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
         picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
+        if points.lifelike and stage.facts.insects:
+            # The point itself, which the line must pass.
+            picture += faded([disc(at, 7.5, theme.card), disc(at, 5, theme.text)], self.closed)
         if stage.facts.count > FEW:
             # In a crowd, a ring alone would not say which point is meant.
             picture += faded([marker(at, 0.55 * radius, label, theme.of_class(label))], self.closed)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from perceptron.data.numbers import ZERO, canonical
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, between, disc, faded, ramp, smooth, stroke
+from perceptron.drawing.shapes import XY, Picture, Shape, between, bowed, disc, faded, ramp, smooth, staggered, stroke
 from perceptron.drawing.text import CENTRE, LEFT, RIGHT, centred, width, write
-from perceptron.stage.parts.neuron import weight_text
+from perceptron.drawing.theme import mix
+from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, WORDS, Part, State
 from perceptron.story.figures import short
@@ -73,9 +74,9 @@ class SchoolFormula(Part):
         upper, lower = box.at(0.5, 0.25), box.at(0.5, 0.75)
         half = min(box.width, width(letters, 60, "math")) / 2 + 12
         ends = (upper[0] - half, upper[1] + 14), (upper[0] + half, upper[1] - 14)
-        strike = faded([stroke((ends[0], between(*ends, self.struck)), theme.negative, 6)], min(1, 9 * self.struck))
+        strike = faded([stroke((ends[0], between(*ends, self.struck)), theme.text, 6)], min(1, 9 * self.struck))
         return [
-            centred(letters, upper, theme.text, 60, "math", box.width),
+            centred(letters, upper, mix(theme.text, theme.muted, self.struck), 60, "math", box.width),
             centred(_in_numbers(stage, state), lower, theme.line, 52, "math", box.width, "slope form"),
             *strike,
         ]
@@ -93,10 +94,11 @@ def _in_numbers(stage: Stage, state: State) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class OwnEquation(Part):
-    """The sum set to 0. Its second term leaves as `dropped` goes to 1, and the solution comes as `solved` does."""
+    """The sum set to 0. Its weights come from their dials, its second term leaves, and the solution comes."""
 
     layer = WORDS
     box: Box
+    arrived: float = 1
     dropped: float = 0
     solved: float = 0
 
@@ -113,7 +115,18 @@ class OwnEquation(Part):
         upper, lower = self.box.at(0.5, 0.25), self.box.at(0.5, 0.75)
         at = between(upper, lower, smooth(self.solved))
         solution = centred(stage.facts.equation(state.weights), at, theme.line, 64, "math", self.box.width, "equation")
-        return [*_in_a_row(pieces, upper, self.box.width), *faded([solution], ramp(self.solved, 0.45, 1))]
+        row, neuron = _in_a_row(pieces, upper, self.box.width), state.find(Neuron)
+        if self.arrived < 1:
+            row = [shape for index, one in enumerate(row) for shape in self._on_its_way(one, index, len(row), neuron)]
+        return [*row, *faded([solution], ramp(self.solved, 0.45, 1))]
+
+    def _on_its_way(self, piece: Shape, index: int, count: int, neuron: Neuron | None) -> Picture:
+        share = staggered(self.arrived, index, count, 0.55)
+        if neuron and index < count - 1:
+            x, y = neuron.value_place(index)
+            at = bowed((x - piece.bounds().width, y), piece.place[4:], share, 0.1)
+            piece = piece._replace(place=(*piece.place[:4], *at))
+        return faded([piece], ramp(share, 0.1, 0.4))
 
 
 def _signed(number: str) -> str:

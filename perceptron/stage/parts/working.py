@@ -80,10 +80,10 @@ class Products(Part):
             colour, (x, y) = stage.theme.of_input(index), wiring.dials[index]
             share = staggered(self.multiplied, index, len(terms), 0.55)
             if (source := state.find(Label, INPUT_TAGS[index])) and 0 < share < 0.5:
-                copy = centred(source.text, between(source.at, (x, y), 2 * share), colour, source.size, "math")
+                copy = centred(source.text, bowed(source.at, (x - 30, y - 34), 2 * share), colour, source.size, "math")
                 picture += faded([copy], min(ramp(share, 0.08, 0.2), ramp(share, 0.45, 0.32)))
-            rest = (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2, y + (-38, -38, 42)[index]
-            at = between(between((x, y), rest, ramp(share, 0.5, 1)), wiring.body, smooth(shares[index]))
+            rest = (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2, y + (-32, -38, 38)[index]
+            at = between(between((x + 40, rest[1]), rest, ramp(share, 0.5, 1)), wiring.body, smooth(shares[index]))
             room = wiring.body[0] - wiring.body_radius - x - wiring.dial_radius
             product = centred(sum_text(stage, state, term, digits), at, colour, 52, "math", room + 60, f"term {index}")
             picture += faded([product], min(ramp(share, 0.6, 0.8), ramp(shares[index], 0.75, 0.5)))
@@ -117,7 +117,7 @@ class Total(Part):
         size: float = 44
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
-            at, size = bowed(neuron.wiring.body, at, self.sent), tween(large, size, self.sent)
+            at, size = bowed(neuron.wiring.body, at, self.sent, -0.42), tween(large, size, self.sent)
         return [centred(text, at, colour_of(stage, value), size, "math", role="sum")]
 
 
