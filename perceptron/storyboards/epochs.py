@@ -15,6 +15,7 @@ from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.story.ending import reason
 from perceptron.story.stops import within
 from perceptron.storyboards import descent
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer
@@ -97,15 +98,19 @@ def _open_table(stage: Stage) -> Verb:
     )
 
 
+def _has_many_epochs(trace: Trace) -> bool:
+    return trace.is_cyclic and trace.passes(len(trace.steps)) > _FIRST_EPOCHS
+
+
 def _close_table(stage: Stage) -> Verb:
-    """The weights go back to their dials, and the record of the epochs takes the table's place."""
+    """The weights go back to their dials, and a long record of epochs takes the table's place."""
     trace, box = stage.trace, table_and_plot(stage)[0]
     neuron = [Neuron(box=stage.places.corner, values=0)] if stage.places.corner else []
-    record = wait(0)
-    if trace.is_cyclic:
-        record = show(Epochs(box=box, span=max(_FIRST_EPOCHS, ceil(trace.passes(len(trace.steps))))), seconds=1.2)
+    record, camera = hide(Epochs), stage.home
+    if _has_many_epochs(trace):
+        record = show(Epochs(box=box, span=ceil(trace.passes(len(trace.steps)))), seconds=1.2)
+        camera = table_and_plot(stage)[1]
     back = together(change(Table, 1.5, easing=ramp, docked=0), after(0.3, record), after(0.9, show(*neuron)))
-    camera = table_and_plot(stage)[1] if trace.is_cyclic else stage.home
     closing = in_turn(
         together(hide(Ring, Ghost, Rule, seconds=0.3), back, wait(1.5)),
         hide(Table, seconds=0),
@@ -142,7 +147,7 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     end = last - 1 if lands else last
     if updates := within(trace.updates, step, end):
         seconds = min(9, 1 + 0.7 * len(updates)) * budget.detail
-        said = say("sweep_epochs" if trace.is_cyclic else "sweep")
+        said = say("sweep_epochs" if _has_many_epochs(trace) else "sweep")
         yield Shot("training.sweep", said, _close_table(stage), fast_forward(step, end, seconds))
     if lands:
         look = in_turn(sample(trace, last), put(Ring(closed=0)), change(Ring, closed=1), shake_mistakes())
@@ -160,12 +165,16 @@ def _ending(stage: Stage) -> Iterator[Shot]:
         return
     q = trace.state(last).q
     said = [say("stopped" if trace.settings else "recorded", steps=last, q=q)]
-    yield Shot("training.end", said, tidy, shake_mistakes())
-    if (best := trace.result.step) != last:
+    # That no line can do it is for the next chapter to show.
+    why = [phrase for phrase in [reason(stage.facts)] if phrase and phrase.key != "ending.inseparable"]
+    if (best := trace.result.step) == last:
+        yield Shot("training.end", said + why, tidy, shake_mistakes())
+    else:
+        yield Shot("training.end", said, tidy, shake_mistakes())
         flipped = within(trace.flips, best, last)
         back = go_to(trace, best) if flipped else turn(stage.facts.result, 2, place=Place(best))
-        leave = together(hide(Epochs), move_camera(stage.home, 1))
-        kept = say("best", step=best, q=trace.result.q)
+        leave = in_turn(hide(Epochs), move_camera(stage.home, 1))
+        kept = [say("best", step=best, q=trace.result.q), *why]
         yield Shot("training.best", kept, leave, back, at_once(place=Place(best)), shake_mistakes())
 
 

@@ -1,9 +1,14 @@
 """What the lecture's own chapters share."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from perceptron.drawing.layout import Box
+from perceptron.stage.parts.points import Points
 from perceptron.stage.stage import Stage
+from perceptron.stage.state import State
+from perceptron.stage.verbs import Motion, hide, in_turn, put, show, together, wait
 from perceptron.story.figures import equals, short
 from perceptron.story.letters import letters_for
 from perceptron.story.words import Phrase
@@ -25,12 +30,26 @@ def is_rosenblatt(trace: Trace) -> bool:
     return trace.settings is not None and trace.settings.rule == "rosenblatt"
 
 
+def insects_to_markers(stage: Stage, start: State) -> Motion:
+    """Where a line must be seen to touch a point, an insect is too large to stand for it."""
+    points = start.find(Points)
+    if not points or not points.lifelike or not stage.facts.insects:
+        return wait(0)(stage, start)
+    twins = put(replace(points, tag="insects"), Points(opacity=0))
+    return in_turn(twins, together(hide(Points, tag="insects", seconds=0.7), show(Points())))(stage, start)
+
+
+def above_controls(stage: Stage, box: Box) -> Box:
+    """The part of a box where words may stand."""
+    return box._replace(bottom=min(box.bottom, stage.layout.lowest_words))
+
+
 def signed(label: int) -> str:
     return "+1" if label > 0 else "−1"
 
 
 def stated(stage: Stage, value: Decimal | float) -> str:
-    """ "= 2" or "≈ 0.354", to follow a name."""
+    """A value with its = or ≈, to follow a name."""
     true = value if isinstance(value, Decimal) else Decimal(f"{value:.12g}")
     shown = short(true, 3)
     return f"{equals(shown, true)} {stage.words.number(shown)}"

@@ -25,14 +25,14 @@ _GAP = 14
 _MOST_ROWS = 6
 
 
-def table_and_plot(stage: Stage) -> tuple[Box, Camera]:
+def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Camera]:
     """The table goes under the plot, or above it where the plot is at the page's foot."""
-    places, room = stage.places, TABLE_HEIGHT + _GAP
+    places, room = stage.places, height + _GAP
     strip, plot = places.strip, places.plot
     if strip.centre[1] > plot.centre[1]:
-        box, plot = strip._replace(top=strip.bottom - TABLE_HEIGHT), plot._replace(bottom=plot.bottom - room)
+        box, plot = strip._replace(top=strip.bottom - height), plot._replace(bottom=plot.bottom - room)
     else:
-        box, plot = strip._replace(bottom=strip.top + TABLE_HEIGHT), plot._replace(top=plot.top + room)
+        box, plot = strip._replace(bottom=strip.top + height), plot._replace(top=plot.top + room)
     return box, stage.overhead(plot)
 
 
@@ -62,7 +62,7 @@ def brisk_rows(stage: Stage, after: int, last: int) -> Verb:
     others = np.linspace(after + 1, last, min(last - after, _MOST_ROWS)).round().astype(int).tolist()
     for step in sorted({*updates, *others}):
         if step in updates:
-            verbs += [_look(stage, step, 0.36, follows=step == after + 1), _add(0.4), update(trace, step, 0.8)]
+            verbs += [_look(stage, step, 0.28, follows=step == after + 1), _add(0.32), update(trace, step, 0.7)]
             verbs.append(flip_of(trace, step))
         elif step == after + 1:
             verbs += [_look(stage, step, 0.36), _keep(step, 0.3)]

@@ -18,7 +18,7 @@ from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import at_once, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
@@ -27,6 +27,8 @@ from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _SWING = 0.45
+# A slide of the line by less than this share of the point's arrow cannot be seen.
+_VISIBLE_SLIDE = 0.02
 # Arrows of weights within these shares of the point's own length are drawn at their true size.
 _TRUE_SIZE = 0.4, 4
 
@@ -58,6 +60,12 @@ class Update:
         (a, b), (c, d) = self.arrow(self.before), self.push
         return 1 if a * d - b * c >= 0 else -1
 
+    def clear_share(self, weights: Weights) -> float:
+        """How far along this arrow its name is clear of the line."""
+        a, b, c = map(float, weights)
+        crossed = -c / ((a * a + b * b) * float(self.zoom) or 1)
+        return 0.3 if 0.52 < crossed < 1 else 0.75
+
     @property
     def turned(self) -> Weights:
         """The new arrow with the old bias."""
@@ -73,10 +81,11 @@ class Update:
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     update = _update(stage.trace)
-    camera = _equal_axes(stage, update)
+    yield _begin(stage, update, _equal_axes(stage, update, *_corners(stage), update.push, update.arrow(update.swung)))
     if has_line(update.before):
-        yield from _normal(stage, update, camera)
-    yield from _addition(stage, update, camera)
+        yield _normal(stage, update)
+    yield from _point_as_arrow(stage, update)
+    yield from _addition(stage, update, _equal_axes(stage, update))
     yield from _bias_and_effect(stage, update)
 
 
@@ -108,20 +117,25 @@ def _update(trace: Trace) -> Update:
     return Update(step, index, trace.dataset.labels[index], trace.settings.learning_rate, before, after, (x, y), zoom)
 
 
-def _equal_axes(stage: Stage, update: Update) -> Camera:
-    """Holds the points and every arrow, with a unit of each input equally long, so that right angles look right."""
-    inputs, frame = inputs_of(stage), stage.places.plot
+def _corners(stage: Stage) -> list[XY]:
+    """Of the box around the points, in the units trained on."""
+    inputs = inputs_of(stage)
     points = (stage.facts.view.spots - inputs.origin) / inputs.unit
-    held = [(0, 0), update.push, *(update.arrow(weights) for weights in (update.before, update.after, update.swung))]
-    size = np.ptp(np.vstack([points, held]), axis=0).max()
+    return [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
+
+
+def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
+    """Holds the update's arrows and these places. A unit of each input is equally long, so right angles look right."""
+    inputs, frame = inputs_of(stage), stage.places.plot
+    held = [(0, 0), update.point, update.arrow(update.before), update.arrow(update.after), *more]
+    size = np.ptp(held, axis=0).max()
     for weights in filter(has_line, (update.before, update.after)):
         foot = inputs.foot(*map(float, weights))
         if hypot(*foot) < 2 * size:
             held.append(foot)
-    everything = np.vstack([points, held])
-    low, high = everything.min(axis=0), everything.max(axis=0)
+    low, high = np.min(held, axis=0), np.max(held, axis=0)
     clear = frame._replace(bottom=min(frame.bottom, stage.layout.lowest_words + 40))
-    room = np.array([clear.width, clear.height]) - 0.2 * min(clear.width, clear.height)
+    room = np.array([clear.width, clear.height]) - 0.24 * min(clear.width, clear.height)
     pitch = 1 / float(((high - low) / room).max())
     scale = pitch / inputs.unit[0], pitch / inputs.unit[1]
     if not all(isfinite(value) and value > 1e-9 for value in scale):
@@ -134,7 +148,9 @@ def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
     say = lecturer(stage, "vector")
     parts = [*ground(stage), Sides(), Boundary(), *small_neuron(stage)]
     setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
-    unseen = put(WeightArrow(zoom=update.zoom, side=update.side, grown=0))
+    # The name starts on the side that the two legs leave free.
+    side = -1 if (update.before[0] > 0) == (update.before[1] > 0) else 1
+    unseen = put(WeightArrow(zoom=update.zoom, side=side, share=update.clear_share(update.before), grown=0))
     if not has_line(update.before):
         return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0.4, grown=1), setting=setting)
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
@@ -144,19 +160,16 @@ def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
     return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1), setting=setting)
 
 
-def _normal(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
+def _normal(stage: Stage, update: Update) -> Shot:
     say = lecturer(stage, "vector")
-    yield _begin(stage, update, camera)
-    squared = change(WeightArrow, 0.7, legs_opacity=0, square=1)
+    squared = change(WeightArrow, 0.7, legs_opacity=0, square=1, side=update.side)
     back = turn(update.before, 1.5, place=Place(update.step - 1))
-    yield Shot("vector.normal", say("normal"), squared, turn(update.swung, 1.5), back)
+    return Shot("vector.normal", say("normal"), squared, turn(update.swung, 1.5), back)
 
 
-def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
+def _point_as_arrow(stage: Stage, update: Update) -> Iterator[Shot]:
     say, letters, theme = lecturer(stage, "vector"), letters_for(stage.facts), stage.theme
     colour, verdict = theme.of_class(update.label), stage.trace.verdict(update.step)
-    if not has_line(update.before):
-        yield _begin(stage, update, camera)
     found = say("on_line" if verdict and verdict.on_line else "wrong", step=update.step, sign=signed(update.label))
     look = in_turn(at_once(place=Place(update.step, "sampled"), focus=update.index), put(Ring(closed=0)))
     close_in = together(change(Ring, 1.2, closed=1), change(Points, dim=0.8), show(Marks()))
@@ -166,30 +179,51 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     drawn = change(Vector, 1.2, tag="point", vector=update.point)
     yield Shot("vector.point", say("point"), hide(Marks), put(point), drawn)
 
-    push = replace(point, tag="push", vector=update.point, text=letters.push, side=update.side, named=0)
+    push = replace(_push(stage, update), tail=(0, 0), vector=update.point, named=0)
     scaled = together(
         change(Vector, 1.4, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
     )
     times = say("times_positive" if update.label > 0 else "times_negative", value=update.rate)
-    old = Vector(tag="old", vector=update.arrow(update.before), text=letters.w, colour=theme.muted, side=update.side)
-    carried = change(Vector, 1.6, tag="push", tail=old.vector)
+    carried = change(Vector, 1.6, tag="push", tail=update.arrow(update.before))
     yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1), carried)
 
+
+def _push(stage: Stage, update: Update) -> Vector:
+    """What is added, with its tail at the old arrow's tip."""
+    text, colour = letters_for(stage.facts).push, stage.theme.of_class(update.label)
+    tail = update.arrow(update.before)
+    return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side)
+
+
+def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
+    say, letters, push = lecturer(stage, "vector"), letters_for(stage.facts), _push(stage, update)
+    share = update.clear_share(update.turned)
+    old = Vector(
+        tag="old",
+        vector=push.tail,
+        text=say("old").text,
+        style="prose",
+        colour=stage.theme.muted,
+        side=update.side,
+        share=update.clear_share(update.before),
+    )
     # The old arrow stays behind, and the name of the new one goes to its other side.
-    leave = together(show(old, Ghost(weights=update.before)), change(WeightArrow, 0.6, side=-update.side))
+    renamed = change(WeightArrow, 0.6, side=-update.side, share=share)
+    leave = in_turn(together(move_camera(camera, 1), renamed), show(old, Ghost(weights=update.before), seconds=0.3))
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):
         outcome = "toward" if update.label > 0 else "away"
-    yield Shot("vector.add", say(outcome), leave, turn(update.turned, 2.4, place=place))
+    added = together(turn(update.turned, 2.4, place=place), change(WeightArrow, 2.4, square=1))
+    yield Shot("vector.add", say(outcome), leave, added)
 
     origin, tip = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.arrow(update.after))
     sources = (
-        beside(stage, camera, origin, tip, letters.w, -update.side),
+        beside(stage, camera, origin, tip, letters.w, -update.side, share),
         old.name_place(stage, camera),
-        replace(push, tail=old.vector, vector=update.push).name_place(stage, camera),
+        push.name_place(stage, camera),
     )
-    rule = Rule(box=stage.places.tally, colour=colour, sources=sources, built=0, bias=0)
+    rule = Rule(box=stage.places.tally, colour=push.colour, sources=sources, built=0, bias=0)
     yield Shot("vector.rule", say("rule"), put(rule), change(Rule, 2.6, easing=ramp, built=1))
 
 
@@ -198,7 +232,9 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     if trace.has_bias:
         clear = together(hide(Vector, Ghost), change(Rule, 0.8, bias=1), change(Neuron, 0.8, lit=(0, 0, 1)))
         slide = turn(update.after, 2.2, place=updated(trace, update.step))
-        said = say("bias", change=stage.words.number(EXACT.multiply(update.rate, update.label)))
+        said = [say("bias", change=EXACT.multiply(update.rate, update.label)), say("slides")]
+        if float(update.rate) < _VISIBLE_SLIDE * hypot(*update.point) * hypot(*map(float, update.after[:2])):
+            said[1] = say("barely_slides")
         yield Shot("vector.bias", said, clear, put(Ghost(weights=update.turned)), slide)
     point = trace.judge.points[update.index]
     before, after = (canonical(weighted_sum(weights, point)) for weights in (update.before, update.after))

@@ -24,6 +24,7 @@ from perceptron.drawing.shapes import (
     stroke,
 )
 from perceptron.drawing.text import centred, width, write
+from perceptron.drawing.typeset import Style
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
@@ -31,7 +32,7 @@ from perceptron.stage.state import MARKS, WORDS, Part, State
 from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 
-NAME_SIZE = 46
+NAME_SIZE = 50
 _RIGHT_ANGLE = 20
 
 
@@ -63,12 +64,12 @@ def on_page(stage: Stage, camera: Camera, vector: XY) -> XY:
     return camera.at(inputs_of(stage).spot(vector))
 
 
-def beside(stage: Stage, camera: Camera, tail: XY, tip: XY, name: str, side: float) -> XY:
-    """Where an arrow's name goes. `side` is 1 for its right, as it points, and −1 for its left."""
+def beside(stage: Stage, camera: Camera, tail: XY, tip: XY, name: str, side: float, share: float) -> XY:
+    """Where an arrow's name goes, this share of the way along it: on its right if `side` is 1, on its left if −1."""
     angle = atan2(tip[1] - tail[1], tip[0] - tail[0]) + side * pi / 2
     half = width(name, NAME_SIZE, "math") / 2
     across, down = along((0, 0), angle, 1)
-    x, y = between(tail, tip, 0.55)
+    x, y = between(tail, tip, share)
     room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(half + 6, 24)
     return room.nearest((x + across * (half + 18), y + down * 34))
 
@@ -83,6 +84,7 @@ class WeightArrow(Part):
     layer = MARKS
     zoom: Decimal = ONE
     side: float = 1
+    share: float = 0.5
     legs: float = 0
     legs_opacity: float = 1
     grown: float = 1
@@ -98,7 +100,8 @@ class WeightArrow(Part):
             picture += faded(_right_angle(stage, camera, origin, tip, foot), self.square * (1 - state.faint))
         picture += arrow(origin, between(origin, tip, self.grown), theme.line, 7, role="w")
         name = letters_for(stage.facts).w
-        named = centred(name, beside(stage, camera, origin, tip, name, self.side), theme.line, NAME_SIZE, "math")
+        at = beside(stage, camera, origin, tip, name, self.side, self.share)
+        named = centred(name, at, theme.line, NAME_SIZE, "math")
         shown = ramp(self.grown, 0.6, 1) * ramp(dist(origin, tip), 10, 50)
         return [*picture, *faded([named], shown), disc(origin, 5, theme.text, role="origin")]
 
@@ -140,6 +143,8 @@ class Vector(Part):
     text: str
     colour: str
     side: float = 1
+    share: float = 0.5
+    style: Style = "math"
     named: float = 1
     ghost: float = 0
 
@@ -148,11 +153,11 @@ class Vector(Part):
         return on_page(stage, camera, self.tail), on_page(stage, camera, tip)
 
     def name_place(self, stage: Stage, camera: Camera) -> XY:
-        return beside(stage, camera, *self.ends(stage, camera), self.text, self.side)
+        return beside(stage, camera, *self.ends(stage, camera), self.text, self.side, self.share)
 
     def draw(self, stage: Stage, state: State) -> Picture:
         tail, tip = self.ends(stage, state.camera)
-        name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, "math")
+        name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, self.style)
         shaft = faded(arrow(tail, tip, self.colour, 6 - 2 * self.ghost, role=self.tag), 1 - 0.55 * self.ghost)
         return [*shaft, *faded([name], self.named * ramp(dist(tail, tip), 10, 50))]
 
@@ -179,7 +184,7 @@ class Rule(Part):
         x, y = box.left + 12, box.top + min(44, box.height / 2)
         below = (x, y + 62 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
         picture = faded([write(second, below, theme.text, size, "math", role="bias rule")], self.bias)
-        colours = theme.line, theme.text, theme.line, theme.text, self.colour
+        colours = theme.line, theme.text, theme.muted, theme.text, self.colour
         for order, (piece, colour) in enumerate(zip(first, colours, strict=True)):
             length = width(piece, size, "math")
             at, grown, opacity = (x + length / 2, y), size, ramp(self.built, 0.75, 1)

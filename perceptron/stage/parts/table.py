@@ -87,7 +87,7 @@ class Table(Part):
         return faded(picture, ramp(self.docked, 0.5, 1)) + self._weights(stage, state)
 
     def _at(self, stage: Stage, column: str, line: float) -> XY:
-        return _columns(self.box, stage.trace.has_bias)[column][0], self.box.top + 22 + _PITCH * line
+        return _columns(self.box, stage.trace.has_bias)[column][0], self.box.top + 20 + _PITCH * line + 8 * bool(line)
 
     def _weight_columns(self, stage: Stage) -> tuple[str, ...]:
         return _WEIGHTS[: 3 if stage.trace.has_bias else 2]
@@ -170,7 +170,7 @@ class Table(Part):
 
     def _weights(self, stage: Stage, state: State) -> Picture:
         """They come down from the row above, and then run with the line."""
-        line = 2 - 0.8 * (1 - smooth(self.kept, 0.4, 1))
+        line = 2 - 0.4 * (1 - smooth(self.kept, 0.4, 1))
         neuron = Neuron(box=stage.places.corner) if stage.places.corner else None
         picture = Picture()
         for index, column in enumerate(self._weight_columns(stage)):
