@@ -1,12 +1,13 @@
 """The letters that a lecture adds to the film's notation, chosen so that none means two things."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from perceptron.story.facts import Facts
 from perceptron.story.symbols import as_symbol
 
 
-class Letters(NamedTuple):
+@dataclass(frozen=True)
+class Letters:
     """`w` is the arrow of the first two weights, `point` that of a point, and `count` a number of updates."""
 
     w: str

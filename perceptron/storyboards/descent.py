@@ -10,17 +10,16 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import hide, in_turn, move_camera, show
 from perceptron.story.ending import ending
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import lecturer, stated
-from perceptron.storyboards.lesson import whole_set
+from perceptron.storyboards.lecturing import lecturer, stated, tour
+from perceptron.storyboards.lesson import shake_mistakes, whole_set
 from perceptron.storyboards.rows import table_and_plot
-from perceptron.storyboards.sign_flip import shake_mistakes
 
-_CHART_HEIGHT = 200
+_CHART_HEIGHT = 240
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, trace, last = lecturer(stage, "descent"), stage.trace, len(stage.trace.steps)
-    box, camera = table_and_plot(stage, _CHART_HEIGHT)
+    box, camera = table_and_plot(stage, min(_CHART_HEIGHT, 0.42 * stage.places.plot.height))
     parts = whole_set(stage, steps=True)
     setting = arrange(*parts, camera=stage.home, weights=trace.start.weights, place=updated(trace, 0))
     charted = in_turn(flip_of(trace, 0), move_camera(camera), show(Chart(box=box)), shake_mistakes())
@@ -33,7 +32,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     is_asked = step <= clean < last
     if is_asked:
         falling = fast_forward(step, clean, 5 * budget.detail)
-        yield Shot("training.ask", [say("fall", step=clean), say("ask")], falling, think=THINK)
+        yield Shot("training.ask", [say("fall", step=clean), say("ask")], falling, tour(stage), think=THINK)
         step = clean
     if last > step:
         said = [say("goes_on" if is_asked else "sweep"), *_loss(stage, last)]

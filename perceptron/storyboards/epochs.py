@@ -18,10 +18,9 @@ from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, 
 from perceptron.story.ending import reason
 from perceptron.story.stops import within
 from perceptron.storyboards import descent
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer
-from perceptron.storyboards.lesson import ground, small_neuron
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, tour
+from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import brisk_rows, right_row, slow_update, table_and_plot
-from perceptron.storyboards.sign_flip import shake_mistakes
 from perceptron.trace.model import Trace
 
 _SLOW_UPDATES = 2
@@ -150,7 +149,7 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
         said = say("sweep_epochs" if _has_many_epochs(trace) else "sweep")
         yield Shot("training.sweep", said, _close_table(stage), fast_forward(step, end, seconds))
     if lands:
-        look = in_turn(sample(trace, last), put(Ring(closed=0)), change(Ring, closed=1), shake_mistakes())
+        look = in_turn(sample(trace, last), close_ring(1), shake_mistakes())
         yield Shot("training.last", say("last", step=last), _close_table(stage), look)
         landed = say("landed", updates=len(trace.updates))
         yield Shot("training.landed", landed, update(trace, last, 2.2), flip_of(trace, last), hide(Ring))
@@ -161,7 +160,7 @@ def _ending(stage: Stage) -> Iterator[Shot]:
     tidy = in_turn(_close_table(stage), go_to(trace, last))
     if trace.ending == "solved":
         said = [say("clean"), say("converged" if is_rosenblatt(trace) else "done")]
-        yield Shot("training.end", said, tidy, _tour(stage))
+        yield Shot("training.end", said, tidy, tour(stage))
         return
     q = trace.state(last).q
     said = [say("stopped" if trace.settings else "recorded", steps=last, q=q)]
@@ -176,13 +175,3 @@ def _ending(stage: Stage) -> Iterator[Shot]:
         leave = in_turn(hide(Epochs), move_camera(stage.home, 1))
         kept = [say("best", step=best, q=trace.result.q), *why]
         yield Shot("training.best", kept, leave, back, at_once(place=Place(best)), shake_mistakes())
-
-
-def _tour(stage: Stage) -> Verb:
-    """The ring goes round the points once more, and finds nothing."""
-    count = stage.facts.count
-    visits = [
-        in_turn(at_once(focus=index), put(Ring(closed=0.6)), change(Ring, 0.45, closed=1))
-        for index in range(0, count, ceil(count / 10))
-    ]
-    return in_turn(*visits, hide(Ring), at_once(focus=None))

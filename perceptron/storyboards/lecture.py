@@ -1,8 +1,7 @@
 """The textbook's lecture: the chapters that are true of this run, and the question that it leaves."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from importlib.util import find_spec
+from contextlib import suppress
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
@@ -17,19 +16,21 @@ from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place
 from perceptron.stage.verbs import change, hide, in_turn, put, show, together
+from perceptron.storyboards import data, epochs, line, margin, neuron, vector
 from perceptron.storyboards.lecturing import above_controls, insects_to_markers, is_rosenblatt, lecturer
 from perceptron.storyboards.margin import around_points
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
-    middle = ("loss", "epochs") if stage.trace.is_gradient else ("vector", "epochs", "margin")
-    for name in ("data", "neuron", "line", *middle, "lift"):
-        if name in budget.without or not find_spec(f"perceptron.storyboards.{name}"):
-            continue
-        try:
-            yield from list(import_module(f"perceptron.storyboards.{name}").shots(stage, budget))
-        except FalseForTrace:
-            continue
+    chapters = {"data": data, "neuron": neuron, "line": line}
+    if stage.trace.is_gradient:
+        chapters |= {"training": epochs}
+    else:
+        chapters |= {"vector": vector, "training": epochs, "margin": margin}
+    for name, storyboard in chapters.items():
+        # No data has both a margin and a need to be lifted, so a missing chapter is no news.
+        with suppress(FalseForTrace):
+            yield from [] if name in budget.without else list(storyboard.shots(stage, budget))
     yield _recap(stage)
     yield _next_question(stage)
 

@@ -1,14 +1,15 @@
 """What the lecture's own chapters share."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from decimal import Decimal
+from math import ceil
 from typing import Any
 
 from perceptron.drawing.layout import Box
-from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.points import Points, Ring
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State
-from perceptron.stage.verbs import Motion, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.figures import equals, short
 from perceptron.story.letters import letters_for
 from perceptron.story.words import Phrase
@@ -18,7 +19,7 @@ from perceptron.trace.model import Trace
 
 def lecturer(stage: Stage, section: str) -> Say:
     """A speaker whose sentences may use the lecture's letters."""
-    say, letters = speaker(stage, section), letters_for(stage.facts)._asdict()
+    say, letters = speaker(stage, section), asdict(letters_for(stage.facts))
 
     def with_letters(name: str, /, **values: Any) -> Phrase:
         return say(name, **letters, **values)
@@ -53,3 +54,13 @@ def stated(stage: Stage, value: Decimal | float) -> str:
     true = value if isinstance(value, Decimal) else Decimal(f"{value:.12g}")
     shown = short(true, 3)
     return f"{equals(shown, true)} {stage.words.number(shown)}"
+
+
+def tour(stage: Stage) -> Verb:
+    """The ring goes round the points once more, and finds nothing."""
+    count = stage.facts.count
+    visits = [
+        in_turn(at_once(focus=index), put(Ring(closed=0.6)), change(Ring, 0.45, closed=1))
+        for index in range(0, count, ceil(count / 10))
+    ]
+    return in_turn(*visits, hide(Ring), at_once(focus=None))

@@ -28,8 +28,7 @@ from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put
 from perceptron.story.geometry import Spot, blend
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import above_controls, insects_to_markers, lecturer, stated
-from perceptron.storyboards.lesson import small_neuron
-from perceptron.storyboards.sign_flip import shake_mistakes
+from perceptron.storyboards.lesson import shake_mistakes, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
@@ -137,9 +136,7 @@ def _from_the_plot(stage: Stage, label: Label, spot: Spot) -> Verb:
     if small:
         at = stage.layout.content.inset(10, 30).nearest(around_points(stage, small).at(spot))
         at = at[0], min(at[1], stage.layout.lowest_words - 30)
-    return in_turn(
-        show(replace(label, at=at, align=LEFT)), change(Label, 1.4, tag=label.tag, at=label.at, align=label.align)
-    )
+    return in_turn(show(replace(label, at=at, align=LEFT)), show(label, seconds=1.4))
 
 
 def _two_lengths(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:

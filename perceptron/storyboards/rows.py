@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from perceptron.data.numbers import canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
@@ -16,9 +17,11 @@ from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import SHORTEST, Verb, at_once, change, hide, in_turn, put, show, together, wait
+from perceptron.story.figures import short
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, stated
+from perceptron.trace.neuron import weighted_sum
 
 _GAP = 14
 # Of a longer stretch of steps, only the updates and so many others get a row.
@@ -105,12 +108,18 @@ def _add(pace: float) -> Verb:
 
 
 def _worked(stage: Stage, step: int) -> Phrase:
+    """The arithmetic is spelled out where it can be followed exactly."""
     trace, words = stage.trace, stage.words
-    worked = stage.facts.sum(trace.state(step - 1).weights, trace.dataset.points[trace.steps[step - 1].point or 0])
-    terms = worked.terms(words)
+    weights, index = trace.state(step - 1).weights, trace.steps[step - 1].point or 0
+    worked = stage.facts.sum(weights, trace.dataset.points[index])
+    say, total = lecturer(stage, "epochs"), canonical(weighted_sum(weights, trace.judge.points[index]))
+    if worked.relation != "=" or short(total) != total:
+        return say("long_sum", value=stated(stage, total))
+    a, b, c = map(canonical, weights)
+    terms = worked._replace(weights=(a, b, c)).terms(words)
     if not trace.has_bias:
         terms = terms.removesuffix(" + 0")
-    return lecturer(stage, "epochs")("sum", terms=terms, relation=worked.relation, total=worked.total)
+    return say("sum", terms=terms, total=total)
 
 
 def _judged(stage: Stage, step: int) -> Phrase:

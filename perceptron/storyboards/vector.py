@@ -13,7 +13,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule, Vector, WeightArrow, beside, inputs_of, on_page
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -22,7 +22,7 @@ from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, 
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
-from perceptron.storyboards.lesson import ground, small_neuron
+from perceptron.storyboards.lesson import close_ring, ground, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
@@ -144,6 +144,11 @@ def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
     return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / scale[1]), scale)
 
 
+def _dimmed(stage: Stage) -> Points:
+    """A crowd has to fade further for the arrows and their names to be read over it."""
+    return Points(lifelike=True, dim=1, opacity=0.55 if stage.facts.count > FEW else 1)
+
+
 def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
     say = lecturer(stage, "vector")
     parts = [*ground(stage), Sides(), Boundary(), *small_neuron(stage)]
@@ -156,7 +161,7 @@ def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
     if update.zoom != 1:
         said.append(say("zoom", zoom=update.zoom))
-    legs = change(WeightArrow, 2.2, easing=ramp, legs=1)
+    legs = together(change(WeightArrow, 2.2, easing=ramp, legs=1), show(_dimmed(stage)))
     return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1), setting=setting)
 
 
@@ -172,7 +177,7 @@ def _point_as_arrow(stage: Stage, update: Update) -> Iterator[Shot]:
     colour, verdict = theme.of_class(update.label), stage.trace.verdict(update.step)
     found = say("on_line" if verdict and verdict.on_line else "wrong", step=update.step, sign=signed(update.label))
     look = in_turn(at_once(place=Place(update.step, "sampled"), focus=update.index), put(Ring(closed=0)))
-    close_in = together(change(Ring, 1.2, closed=1), change(Points, dim=0.8), show(Marks()))
+    close_in = together(change(Ring, 1.2, closed=1), show(_dimmed(stage)), show(Marks()))
     yield Shot("vector.mistake", [found, say("ask")], look, close_in, think=THINK)
 
     point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
@@ -242,5 +247,5 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     old, new = (stage.words.about(short(total, digits), total) for total in (before, after))
     still_wrong = stage.facts.mistakes(update.after)[update.index]
     said_of_sum = [say("effect", before=old, after=new), say("not_enough" if still_wrong else "enough")]
-    settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), change(Points, dim=0), show(Marks()))
-    yield Shot("vector.effect", said_of_sum, put(Ring(closed=0)), change(Ring, 1, closed=1), settle)
+    settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), show(Points(lifelike=True)), show(Marks()))
+    yield Shot("vector.effect", said_of_sum, close_ring(1), settle)

@@ -117,6 +117,7 @@ class WeightArrow(Part):
                 goal = x + (1 if tip[0] >= origin[0] else -1) * (width(text, 40, "math") / 2 + 28), y
             else:
                 goal = x, y + (34 if tip[1] <= origin[1] else -34)
+            goal = state.camera.frame.inset(width(text, 40, "math") / 2 + 4, 22).nearest(goal)
             source = along(neuron.wiring.dials[index], pi, neuron.wiring.dial_radius + 40) if neuron else goal
             number = centred(text, bowed(source, goal, share), colour, 40, "math", role=f"leg {index}")
             picture += [stroke((start, between(start, end, ramp(share, 0.4, 1))), colour, 5), number] * (share > 0)

@@ -97,10 +97,8 @@ class Gauge(Part):
         start, end = camera.at(self.start), camera.at(self.end)
         angle, reached = atan2(end[1] - start[1], end[0] - start[0]), between(start, end, self.drawn)
         caps = [(along(at, angle + pi / 2, 11), along(at, angle - pi / 2, 11)) for at in (start, reached)]
-        strip = state.part(Strip)
-        at = _clear_place(
-            stage, camera, self.end, self.text, (stage.facts.line(stage.facts.result), *strip.lines(stage))
-        )
+        lines = stage.facts.line(stage.facts.result), *state.part(Strip).lines(stage)
+        at = _clear_place(stage, camera, self.end, self.text, lines)
         number = centred(self.text, at, colour, 44, "math", role="gauge number")
         picture = [stroke((start, reached), colour, 4, role="gauge"), strokes(caps, colour, 4)]
         return faded(picture, ramp(self.drawn, 0, 0.1)) + faded([number], ramp(self.drawn, 0.6, 1))

@@ -214,12 +214,15 @@ class Proof(Part):
             write(limit, (foot[0], foot[1] + 36), colour, 36, "math", CENTRE, role="limit"),
             write(bound, (foot[0] - 16, foot[1] - 26), colour, min(54, self.box.width / 16), "math", RIGHT),
         ]
-        last = self._at(len(self.bound.steps), self.bound.reach[-1])
-        if foot[0] - last[0] > 520 or (self.box.width > 900 and foot[0] - last[0] > 400):
-            own = stage.words("margin.run_label")
-            names += arrow(
-                (last[0] + 110, foot[1] - 22), along(last, atan2(foot[1] - 22 - last[1], 110), 14), colour, 2.5
-            )
-            names.append(write(own, (last[0] + 118, foot[1] - 13), colour, 30))
         drop = dashed(at, between(at, foot, ramp(self.crossed, 0, 0.7)), colour, 2.5)
+        names += self._own_run(stage, foot)
         return [drop, disc(at, 9, colour, role="crossing"), *faded(names, ramp(self.crossed, 0.6, 1))]
+
+    def _own_run(self, stage: Stage, foot: XY) -> Picture:
+        """Points to a run that has shrunk into the corner, where there is room before the formula."""
+        x, y = self._at(len(self.bound.steps), self.bound.reach[-1])
+        if foot[0] - x < 560:
+            return []
+        tail, colour = (x + 130, foot[1] - 20), stage.theme.text
+        pointer = arrow(tail, along((x, y), atan2(tail[1] - y, tail[0] - x), 14), colour, 2.5)
+        return [*pointer, write(stage.words("margin.run_label"), (tail[0] + 8, tail[1] + 9), colour, 30)]

@@ -36,7 +36,7 @@ from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.trace.neuron import weighted_sum
 
-TABLE_HEIGHT = 156
+TABLE_HEIGHT = 166
 _SIZE, _PITCH = 40, 52
 _WEIGHTS = "w0", "w1", "w2"
 _MOST_MARKS = 1500
@@ -111,7 +111,7 @@ class Table(Part):
                 picture.append(centred(words(f"table.{column}"), at, theme.muted, 32, room=room + 20, role="heading"))
         middle, room = _columns(box, stage.trace.has_bias)["w0"]
         x = middle - room / 2 - 3
-        return [*picture, stroke(((x, box.top), (x, box.bottom)), theme.muted, 2, 0.6)]
+        return [*picture, stroke(((x, box.top), (x, box.bottom - 12)), theme.muted, 2, 0.6)]
 
     def _step(self, stage: Stage, state: State) -> Picture:
         trace, theme = stage.trace, stage.theme
@@ -243,5 +243,5 @@ class Epochs(Part):
         if part or not whole:
             begun = Box(area.left + whole * pitch + gap, area.top, area.left + (whole + 1) * pitch - gap, area.bottom)
             filled = begun._replace(bottom=begun.at(0, part / stage.facts.count)[1])
-            picture += [rectangle(begun, stage.theme.track, 0.25), rectangle(filled, stage.theme.track, 0.6)]
+            picture += [rectangle(begun, stage.theme.track, 0.9, 2), rectangle(filled, stage.theme.track, 0.6)]
         return picture
