@@ -4,8 +4,6 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TypedDict, Unpack
 
-import numpy as np
-
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import Array, Picture
 from perceptron.files import PathLike

@@ -1,56 +1,116 @@
-"""Data flows one way: a package imports only those above it, and Manim is left to the ones that draw."""
+"""Data flows one way: a package imports only those below it, and Manim is left to the ones that serve its users."""
 
 import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 from pathlib import Path
 
-import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import perceptron
+
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-LAYERS = ["messages", "limits", "files", "data", "trace", "learning", "story", "drawing", "scenes", "export", "cli"]
-DRAWING = ("drawing", "scenes", "export")
+# Drawing and story share a layer: neither is below the other, though no module may be in a cycle.
+LAYERS = [
+    {"messages"},
+    {"limits", "catalogue"},
+    {"files"},
+    {"data"},
+    {"trace"},
+    {"learning"},
+    {"story", "drawing"},
+    {"stage"},
+    {"storyboards"},
+    {"film"},
+    {"manim_bridge"},
+    {"export", "mobjects", "scenes"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
+USING_MANIM = ("perceptron.manim_bridge", "perceptron.export.manim_", "perceptron.mobjects", "perceptron.scenes")
 
 
 def package_of(path):
     return ".".join(path.parent.relative_to(ROOT).parts).replace("scenes", "perceptron.scenes")
 
 
-def files_of(layer):
-    home = ROOT / layer if layer == "scenes" else ROOT / "perceptron" / layer
-    return sorted(home.rglob("*.py")) or [home.with_suffix(".py")]
+FILES = sorted([*(ROOT / "perceptron").rglob("*.py"), *(ROOT / "scenes").glob("*.py")])
+MODULES = {f"{package_of(path)}.{path.stem}".removesuffix(".__init__"): path for path in FILES}
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def imports_in(source, package):
+    """Every module that the source names in an import, in a function or for types, or in a call of import_module."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package_of(path))
-            yield from ([*module.split("."), alias.name] for alias in node.names)
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            members = (f"{module}.{alias.name}" for alias in node.names)
+            yield from (member if member in MODULES else module for member in members)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from named_by(node.args[0])
+
+
+def named_by(text):
+    """A name with a gap in it stands for all our modules that begin as it does."""
+    if isinstance(text, ast.Constant):
+        return [text.value]
+    start = text.values[0] if isinstance(text, ast.JoinedStr) else None
+    known = start.value if isinstance(start, ast.Constant) else ""
+    return [name for name in MODULES if name.startswith(known) and name != "perceptron.__main__"]
+
+
+IMPORTS = {name: set(imports_in(path.read_text("utf-8"), package_of(path))) for name, path in MODULES.items()}
+# The package's lazy names come from a table of strings, and it imports each of them for its types too.
+IMPORTS["perceptron"] = {f"perceptron.{home}" for home in perceptron._HOMES.values()} | {"perceptron.messages"}
+
+
+def layer_of(module):
+    return [*module.split("."), "__init__"][1]
+
+
+def test_hidden_imports_are_found():
+    source = """
+if TYPE_CHECKING:
+    from perceptron.film import plan
+def load(name):
+    from .canvas import paint
+    return import_module(f"perceptron.stage.parts.{name}")
+"""
+    found = set(imports_in(source, "perceptron.drawing"))
+    assert {"perceptron.film.plan", "perceptron.drawing.canvas", "perceptron.stage.parts.floor"} <= found
+    assert "perceptron.stage.state" not in found
 
 
 def test_every_module_has_a_layer():
-    found = {path.stem for path in (ROOT / "perceptron").iterdir() if path.suffix == ".py" or path.is_dir()}
-    assert {name for name in found if not name.startswith(("_", "."))} == set(LAYERS) - {"scenes"}
+    assert {layer_of(module) for module in MODULES} == HEIGHTS.keys()
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_those_above_it(layer):
-    barred = [["perceptron", below] for below in LAYERS[LAYERS.index(layer) + 1 :]]
-    imports = [(path.name, parts) for path in files_of(layer) for parts in imports_of(path)]
-    assert [(name, parts) for name, parts in imports if parts[:2] in barred] == []
-    assert layer in DRAWING or [name for name, parts in imports if parts[0] == "manim"] == []
+def test_a_layer_imports_only_those_below_it():
+    pairs = [(module, used) for module in MODULES for used in IMPORTS[module] if used in MODULES]
+    # The command line reads the version from the package.
+    upward = [pair for pair in pairs if HEIGHTS[layer_of(pair[0])] < HEIGHTS[layer_of(pair[1])]]
+    assert [pair for pair in upward if (layer_of(pair[0]), pair[1]) != ("cli", "perceptron")] == []
+
+
+def test_no_modules_import_each_other():
+    assert MODULES.keys() <= set(TopologicalSorter(IMPORTS).static_order())
+
+
+def test_manim_is_imported_only_for_manim_users():
+    users = [module for module in MODULES if any(used.split(".")[0] == "manim" for used in IMPORTS[module])]
+    assert users and [module for module in users if not module.startswith(USING_MANIM)] == []
 
 
 def test_every_package_is_shipped():
-    packages = {package_of(path) for layer in LAYERS for path in files_of(layer)}
+    packages = set(map(package_of, FILES))
     assert packages == set(PROJECT["tool"]["setuptools"]["packages"])
 
 
@@ -60,7 +120,7 @@ def test_every_library_is_declared():
     provided = {
         name for name, owners in packages_distributions().items() if declared & set(map(canonicalize_name, owners))
     }
-    used = {parts[0] for layer in LAYERS for path in files_of(layer) for parts in imports_of(path)}
+    used = {name.split(".")[0] for names in IMPORTS.values() for name in names}
     assert used - provided - sys.stdlib_module_names == {"perceptron"}
 
 
@@ -79,3 +139,8 @@ def test_commands_that_draw_nothing_import_nothing_that_draws(tmp_path):
     lines = ["train --runs 2 -o a.json", "show a.json", "predict a.json 1,2"]
     loaded = loaded_after(f"assert not any(main(line.split()) for line in {lines})", tmp_path)
     assert loaded.isdisjoint({"manim", "rich", "babel", "chardet", "clevercsv", "perceptron.story"})
+
+
+def test_our_own_scenes_render_without_manim(tmp_path):
+    line = "render --scene sign-flip --size 320x180 --fps 2 -o a.mp4 -o a.gif -o a.png"
+    assert "manim" not in loaded_after(f"assert not main({line.split()})", tmp_path)

@@ -61,8 +61,8 @@ class Figure(Pieces):
         """Turns and flips to the state after this step, or back to it. `options` are those of any animation."""
         return ToStep(self, self._checked(step), **options)
 
-    @override_animate(set_step)
-    @override_animate(to_step)
+    @override_animate(set_step)  # type: ignore[arg-type]
+    @override_animate(to_step)  # type: ignore[arg-type]
     def _animate_step(self, step: int, anim_args: dict[str, Any], **options: Any) -> Animation:
         return self.to_step(step, **anim_args, **options)
 
@@ -130,7 +130,7 @@ class ToStep(Animation):
         self._plan()
         # Manim names a cached animation by its attributes, and two runs can start from the same picture.
         self.run = _digest(figure.stage)
-        natural = {"run_time": max(SHORTEST, self._way.value[1].seconds), "rate_func": linear}
+        natural: dict[str, Any] = {"run_time": max(SHORTEST, self._way.value[1].seconds), "rate_func": linear}
         super().__init__(figure, **natural | options)
 
     def begin(self) -> None:

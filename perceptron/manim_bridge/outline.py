@@ -27,7 +27,7 @@ class Outline(VMobject):
         super().__init__(joint_type=LineJointType.ROUND, cap_style=CapStyleType.ROUND, **options)
         self.role = self.text = ""
 
-    def show(self, shape: Shape, placement: Array = ON_PAGE) -> "Outline":
+    def set_shape(self, shape: Shape, placement: Array = ON_PAGE) -> "Outline":
         self.points = in_scene(shape.curves(), placement)
         colour = rgb(shape.colour)
         fill_opacity, stroke_opacity = (0, shape.opacity) if shape.width else (shape.opacity, 0)

@@ -3,7 +3,7 @@
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
-from manim import CapStyleType, VGroup, VMobject
+from manim import CapStyleType, VGroup
 
 from perceptron.drawing.canvas import rgb
 from perceptron.drawing.shapes import Array, Lines, Picture, Shape
@@ -30,7 +30,7 @@ class Holder(Outline, Generic[Value]):
 
     held: Shared[Value]
 
-    def interpolate_color(self, mobject1: VMobject, mobject2: VMobject, alpha: float) -> Self:
+    def interpolate_color(self, mobject1: Any, mobject2: Any, alpha: float) -> Self:
         nearer = mobject2 if alpha >= 0.5 else mobject1
         if type(nearer) is type(self):
             self.held, self.cap_style, self.role, self.text = nearer.held, nearer.cap_style, nearer.role, nearer.text
@@ -49,7 +49,7 @@ class Slot(Holder[Shape]):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.held = Shared(_NOTHING)
-        self.show(_NOTHING)
+        self.set_shape(_NOTHING)
 
     def set_opacity(self, opacity: float, family: bool = True) -> Self:
         """As a share of the shape's own, and without filling an outline."""
@@ -79,7 +79,7 @@ class Piece(Slot):
         self.submobjects[:0] = [Slot() for _ in range(len(picture) - 1 - len(self.submobjects))]
         slots = [self, *(member for member in self.submobjects if isinstance(member, Slot))]
         for slot, shape in zip(slots, picture, strict=False):
-            slot.show(shape, placement)
+            slot.set_shape(shape, placement)
             slot.held, slot.cap_style = Shared(shape), CapStyleType.ROUND
             slot.set_opacity(share, family=False)
             slot.stroke_width *= thickness

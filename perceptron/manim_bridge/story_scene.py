@@ -52,7 +52,7 @@ class StoryScene(Scene):
     def canvas(self) -> VGroup:
         """The story's picture as ordinary mobjects: its first before it plays, and then that of the last beat."""
         first = self.film.timeline.beats[0]
-        return VGroup(*(Outline().show(shape) for shape in self.film.picture(first, first.start)))
+        return VGroup(*(Outline().set_shape(shape) for shape in self.film.picture(first, first.start)))
 
     def after_beat(self, beat: PlayedBeat) -> None:
         """Play your own animations here. Subtitles, chapter marks, speech and slides wait for them."""
@@ -164,7 +164,7 @@ class _Outlines:
         return [outline for _, outline in self._shown]
 
     def _new(self, shape: Shape) -> Outline:
-        return (self._spare.pop() if self._spare else Outline()).show(shape)
+        return (self._spare.pop() if self._spare else Outline()).set_shape(shape)
 
 
 class _Playback(Animation):
@@ -173,7 +173,7 @@ class _Playback(Animation):
     def __init__(self, group: VGroup, mobjects_of: Callable[[int], list[VMobject]], frames: int, fps: float) -> None:
         # Manim rounds an animation up to whole frames.
         super().__init__(group, run_time=max(1, frames - 0.5) / fps)
-        self._mobjects_of, self._frames, self._fps = mobjects_of, frames, fps
+        self._group, self._mobjects_of, self._frames, self._fps = group, mobjects_of, frames, fps
 
     def begin(self) -> None:
         """The group stays empty here, since Manim would go on drawing whatever it held at this moment."""
@@ -186,4 +186,4 @@ class _Playback(Animation):
 
     def interpolate(self, alpha: float) -> None:
         frame = min(self._frames - 1, round(alpha * self.run_time * self._fps))
-        self.mobject.submobjects = list(self._mobjects_of(frame))
+        self._group.submobjects = self._mobjects_of(frame)
