@@ -9,17 +9,21 @@ from perceptron.drawing.shapes import Array, Picture
 from perceptron.files import PathLike
 from perceptron.manim_bridge.figure import Figure
 from perceptron.manim_bridge.piece import Pieces
+from perceptron.messages import require_whole
 from perceptron.stage.parts import neuron
 from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.chart import Chart
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.points import FEW, Marks, Points
-from perceptron.stage.state import State
+from perceptron.stage.state import Place, State
 from perceptron.trace.model import Trace
 
-__all__ = ["Neuron", "Plane"]
+__all__ = ["ErrorChart", "Neuron", "Plane"]
 
-# The film's neuron is small, since it sits in a corner. This makes it as tall as the plane.
-_NEURON_BOX, _NEURON_SCALE = Box(0, 0, 340, 340), 2
+_NEURON_BOX, _CHART_BOX = Box(0, 0, 340, 340), Box(0, 0, 560, 340)
+# In a film these two sit in a corner. Alone they are about as tall as the plane.
+_ENLARGED = 2.2
+_CHART_ROLES = ("q", "curve", "drops", "dot")
 
 
 class LookOptions(TypedDict, total=False):
@@ -84,11 +88,40 @@ class Neuron(Figure):
         self.values = Pieces(*(self._changing_piece(f"value {index}", room=1) for index in weights))
         self.body = self._fixed_piece(self._in_font(part.body(stage)))
         self._assemble(_NEURON_BOX, step, self.wires, self.dials, self.values, self.body)
-        self.scale(_NEURON_SCALE)
+        self.scale(_ENLARGED)
 
     def _pictures(self, state: State) -> dict[str, Picture]:
         stage, pictures = self.stage, {}
         for index in range(len(self.dials)):
             pictures[f"dial {index}"] = self._part.dial(stage, state, index)
             pictures[f"value {index}"] = self._in_font(self._part.value(stage, state, index))
+        return pictures
+
+
+class ErrorChart(Figure):
+    """Q against the steps, as far as the step that it shows. Its parts are `card`, `q`, `curve`, `drops` and `dot`.
+
+    `drops` are the flips. Its axis ends at the step `horizon`, by default the run's last.
+    """
+
+    def __init__(
+        self, trace: Trace, step: int = 0, *, horizon: int | None = None, **options: Unpack[LookOptions]
+    ) -> None:
+        super().__init__(trace, **options)
+        if horizon is not None:
+            self._last_step = require_whole("horizon", horizon, 1, len(trace.steps))
+        self._part = Chart(box=_CHART_BOX, horizon=self._last_step)
+        self.card = self._changing_piece("", room=12)
+        self.q, self.curve, self.drops, self.dot = (self._changing_piece(role, room=1) for role in _CHART_ROLES)
+        self._assemble(_CHART_BOX, step, self.card, self.q, self.curve, self.drops, self.dot)
+        self.scale(_ENLARGED)
+
+    def c2p(self, step: float, q: float) -> Array:
+        """Where this Q at this step is in the scene."""
+        return self._in_scene(self._part.graph(self.stage, Place(0)).at(step, q))
+
+    def _pictures(self, state: State) -> dict[str, Picture]:
+        pictures = {role: Picture() for role in ("", *_CHART_ROLES)}
+        for shape in self._drawn(self._part, state):
+            pictures.get(shape.role, pictures[""]).append(shape)
         return pictures

@@ -92,7 +92,6 @@ def test_the_line_marks_and_numbers_are_those_of_the_step(scene, step):
 @pytest.mark.parametrize("kind", FIGURES)
 def test_stepping_and_moving_can_be_done_in_either_order(scene, kind):
     first, second = moved(kind(run())), kind(run()).set_step(6)
-    second.shift(kind(run()).get_center())
     scene.play(first.animate.to_step(6))
     assert first.step == 6 and same_look(first, moved(second))
 

@@ -38,6 +38,7 @@ class Figure(Pieces):
             raise InputError(f"{type(self).__name__} takes a trace. Get one from perceptron.train or perceptron.load.")
         super().__init__()
         self._stage = Shared(RenderRequest([trace], choose(options)).stage(_SIZE))
+        self._last_step = len(trace.steps)
         self._changing: dict[str, Piece] = {}
         self._pins = [Holder[State](stroke_width=1, stroke_opacity=0) for _ in range(3)]
         self._middle: XY = (0, 0)
@@ -119,7 +120,7 @@ class Figure(Pieces):
         return in_scene(place, self._placement)
 
     def _checked(self, step: int) -> int:
-        return require_whole("The step", step, 0, len(self.stage.trace.steps))
+        return require_whole("The step", step, 0, self._last_step)
 
 
 class ToStep(Animation):

@@ -69,6 +69,8 @@ class Piece(Slot):
 
     def draw(self, picture: Picture, placement: Array, thickness: float, empty_at: Array) -> None:
         """`thickness` scales the strokes, unless the piece's own stroke tells by how much."""
+        # A curve of one corner has no points, and a mobject that has none drops out of animations.
+        picture = [shape for shape in picture if len(shape.curves())]
         first = self.held.value
         *colour, opacity = (self.stroke_rgbas if first.width else self.fill_rgbas)[0].tolist()
         tint = None if np.allclose(colour, rgb(first.colour), atol=1e-3) else colour
