@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import perceptron
+from perceptron.export.formats import FORMATS
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
@@ -45,7 +46,7 @@ FILES = sorted([*(ROOT / "perceptron").rglob("*.py"), *(ROOT / "scenes").glob("*
 MODULES = {f"{package_of(path)}.{path.stem}".removesuffix(".__init__"): path for path in FILES}
 
 
-def imports_in(source, package):
+def imports_in(source, package, table=None):
     """Every module that the source names in an import, in a function or for types, or in a call of import_module."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -55,7 +56,7 @@ def imports_in(source, package):
             members = (f"{module}.{alias.name}" for alias in node.names)
             yield from (member if member in MODULES else module for member in members)
         elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
-            yield from named_by(node.args[0])
+            yield from table or named_by(node.args[0])
 
 
 def named_by(text):
@@ -64,12 +65,17 @@ def named_by(text):
         return [text.value]
     start = text.values[0] if isinstance(text, ast.JoinedStr) else None
     known = start.value if isinstance(start, ast.Constant) else ""
-    return [name for name in MODULES if name.startswith(known) and name != "perceptron.__main__"]
+    return [name for name in MODULES if name.startswith(known)]
 
 
-IMPORTS = {name: set(imports_in(path.read_text("utf-8"), package_of(path))) for name, path in MODULES.items()}
-# The package's lazy names come from a table of strings, and it imports each of them for its types too.
-IMPORTS["perceptron"] = {f"perceptron.{home}" for home in perceptron._HOMES.values()} | {"perceptron.messages"}
+# These fill the gap from a table, so what they can import is known.
+TABLES = {
+    "perceptron": [f"perceptron.{home}" for home in perceptron._HOMES.values()],
+    "perceptron.export.exporter": [f"perceptron.export.{one.writer.split('.')[0]}" for one in FORMATS.values()],
+}
+IMPORTS = {
+    name: set(imports_in(path.read_text("utf-8"), package_of(path), TABLES.get(name))) for name, path in MODULES.items()
+}
 
 
 def layer_of(module):

@@ -103,7 +103,7 @@ def test_a_subclass_is_drawn_as_under_stock_manim_with_its_mobjects_on_top():
 def test_an_updater_runs_through_the_storys_pauses():
     class Ticking(Training):
         def construct(self):
-            self.add(manim.Dot(manim.LEFT * 7).add_updater(lambda dot, dt: dot.shift(dt * manim.RIGHT)))
+            self.add(manim.Dot(manim.LEFT * 7).add_updater(lambda dot, dt: dot.shift(0.4 * dt * manim.RIGHT)))
             super().construct()
 
     film = film_of(size=SIZE, layout="wide", steps="4:4")

@@ -52,14 +52,14 @@ class Video:
 
     def write(self, path: Path, container: Container, first: int = 0, stop: int | None = None) -> None:
         """The beats from `first` up to `stop`, with their sound."""
-        timeline, fps = self.film.timeline.part(first, stop), float(self.target.fps)
+        fps = float(self.target.fps)
+        timeline = self.film.timeline.part(first, stop, fps)
         options = {"fflags": "+bitexact", **container.options}
         # The prefix keeps FFmpeg from reading a colon in the name as a protocol.
         with av.open(f"file:{path}", "w", container.name, container_options=options) as file:
             stream = self._add_stream(file, container)
             stream.time_base = 1 / Fraction(self.target.fps)
-            voiced = any(beat.audio for beat in timeline.beats)
-            sound = Soundtrack(file, timeline, fps, container.audio) if voiced else None
+            sound = Soundtrack(file, timeline, fps, container.audio) if timeline.has_sound else None
             self._mark_chapters(file, timeline)
             for number, packet in enumerate(self._packets(self.beats[first:stop])):
                 if sound:

@@ -43,6 +43,8 @@ class Exporter:
         size, layout = "x".join(map(str, target.size)), self._request.layout_name(target.size)
         if options.size and target.size != options.size:
             note(f"{path}: a video's sides must be even, so it is {size}.")
+        if options.outsider:
+            return
         if layout == "plane" and not options.layout:
             note(f"{path}: {size} is too small for cards and captions, so it shows only the plane and Q.")
         if not self._request.is_sheet and not is_legible(layout, target.size):
@@ -63,7 +65,7 @@ class Exporter:
     @property
     def _is_for_posting(self) -> bool:
         """The training loop is kept within the limits of GIF hosts. Other scenes keep their pace."""
-        return self._options.scene == ("training",)
+        return self._options.scene == ("training",) and not self._options.outsider
 
     def _fit(self, path: Path, draft: Path, limit: int) -> int:
         """Put the best version that fits in the draft's place. Return its size, or the least size if none fits."""

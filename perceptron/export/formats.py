@@ -119,6 +119,8 @@ def _refusal(chosen: Format, options: Options) -> str | None:
         return f"--at makes one still, which is a {stills}. For part of a film, use --steps A:B."
     if options.transparent and chosen.is_drawn and not chosen.alpha:
         return f"this format cannot honour --transparent. It works for {_suffixes(lambda one: one.alpha)}."
+    if options.outsider and chosen.kind == "script":
+        return f"{options.outsider} is not one of our scenes, so it has no script."
     if options.script and chosen.kind == "script":
         return f"a script is not made from another one. Copy {options.script}, or drop --script."
     if chosen.kind == "loop" and (options.fps or 0) > MAX_LOOP_FPS:
@@ -128,7 +130,7 @@ def _refusal(chosen: Format, options: Options) -> str | None:
 
 def output_paths(output: Any, options: Options) -> tuple[Path, ...]:
     if output is None:
-        output = Path("output", "-".join(options.scene) + _usual_suffix(options))
+        output = Path("output", (options.outsider or "-".join(options.scene)) + _usual_suffix(options))
     outputs = output if isinstance(output, list | tuple) and output else [output]
     if not all(isinstance(one, str | os.PathLike) for one in outputs):
         raise InputError(f"The output must be a path or a list of paths, not {output!r}.")

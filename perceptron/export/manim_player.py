@@ -11,6 +11,7 @@ from perceptron.export.manim_renderer import Renderer
 from perceptron.export.screen import Screen
 from perceptron.export.targets import Target
 from perceptron.film.film import Film
+from perceptron.manim_bridge.outline import UNIT
 from perceptron.manim_bridge.settings import drawing_only
 from perceptron.manim_bridge.story_scene import StoryScene, background_of
 from perceptron.messages import InputError
@@ -70,6 +71,8 @@ class _Performance:
         """Then a beat looks as it would with no Manim, and can be painted, cached and set as vectors that way."""
         camera: Any = scene.camera
         if type(camera) is not Camera or np.any(camera.frame_center) or camera.background_image:
+            return False
+        if not np.isclose(camera.frame_width * UNIT, self._film.stage.layout.page.width):
             return False
         if camera.background_opacity and camera.background_color != background_of(self._film):
             return False

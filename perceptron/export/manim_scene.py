@@ -15,8 +15,8 @@ _FOR_ANY_SCENE = ("quality", "size", "fps", "layout", "transparent", "title", "m
 _SETTINGS = ("chapters", "trace", "options")
 
 
-def unpacked(source: Any, given: dict[str, Any]) -> tuple[Any, dict[str, Any], Player]:
-    """The source and options of a render, with those that the class sets, and who plays it."""
+def unpacked(source: Any, given: dict[str, Any]) -> tuple[Any, dict[str, Any], Player, str | None]:
+    """The source and options of a render, with those that the class sets; who plays it; and its name, if not ours."""
     given = dict(given)
     scene_class = given.pop("scene")
     if not issubclass(scene_class, Scene):
@@ -24,10 +24,10 @@ def unpacked(source: Any, given: dict[str, Any]) -> tuple[Any, dict[str, Any], P
     player = partial(play_scene, scene_class)
     if not issubclass(scene_class, StoryScene):
         _require_no_story(scene_class.__name__, source, given)
-        return None, given, player
+        return None, given, player, scene_class.__name__
     source = scene_class.trace if source is None else source
     given = {**scene_class.options, **given, "scene": scene_class.chapters}
-    return source, given, player if _has_code(scene_class) else play_beats
+    return source, given, player if _has_code(scene_class) else play_beats, None
 
 
 def _require_no_story(name: str, source: Any, given: dict[str, Any]) -> None:

@@ -43,8 +43,8 @@ class Output:
 
     @property
     def title(self) -> str:
-        scene = self.options.scene
-        return self.options.title or self.film.stage.words(f"chapter.{scene[0] if len(scene) == 1 else 'explainer'}")
+        scene, own = self.options.scene, self.options.title or self.options.outsider
+        return own or self.film.stage.words(f"chapter.{scene[0] if len(scene) == 1 else 'explainer'}")
 
     @cached_property
     def keys(self) -> Keys:

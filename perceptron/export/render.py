@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -54,11 +54,12 @@ def render(
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     player: Player = play_beats
+    outsider = None
     if isinstance(given.get("scene"), type):
         from perceptron.export.manim_scene import unpacked
 
-        source, given, player = unpacked(source, given)
-    chosen = choose(given)
+        source, given, player, outsider = unpacked(source, given)
+    chosen = replace(choose(given), outsider=outsider)
     paths = output_paths(output, chosen)
     check_outputs(paths, [given[name] for name in ("theme", "script", "voice") if name in given])
     check_options(paths, chosen)

@@ -50,8 +50,8 @@ def player_data(film: Film, fps: float) -> dict[str, Any]:
     step_sheets = [sheets.index(numbers.of_step(step)) for step in listed]
     return {
         "fps": float(fps),
-        "narrated": any(beat.audio for beat, _ in beats),
-        "slides": [_slide(slide, fps) for slide in slides],
+        "narrated": film.timeline.has_sound,
+        "slides": [_slide(slide, fps, film.timeline.sound is not None) for slide in slides],
         "beats": [{"first": first, "name": beat.name, "caption": beat.caption} for beat, first in beats],
         "cues": [{"first": cue.frames.start, "sheet": described[cue.subject]} for cue in cues],
         "pictured": sorted(pictured.items()),
@@ -70,10 +70,10 @@ def _first_frames(slides: Sequence[Slide], fps: float) -> Iterator[tuple[Beat, i
             first += beat.frames(fps)
 
 
-def _slide(slide: Slide, fps: float) -> dict[str, int]:
+def _slide(slide: Slide, fps: float, has_own_sound: bool) -> dict[str, int]:
     stop, last = slide.stop, slide.frames[-1]
     main = slide.frames.stop - stop.frames(fps)
-    rest = last if stop.audio else min(last, main + stop.moving_frames(fps) + 1)
+    rest = last if stop.audio or has_own_sound else min(last, main + stop.moving_frames(fps) + 1)
     return {"first": slide.frames.start, "main": main, "rest": rest, "last": last}
 
 

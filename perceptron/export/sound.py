@@ -36,7 +36,7 @@ class Soundtrack:
         self._container = container
         self._layout, self._blocks = "mono", _track(timeline, fps)
         if timeline.sound:
-            self._layout, self._blocks = "stereo", _mixed(self._blocks, timeline.sound)
+            self._layout, self._blocks = "stereo", _mixed(self._blocks, timeline.sound, timeline.sound_from)
         self._stream = container.add_stream(codec, rate=RATE, layout=self._layout)
         self._stream.bit_rate = _BIT_RATES[codec] * self._stream.channels
         self._written = 0
@@ -55,21 +55,26 @@ class Soundtrack:
         self._container.mux(self._stream.encode(None))
 
 
-def _mixed(speech: Iterator[Samples], wav: bytes) -> Iterator[Samples]:
-    """The speech on both channels, over a Manim scene's own sound, which ends when the film does."""
+def _mixed(speech: Iterator[Samples], wav: bytes, start: float) -> Iterator[Samples]:
+    """The speech on both channels, over a Manim scene's own sound from `start` on. It ends when the speech does."""
     import av
 
     waiting, resampler = av.AudioFifo(), av.AudioResampler("flt", "stereo", RATE)
     with av.open(BytesIO(wav), "r") as file:
         frames = (new for old in chain(file.decode(audio=0), [None]) for new in resampler.resample(old))
-        for block in speech:
-            while waiting.samples < len(block) and (frame := next(frames, None)):
+
+        def read(count: int) -> Samples:
+            while waiting.samples < count and (frame := next(frames, None)):
                 frame.pts = None
                 waiting.write(frame)
-            both = np.column_stack([block, block])
-            if own := waiting.read(len(block), partial=True):
-                both[: own.samples] += own.to_ndarray().reshape(-1, 2)
-            yield np.clip(both, -1, 1)
+            samples = np.zeros((count, 2), np.float32)
+            if count and (own := waiting.read(count, partial=True)):
+                samples[: own.samples] = own.to_ndarray().reshape(-1, 2)
+            return samples
+
+        read(round(start * RATE))
+        for block in speech:
+            yield np.clip(read(len(block)) + block[:, None], -1, 1)
 
 
 def _track(timeline: Timeline, fps: float) -> Iterator[Samples]:

@@ -47,6 +47,8 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     progress: bool = False
+    # The name of a Manim scene that tells none of our stories. `scene` then means nothing.
+    outsider: str | None = None
 
     @property
     def implies_textbook(self) -> bool:

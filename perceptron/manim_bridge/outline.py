@@ -1,12 +1,15 @@
-"""A shape as a VMobject."""
+"""A shape as a mobject."""
 
+from io import BytesIO
+from math import hypot
 from typing import Any
 
 import numpy as np
-from manim import CapStyleType, LineJointType, VMobject
+from manim import CapStyleType, ImageMobject, LineJointType, VMobject
+from PIL import Image
 
 from perceptron.drawing.canvas import rgb
-from perceptron.drawing.shapes import XY, Array, Shape
+from perceptron.drawing.shapes import XY, Array, Bitmap, Shape
 
 # Page units to one of Manim's: a wide page is as large as Manim's usual frame.
 UNIT = 112.5
@@ -36,3 +39,14 @@ class Outline(VMobject):
         self.stroke_width = shape.width * STROKE
         self.role, self.text = shape.role, shape.text
         return self
+
+
+def image_of(shape: Shape, bitmap: Bitmap, pixel: float) -> ImageMobject:
+    """Resized here to pixels so large on the page, because Manim would drop pixels to shrink it."""
+    xx, yx, xy, yy, x, y = shape.place
+    size = max(1, round(hypot(xx, yx) / pixel)), max(1, round(hypot(xy, yy) / pixel))
+    pixels = np.array(Image.open(BytesIO(bitmap.png)).convert("RGBA").resize(size, Image.Resampling.LANCZOS))
+    pixels[..., 3] = pixels[..., 3] * shape.opacity
+    image = ImageMobject(pixels)
+    image.points = in_scene(np.array([(0, 0), (xx, yx), (xy, yy), (xx + xy, yx + yy)]) + np.array([x, y]), ON_PAGE)
+    return image

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
-from manim import Animation, ManimColor, Scene, VGroup, VMobject
+from manim import Animation, Group, ManimColor, Mobject, Scene
 
-from perceptron.drawing.shapes import Picture, Shape
+from perceptron.drawing.shapes import Bitmap, Picture, Shape
 from perceptron.film.film import Film
 from perceptron.film.options import choose
 from perceptron.film.plan import Pace
 from perceptron.film.request import RenderRequest
-from perceptron.manim_bridge.outline import UNIT, Outline
+from perceptron.manim_bridge.outline import UNIT, Outline, image_of
 from perceptron.manim_bridge.settings import configured
 from perceptron.stage.timeline import Beat
 from perceptron.trace.model import Trace
@@ -49,10 +49,10 @@ class StoryScene(Scene):
         return request.film((camera.pixel_width, camera.pixel_height), Pace())
 
     @cached_property
-    def canvas(self) -> VGroup:
+    def canvas(self) -> Group:
         """The story's picture as ordinary mobjects: its first before it plays, and then that of the last beat."""
         first = self.film.timeline.beats[0]
-        return VGroup(*(Outline().set_shape(shape) for shape in self.film.picture(first, first.start)))
+        return Group(*_Mobjects(self.film).of(self.film.picture(first, first.start)))
 
     def after_beat(self, beat: PlayedBeat) -> None:
         """Play your own animations here. Subtitles, chapter marks, speech and slides wait for them."""
@@ -71,7 +71,7 @@ class StoryScene(Scene):
 
     def construct(self) -> None:
         beats = self.film.timeline.beats
-        self._outlines = _Outlines()
+        self._story_mobjects = _Mobjects(self.film)
         for beat, step in zip(beats, steps_completed(beats), strict=True):
             # Manim splits a group into its members when one of them is removed.
             self.remove(*self.canvas.submobjects)
@@ -80,7 +80,7 @@ class StoryScene(Scene):
             if type(self).after_beat is not StoryScene.after_beat:
                 self.after_beat(PlayedBeat(beat.name, step, beat.caption))
                 # The last picture's mobjects may have been moved or restyled.
-                self._outlines = _Outlines()
+                self._story_mobjects = _Mobjects(self.film)
 
     @cached_property
     def beat_player(self) -> Callable[[Beat], None]:
@@ -89,7 +89,7 @@ class StoryScene(Scene):
         return lambda beat: self.play_frames(self.film.frames(beat, camera.frame_rate))
 
     def show_picture(self, picture: Picture) -> None:
-        self.canvas.submobjects = self._outlines.of(picture)
+        self.canvas.submobjects = self._story_mobjects.of(picture)
 
     def play_frames(self, frames: Iterable[tuple[Picture, int]]) -> None:
         """Shows each picture for so many frames."""
@@ -109,11 +109,11 @@ class StoryScene(Scene):
 
     def _play_pictures(self, pictures: list[Picture], fps: float) -> None:
         """Manim draws only once what lies under everything that moves, if that is a mobject of its own."""
-        shared, outlines = _shared_start(pictures), self._outlines
-        still = VGroup(*outlines.of(pictures[0])[:shared])
+        shared, mobjects = _shared_start(pictures), self._story_mobjects
+        still = Group(*mobjects.of(pictures[0])[:shared])
         self.canvas.submobjects = []
         self.bring_to_back(still)
-        self.play(_Playback(self.canvas, lambda frame: outlines.of(pictures[frame])[shared:], len(pictures), fps))
+        self.play(_Playback(self.canvas, lambda frame: mobjects.of(pictures[frame])[shared:], len(pictures), fps))
         self.remove(still)
         self.show_picture(pictures[-1])
 
@@ -146,31 +146,34 @@ def _shared_start(pictures: list[Picture]) -> int:
     return next(changing, min(map(len, pictures)))
 
 
-class _Outlines:
-    """A shape keeps its mobject from one picture to the next. The mobjects of those that left are used again."""
+class _Mobjects:
+    """A shape keeps its mobject from one picture to the next. The outlines of those that left are used again."""
 
-    def __init__(self) -> None:
-        self._shown: list[tuple[Shape, Outline]] = []
+    def __init__(self, film: Film) -> None:
+        self._pixel = film.stage.layout.pixel
+        self._shown: list[tuple[Shape, Mobject]] = []
         self._spare: list[Outline] = []
 
-    def of(self, picture: Picture) -> list[VMobject]:
+    def of(self, picture: Picture) -> list[Mobject]:
         old = defaultdict(list)
-        for shape, outline in reversed(self._shown):
-            old[shape].append(outline)
+        for shape, mobject in reversed(self._shown):
+            old[shape].append(mobject)
         kept = [old[shape].pop() if old[shape] else None for shape in picture]
-        self._spare += [outline for left in old.values() for outline in left]
+        self._spare += [mobject for left in old.values() for mobject in left if isinstance(mobject, Outline)]
         pairs = zip(picture, kept, strict=True)
-        self._shown = [(shape, self._new(shape) if outline is None else outline) for shape, outline in pairs]
-        return [outline for _, outline in self._shown]
+        self._shown = [(shape, self._new(shape) if mobject is None else mobject) for shape, mobject in pairs]
+        return [mobject for _, mobject in self._shown]
 
-    def _new(self, shape: Shape) -> Outline:
+    def _new(self, shape: Shape) -> Mobject:
+        if isinstance(shape.form, Bitmap):
+            return image_of(shape, shape.form, self._pixel)
         return (self._spare.pop() if self._spare else Outline()).set_shape(shape)
 
 
 class _Playback(Animation):
     """Fills a group with the mobjects of each frame in turn."""
 
-    def __init__(self, group: VGroup, mobjects_of: Callable[[int], list[VMobject]], frames: int, fps: float) -> None:
+    def __init__(self, group: Group, mobjects_of: Callable[[int], list[Mobject]], frames: int, fps: float) -> None:
         # Manim rounds an animation up to whole frames.
         super().__init__(group, run_time=max(1, frames - 0.5) / fps)
         self._group, self._mobjects_of, self._frames, self._fps = group, mobjects_of, frames, fps

@@ -153,11 +153,12 @@ class Subtitle(NamedTuple):
 
 @dataclass(frozen=True)
 class Timeline:
-    """A Manim scene can add `subtitles` of its own, and a `sound`, which is a WAV file that starts with the film."""
+    """A Manim scene can add `subtitles` of its own, and a `sound`, which is a WAV file that plays from `sound_from`."""
 
     beats: tuple[Beat, ...]
     subtitles: tuple[Subtitle, ...] = ()
     sound: bytes | None = None
+    sound_from: float = 0
 
     @property
     def has_sound(self) -> bool:
@@ -172,8 +173,9 @@ class Timeline:
     def seconds(self) -> float:
         return length(self.beats)
 
-    def part(self, first: int, stop: int | None) -> "Timeline":
-        return replace(self, beats=self.beats[first:stop])
+    def part(self, first: int, stop: int | None, fps: float) -> "Timeline":
+        passed = sum(beat.frames(fps) for beat in self.beats[:first]) / fps
+        return Timeline(self.beats[first:stop], sound=self.sound, sound_from=self.sound_from + passed)
 
     def spans(self, fps: float) -> list[Span]:
         """When each beat is on screen, to the frame."""
