@@ -27,12 +27,27 @@ python - <<'PYTHON'
 from importlib.resources import files
 
 import av
+import manim
+from perceptron.scenes.sign_flip import SignFlip
+
+import perceptron
+from perceptron.mobjects import Plane
 
 assert files("perceptron").joinpath("py.typed").is_file()
 for name in ("film.mp4", "film.gif"):
     with av.open(name) as film:
         assert sum(1 for _ in film.decode(video=0)) > 10, name
+
+
+class Mine(SignFlip):
+    def construct(self):
+        self.play(manim.FadeIn(Plane(perceptron.load("run.json"))))
+        super().construct()
+
+
+perceptron.render(None, "mine.pdf", scene=Mine, quality="low")
 PYTHON
+test -s mine.pdf
 test -s result.png
 test -s slides.html
 test ! -e media

@@ -191,7 +191,7 @@ def test_renders_leave_global_state_and_each_other_alone(tmp_path, monkeypatch):
 
 
 def test_a_users_manim_cfg_sets_the_look_and_stops_nothing(tmp_path):
-    settings = "enable_gui preview live_preview save_sections log_to_file show_in_file_browser".split()
+    settings = ["enable_gui", "preview", "live_preview", "save_sections", "log_to_file", "show_in_file_browser"]
     lines = ["[CLI]", *(f"{name} = True" for name in settings), "renderer = opengl", "format = png"]
     lines += ["from_animation_number = 3", "background_color = #0000ff", "frame_rate = 7", "output_file = other"]
     (tmp_path / "manim.cfg").write_text("\n".join(lines))

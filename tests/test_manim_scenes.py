@@ -31,6 +31,8 @@ FOLDER = Path(__file__).parent.parent / "scenes"
 SMALL = {"size": SIZE, "layout": "wide", "fps": 4}
 # Manim traces an outline where our painter stamps one that it kept, which moves a soft edge a little.
 NEARLY = {"most": 32, "share": 0.002}
+# We place a crowd's marks to a quarter of a pixel.
+IN_A_CROWD = {"most": 64, "share": 0.002}
 
 
 @cache
@@ -47,18 +49,18 @@ def test_each_scene_of_the_catalogue_has_its_class():
 
 
 @pytest.mark.parametrize(
-    ("trace", "options", "fps"),
+    ("trace", "options", "fps", "tolerance"),
     [
-        (train, {"steps": "4:4"}, 7),
-        (train, {"scene": "data,sign-flip", "theme": "light"}, 1),
-        (crowd, {"steps": "1:2"}, 3),
+        (train, {"steps": "4:4"}, 7, NEARLY),
+        (train, {"scene": "data,sign-flip", "theme": "light"}, 1, NEARLY),
+        (crowd, {"steps": "1:2"}, 3, IN_A_CROWD),
     ],
 )
-def test_stock_manim_draws_our_frames_in_mid_motion_too(trace, options, fps):
+def test_stock_manim_draws_our_frames_in_mid_motion_too(trace, options, fps, tolerance):
     film, target = film_of(trace(), size=SIZE, layout="wide", **options), Target(SIZE, fps)
     play_beats(film, target, screen := Frames(film, target))
     assert len({frame.tobytes() for frame in screen.frames}) > len(film.timeline.beats)
-    assert_same(screen.frames, stock_frames(StoryScene, fps, film), **NEARLY)
+    assert_same(screen.frames, stock_frames(StoryScene, fps, film), **tolerance)
 
 
 def test_under_stock_manim_holds_are_waits_and_shapes_keep_their_mobjects():
@@ -122,7 +124,7 @@ def test_subtitles_chapters_speech_and_slides_wait_for_a_subclass(tmp_path):
     with wave.open(str(tmp_path / "a.wav"), "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes((9000 * np.sin(np.arange(2400) * 0.4)).astype("<i2").tobytes())
-    (script := tmp_path / "script.toml").write_text(f'["{beats[-1].name}"]\naudio = "a.wav"\n')
+    (script := tmp_path / "script.toml").write_text(f'[[beat]]\nname = "{beats[-1].name}"\naudio = "a.wav"\n')
     render(None, [tmp_path / "plain.srt", tmp_path / "plain.pdf"], steps="3:4", script=script, **SMALL)
     render(None, tmp_path / "alone.srt", scene=Lesson, script=script, **SMALL)
     render(None, [tmp_path / f"a.{kind}" for kind in ("mp4", "srt", "pdf")], scene=Lesson, script=script, **SMALL)

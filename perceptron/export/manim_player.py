@@ -24,7 +24,7 @@ def play_scene(scene_class: type[Scene], film: Film, target: Target, screen: Scr
     """The film that is returned has a beat with no caption for each stretch of the scene's own animations."""
     with drawing_only(target.size, float(target.fps), target.transparent):
         scene = scene_class()
-        performance = _Performance(scene, film, target.fps, screen)
+        performance = _Performance(scene, film, float(target.fps), screen)
         scene.render()
         return replace(film, timeline=performance.finish())
 
@@ -103,7 +103,7 @@ class _Performance:
         chapter, state = "title", State(stage.home)
         if self._beats:
             chapter, state = self._beats[-1].chapter, self._beats[-1].end
-        name, seconds = f"{chapter}.own-{len(self._beats) + 1}", float(count / self._fps)
+        name, seconds = f"{chapter}.own-{len(self._beats) + 1}", count / self._fps
         return Beat(name, (), "", state, state, wait(seconds)(stage, state), moving=seconds, hold=0)
 
     def _subtitles(self) -> tuple[Subtitle, ...]:

@@ -59,7 +59,7 @@ class Renderer(CairoRenderer):
         """The scene as it stands."""
         self.static_image = None
         self._paint_by_camera(scene, None)
-        return self.get_frame()
+        return np.array(self.camera.pixel_array, np.uint8)
 
     def save_static_frame_data(self, scene: Scene, static_mobjects: Any) -> None:
         """Put off until the camera has to paint, since the painter has no use for it."""
