@@ -5,6 +5,8 @@ import numpy as np
 from perceptron.film.options import choose
 from perceptron.film.plan import Pace
 from perceptron.film.request import RenderRequest
+from perceptron.stage.timeline import Beat
+from perceptron.stage.verbs import motion
 
 SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "plane": (480, 480)}
 
@@ -12,6 +14,11 @@ SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "plane": 
 def film_of(*traces, size=None, pace=None, **options):
     request = RenderRequest(traces, choose(options))
     return request.film(size or SIZES[options.get("layout", "wide")], pace or Pace())
+
+
+def held(seconds=2.0, caption="", **more):
+    """A beat in which nothing moves."""
+    return Beat("held", (), caption, None, None, motion(0, lambda state, _: state), 0, seconds, **more)
 
 
 def beat_named(film, name):

@@ -1,22 +1,24 @@
 import tomllib
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import tomli_w
+from films import film_of, with_role
 
 import perceptron
 from perceptron import InputError
-from perceptron.story.brief import Brief
-from perceptron.story.plan import LESSON, Pace, plan
-from perceptron.story.script import read_script
-from perceptron.story.script_writer import require_unedited, script_text
-from perceptron.story.timeline import SHORTEST_MOVE, reading_time
-from perceptron.story.words import Words
+from perceptron.film.plan import Pace
+from perceptron.film.script import read_script
+from perceptron.film.script_writer import require_unedited, script_text
+from perceptron.stage.timeline import reading_time
 
-BRIEF = Brief((perceptron.train(),), Words("en"), runs=3)
-STORY = plan(BRIEF, ["training"], Pace())
-TEXT = script_text(STORY, BRIEF)
+FILM = film_of()
+STAGE, TIMELINE = FILM.stage, FILM.timeline
+TEXT = script_text(TIMELINE, STAGE)
+RELEASED = (Path(__file__).parent / "fixtures" / "script-0.1.0.toml").read_text("utf-8")
 START, RESULT = "training.start", "training.result"
-UPDATE = next(one.name for one in STORY.beats if one.name.endswith(".update"))
+UPDATE = next(beat.name for beat in TIMELINE.beats if beat.name.endswith(".update"))
 LONG = "These are the author's own words, and there are a good many more of them than there were before."
 
 
@@ -29,9 +31,9 @@ def script(tmp_path):
     return saved
 
 
-def edited(name, **changes):
+def edited(name, text=TEXT, **changes):
     """The whole written script, with one beat changed."""
-    table = tomllib.loads(TEXT)
+    table = tomllib.loads(text)
     next(entry for entry in table["beat"] if entry["name"] == name).update(changes)
     return tomli_w.dumps(table)
 
@@ -40,96 +42,161 @@ def partial(name, **changes):
     return tomli_w.dumps({"beat": [{"name": name, **changes}]})
 
 
-def by_name(story):
-    return {one.name: one for one in story.beats}
+def by_name(timeline):
+    return {beat.name: beat for beat in timeline.beats}
 
 
 def test_the_script_lists_the_beats_in_order():
     listed = [(entry["name"], entry["caption"], entry["seconds"]) for entry in tomllib.loads(TEXT)["beat"]]
-    assert listed == [(one.name, one.caption, round(one.seconds, 2)) for one in STORY.beats]
+    assert listed == [(beat.name, beat.caption, round(beat.seconds, 2)) for beat in TIMELINE.beats]
 
 
 @pytest.mark.parametrize(
-    ("language", "chapters", "pace"),
+    "options",
     [
-        ("en", ["training"], Pace()),
-        ("ru", ["training"], Pace(speed=1.5)),
-        ("en", ["training"], Pace(cuts=True, frames=150)),
-        ("en", LESSON, Pace()),
+        {},
+        {"lang": "ru", "speed": 1.5},
+        {"pace": Pace(cuts=True, frames=150)},
+        {"scene": "explainer", "runs": 3},
+        {"notation": "textbook"},
     ],
+    ids=str,
 )
-def test_an_unedited_script_changes_no_telling_of_the_run(script, caplog, language, chapters, pace):
-    brief = Brief(BRIEF.traces, Words(language), runs=3)
-    story = plan(brief, chapters, pace)
+def test_an_unedited_script_changes_no_telling_of_the_run(script, caplog, options):
+    film = film_of(**options)
     caplog.clear()
-    assert script(TEXT).apply(story, brief) == story
-    assert script(script_text(story, brief)).apply(STORY, BRIEF) == STORY
+    for text, other in ((TEXT, film), (RELEASED, film), (script_text(film.timeline, film.stage), FILM)):
+        assert script(text).apply(other.timeline, other.stage) == other.timeline
+        assert script(text).weights is None
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "change", [{"caption": LONG * 2}, {"seconds": 7.013}, {"skip": True}], ids=["words", "time", "skip"]
+)
+def test_editing_one_beat_leaves_the_frames_of_the_others(script, change):
+    def frames(film):
+        return {beat.name: list(film.frames(beat, 3.3)) for beat in film.timeline.beats}
+
+    before = frames(film_of(steps="2:3"))
+    after = frames(film_of(steps="2:3", script=script(partial(UPDATE, **change)).path))
+    assert [name for name in before if after.get(name) != before[name]] == [UPDATE]
+
+
+def test_a_formula_is_set_in_the_picture_and_readable_elsewhere(script):
+    caption = r"It costs $5, or $6 if $$\frac{w_1}{2} \ge \eta$$."
+    film = film_of(script=script(partial(START, caption=caption)).path)
+    first = film.timeline.beats[0]
+    (line,) = with_role(film.picture(first), "caption")
+    assert first.caption == line.text == "It costs $5, or $6 if w₁/2 ≥ η."
+    (flat,) = with_role(film.picture(replace(first, authored="")), "caption")
+    assert line.bounds().height > 1.2 * flat.bounds().height
 
 
 @pytest.mark.parametrize("write", [edited, partial])
 def test_a_reworded_beat_is_held_to_be_read_and_no_other_changes(script, write):
-    first, *rest = script(write(START, caption=LONG)).apply(STORY, BRIEF).beats
-    assert (first.caption, first.said, tuple(rest)) == (LONG, (), STORY.beats[1:])
-    assert first.seconds == pytest.approx(reading_time(LONG))
+    first, *rest = script(write(START, caption=LONG * 2)).apply(TIMELINE, STAGE).beats
+    assert (first.caption, first.said, tuple(rest)) == (LONG * 2, (), TIMELINE.beats[1:])
+    assert first.seconds == pytest.approx(reading_time(LONG * 2), abs=0.2)
 
 
 def test_an_edited_length_wins_over_reading_time(script, caplog):
-    first = script(edited(START, caption=LONG, seconds=2)).apply(STORY, BRIEF).beats[0]
+    first = script(edited(START, caption=LONG, seconds=2)).apply(TIMELINE, STAGE).beats[0]
     assert first.seconds == pytest.approx(2)
     assert "to read" in caplog.text
 
 
 def test_an_edited_length_leaves_another_language_its_caption(script):
-    brief = Brief(BRIEF.traces, Words("ru"))
-    story = plan(brief, ["training"], Pace())
-    first = script(edited(START, seconds=9)).apply(story, brief).beats[0]
-    assert (first.caption, first.said) == (story.beats[0].caption, story.beats[0].said)
+    film = film_of(lang="ru")
+    timeline = film.timeline
+    first = script(edited(START, seconds=9)).apply(timeline, film.stage).beats[0]
+    assert (first.caption, first.said) == (timeline.beats[0].caption, timeline.beats[0].said)
     assert first.seconds == pytest.approx(9)
 
 
 def test_a_short_beat_does_not_flash(script):
-    least = sum(by_name(STORY)[UPDATE].move_floors)
+    least = round(by_name(TIMELINE)[UPDATE].least, 2)
     with pytest.raises(InputError, match=f"flashing. Give it at least {least:g} s"):
-        script(partial(UPDATE, seconds=0.5)).apply(STORY, BRIEF)
-    moves = by_name(script(partial(UPDATE, seconds=round(least, 2))).apply(STORY, BRIEF))[UPDATE].moves
-    assert min(move.seconds for move in moves) == pytest.approx(SHORTEST_MOVE)
+        script(partial(UPDATE, seconds=least - 0.05)).apply(TIMELINE, STAGE)
+    beat = by_name(script(partial(UPDATE, seconds=least)).apply(TIMELINE, STAGE))[UPDATE]
+    assert beat.seconds == pytest.approx(least) and beat.moving >= beat.motion.least - 0.01
 
 
 def test_a_beat_is_left_out_of_a_film_but_not_of_a_still(script):
     skipping = script(edited(START, skip=True))
-    assert skipping.apply(STORY, BRIEF).beats == STORY.beats[1:]
-    assert skipping.apply(STORY, Brief(BRIEF.traces, BRIEF.words, still=True)) == STORY
+    assert skipping.apply(TIMELINE, STAGE).beats == TIMELINE.beats[1:]
+    assert skipping.apply(TIMELINE, film_of(at=0).stage) == TIMELINE
 
 
 def test_audio_is_found_beside_the_script(script, tmp_path):
     (tmp_path / "me.wav").touch()
     own = script(partial(RESULT, audio="me.wav"))
     assert own.inputs == (tmp_path / "script.toml", tmp_path / "me.wav")
-    assert by_name(own.apply(STORY, BRIEF))[RESULT].audio == tmp_path / "me.wav"
+    assert by_name(own.apply(TIMELINE, STAGE))[RESULT].audio == tmp_path / "me.wav"
 
 
 def test_renamed_weights_reach_unedited_captions(script):
     renaming = script(TEXT.replace('["w₀", "w₁", "w₂"]', '["a1", "a_2", "b"]'))
     assert renaming.weights == ("a₁", "a₂", "b")
-    brief = Brief(BRIEF.traces, Words("en", renaming.weights))
-    captions = " ".join(one.caption for one in renaming.apply(plan(brief, ["training"], Pace()), brief).beats)
+    captions = " ".join(beat.caption for beat in film_of(script=renaming.path).timeline.beats)
     assert "a₂" in captions
     assert "w₁" not in captions
 
 
 @pytest.mark.parametrize("write", [edited, partial])
 def test_a_change_to_a_beat_of_another_scene_is_noted(script, caplog, write):
-    story = plan(BRIEF, ["neuron"], Pace())
-    assert script(write(UPDATE, caption="Mine.")).apply(story, BRIEF) == story
+    timeline = film_of(scene="sign-flip").timeline
+    assert script(write(UPDATE, caption="Mine.")).apply(timeline, STAGE) == timeline
     assert f"goes without {UPDATE}" in caplog.text
 
 
+def test_a_change_to_a_step_that_is_not_shown_is_noted(script, caplog):
+    film_of(steps="5:6", script=script(partial(UPDATE, caption="Mine.")).path)
+    assert f"goes without {UPDATE}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "meaning"),
+    [
+        (["a", "b", "Q"], {}, "the number of mistakes"),
+        (["a", "b", "y"], {"notation": "textbook"}, "the label"),
+        (["z0", "b", "c"], {}, "a standardised input"),
+        (["u1", "b", "c"], {}, 'the column "u1"'),
+    ],
+)
+def test_a_weight_cannot_take_a_symbol_that_is_in_use(script, names, options, meaning):
+    with pytest.raises(InputError, match=f"cannot name a weight, since it is {meaning}"):
+        film_of(perceptron.train(axis_names="u1,u2"), script=script(f"weights = {names}").path, **options)
+
+
+def test_a_released_script_still_fits_its_run(script, caplog):
+    film = film_of(script=script(edited(START, RELEASED, caption="Mine.")).path)
+    assert film.timeline.beats[0].caption == "Mine."
+    assert f"still suit the picture in {START}" in caplog.text
+
+
+def test_no_edit_of_a_released_script_is_lost_or_moved_in_silence(script, caplog):
+    film = film_of(scene="explainer", runs=3)
+    for name in (entry["name"] for entry in tomllib.loads(RELEASED)["beat"]):
+        caplog.clear()
+        try:
+            script(edited(name, RELEASED, skip=True)).apply(film.timeline, film.stage)
+            said = caplog.text
+        except InputError as error:
+            said = str(error)
+        assert name in said and ("still suit" if name in by_name(film.timeline) else "carry a script over") in said
+
+
+def test_a_typed_script_is_told_how_to_carry_its_edits_over(script):
+    with pytest.raises(InputError, match=r'no beat named "sign-flip\.all-wrong".*-o new\.toml.*carry a script over'):
+        film_of(scene="sign-flip", script=script(partial("sign-flip.all-wrong", caption="Mine.")).path)
+
+
 def test_a_script_knows_its_run_after_saving_and_refuses_another(script, tmp_path):
-    BRIEF.trace.save(tmp_path / "run.json")
-    assert script(TEXT).apply(STORY, Brief((perceptron.load(tmp_path / "run.json"),), BRIEF.words)) == STORY
+    STAGE.trace.save(tmp_path / "run.json")
+    assert script(TEXT).apply(TIMELINE, film_of(perceptron.load(tmp_path / "run.json")).stage) == TIMELINE
     with pytest.raises(InputError, match="made for another run"):
-        script(TEXT).apply(STORY, Brief((perceptron.train(seed=133),), BRIEF.words))
+        script(TEXT).apply(TIMELINE, film_of(perceptron.train(seed=133)).stage)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +218,12 @@ def test_a_script_knows_its_run_after_saving_and_refuses_another(script, tmp_pat
         (partial(START, seconds=float("nan")), "not nan"),
         (partial(START, seconds=3599), "past the limit of 3,600 s"),
         (partial(START, audio="gone.wav"), r"no audio file .*gone\.wav"),
-        (TEXT.replace("\nmark =", "\nskip = true\nmark ="), "every beat of this film is left out"),
+        (TEXT.replace("\nseconds =", "\nskip = true\nseconds ="), "every beat of this film is left out"),
+        (partial(START, caption="$$x^$$"), "has nothing after"),
+        (partial(START, skip="yes"), "skip must be true or false, not 'yes'"),
+        ("beat = [1]", r"start with \[\[beat\]\]"),
+        ('weights = ["a", "b", 1]', "three names"),
+        ('weights = ["a", "b", "1"]', "Start it with a letter"),
         ('weights = ["a", "b"]', "three names"),
         ('weights = ["w1", "w₁", "b"]', "three different names"),
         ('weights = ["a", "b", "threshold"]', "'threshold' must have 1 to 4 characters"),
@@ -161,10 +233,12 @@ def test_a_script_knows_its_run_after_saving_and_refuses_another(script, tmp_pat
 )
 def test_a_bad_script_is_explained(script, text, message):
     with pytest.raises(InputError, match=rf"script\.toml: .*{message}"):
-        script(text).apply(STORY, BRIEF)
+        script(text).apply(TIMELINE, STAGE)
 
 
-@pytest.mark.parametrize("text", [TEXT + "# mine\n", TEXT.replace("random", "chance"), "", "[project]"], ids=len)
+@pytest.mark.parametrize(
+    "text", [TEXT + "# mine\n", TEXT.replace('caption = "', 'caption = "So '), "", "[project]"], ids=len
+)
 def test_only_an_unedited_script_may_be_replaced(tmp_path, text):
     path = tmp_path / "script.toml"
     require_unedited(path)

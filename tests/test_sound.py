@@ -4,11 +4,12 @@ from dataclasses import replace
 import av
 import numpy as np
 import pytest
+from films import film_of, held
 
 from perceptron import InputError
 from perceptron.export.clips import RATE
 from perceptron.export.sound import BREATH, Soundtrack, waiting_for_audio
-from perceptron.story.timeline import Beat, Move, Story
+from perceptron.stage.timeline import Timeline
 
 FPS = 30
 CODECS = {".wav": "pcm_f32le", ".mp3": "libmp3lame", ".m4a": "aac"}
@@ -29,15 +30,14 @@ def clip(path, samples, rate=44_100, layout="mono"):
     return path
 
 
-def story_of(*clips, seconds=0.51):
-    move = Move("rest", None, hold=seconds, fade=0)
-    return Story(tuple(Beat(f"b{index}", (), "", (move,), audio=path) for index, path in enumerate(clips)))
+def timeline_of(*clips, seconds=0.51):
+    return Timeline.planned([held(seconds, audio=path) for path in clips])
 
 
-def heard(path, story, codec):
+def heard(path, timeline, codec):
     with av.open(str(path), "w") as film:
-        track = Soundtrack(film, story, FPS, codec)
-        for seconds in np.arange(0, story.seconds + 1, 0.3):
+        track = Soundtrack(film, timeline, FPS, codec)
+        for seconds in np.arange(0, timeline.seconds + 1, 0.3):
             track.write_until(seconds)
         track.finish()
     with av.open(str(path)) as film:
@@ -46,15 +46,23 @@ def heard(path, story, codec):
 
 @pytest.mark.parametrize("suffix", CODECS)
 def test_a_beat_waits_for_its_clip_and_a_breath(tmp_path, suffix):
-    story = story_of(clip(tmp_path / f"a{suffix}", tone(1.5)), None)
-    waiting, silent = waiting_for_audio(story).beats
+    timeline = timeline_of(clip(tmp_path / f"a{suffix}", tone(1.5)), None)
+    waiting, silent = waiting_for_audio(timeline).beats
     assert waiting.seconds == pytest.approx(1.5 + BREATH, abs=0.03)
-    assert silent == story.beats[1]
+    assert silent == timeline.beats[1]
+
+
+def test_a_motion_lasts_as_long_as_its_sentence(tmp_path):
+    puzzle, stems, *_ = film_of(scene="sign-flip").timeline.beats
+    long = clip(tmp_path / "a.wav", tone(12, rate=8000), 8000)
+    asked, shown = waiting_for_audio(Timeline((replace(puzzle, audio=long), replace(stems, audio=long)))).beats
+    assert stems.moving < 8 and shown.moving == pytest.approx(12, abs=0.3)
+    assert asked.seconds == pytest.approx(12 + BREATH + puzzle.think) and puzzle.think
 
 
 def test_a_long_beat_is_not_cut_to_its_clip(tmp_path):
-    story = story_of(clip(tmp_path / "a.wav", tone(0.5)), seconds=5)
-    assert waiting_for_audio(story) == story
+    timeline = timeline_of(clip(tmp_path / "a.wav", tone(0.5)), seconds=5)
+    assert waiting_for_audio(timeline) == timeline
 
 
 @pytest.mark.parametrize(("name", "codec"), FILMS)
@@ -64,12 +72,12 @@ def test_clips_start_with_their_beats_at_one_loudness(tmp_path, name, codec):
         clip(tmp_path / "quiet.mp3", tone(1, 0.01), layout="stereo"),
         clip(tmp_path / "phone.m4a", tone(1, 0.2, 16_000), 16_000),
     )
-    story = waiting_for_audio(story_of(clips[0], None, *clips[1:], None))
-    samples, spans, levels = heard(tmp_path / name, story, codec), story.spans(FPS), []
-    for one, start, end in spans:
+    timeline = waiting_for_audio(timeline_of(clips[0], None, *clips[1:], None))
+    samples, spans, levels = heard(tmp_path / name, timeline, codec), timeline.spans(FPS), []
+    for beat, start, end in spans:
         part = samples[round(start * RATE) : round(end * RATE)]
         assert np.abs(part[-RATE // 4 : -RATE // 20]).max() < 0.001
-        if one.audio:
+        if beat.audio:
             assert np.argmax(np.abs(part) > 0.05) < 0.005 * RATE
             levels.append(20 * np.log10(part[RATE // 4 : RATE * 3 // 4].std()))
     assert max(levels) - min(levels) < 1
@@ -81,21 +89,21 @@ def test_clips_start_with_their_beats_at_one_loudness(tmp_path, name, codec):
 def test_a_quiet_clip_with_a_bang_does_not_clip(tmp_path, name, codec):
     samples = tone(3, 0.003)
     samples[20_000:20_040] = np.random.default_rng(0).choice([-1, 1], 40)
-    story = waiting_for_audio(story_of(clip(tmp_path / "a.wav", samples)))
-    assert 0.3 < np.abs(heard(tmp_path / name, story, codec)).max() < 0.95
+    timeline = waiting_for_audio(timeline_of(clip(tmp_path / "a.wav", samples)))
+    assert 0.3 < np.abs(heard(tmp_path / name, timeline, codec)).max() < 0.95
 
 
 def test_a_silent_clip_stays_silent_and_a_short_one_is_heard(tmp_path):
-    story = story_of(clip(tmp_path / "a.wav", np.zeros(9000)), clip(tmp_path / "b.wav", tone(0.1)), seconds=1)
-    samples = np.abs(heard(tmp_path / "film.mp4", story, "aac"))
+    timeline = timeline_of(clip(tmp_path / "a.wav", np.zeros(9000)), clip(tmp_path / "b.wav", tone(0.1)), seconds=1)
+    samples = np.abs(heard(tmp_path / "film.mp4", timeline, "aac"))
     assert samples[: RATE * 9 // 10].max() < 1e-4
     assert 0.1 < samples[RATE:].max() < 0.5
 
 
 def test_memory_does_not_grow_with_the_film_or_the_clip(tmp_path):
-    story = story_of(clip(tmp_path / "a.wav", tone(20, rate=8000), 8000), seconds=60)
+    timeline = timeline_of(clip(tmp_path / "a.wav", tone(20, rate=8000), 8000), seconds=60)
     with av.open(str(tmp_path / "film.mp4"), "w") as film:
-        track = Soundtrack(film, story, FPS, "aac")
+        track = Soundtrack(film, timeline, FPS, "aac")
         track.write_until(0.1)
         tracemalloc.start()
         track.finish()
@@ -118,17 +126,17 @@ def test_text_and_playlists_are_not_clips(tmp_path, name, content):
     clip(tmp_path / "good.mp3", tone(0.2))
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=rf"{name}: cannot read it as audio .* WAV, MP3 or M4A"):
-        waiting_for_audio(story_of(tmp_path / name))
+        waiting_for_audio(timeline_of(tmp_path / name))
 
 
 def test_missing_and_broken_clips_are_named(tmp_path):
     with pytest.raises(InputError, match=r"gone\.wav: there is no such audio file"):
-        waiting_for_audio(story_of(tmp_path / "gone.wav"))
+        waiting_for_audio(timeline_of(tmp_path / "gone.wav"))
     with pytest.raises(InputError, match=r"nan\.wav: .* not numbers"):
-        waiting_for_audio(story_of(clip(tmp_path / "nan.wav", np.full(5000, np.nan))))
+        waiting_for_audio(timeline_of(clip(tmp_path / "nan.wav", np.full(5000, np.nan))))
 
 
 def test_clips_cannot_stretch_the_film_past_the_limit(tmp_path):
-    long, last = story_of(None, seconds=3599).beats[0], story_of(None).beats[0]
+    long, last = timeline_of(None, seconds=3599).beats[0], timeline_of(None).beats[0]
     with pytest.raises(InputError, match="past the limit of 3,600 s"):
-        waiting_for_audio(Story((long, replace(last, audio=clip(tmp_path / "a.wav", tone(2))))))
+        waiting_for_audio(Timeline((long, replace(last, audio=clip(tmp_path / "a.wav", tone(2))))))

@@ -2,18 +2,14 @@ import re
 
 import av
 import pytest
+from films import film_of, held
 
-import perceptron
 from perceptron.export.subtitles import LINE_WIDTH, srt, vtt
-from perceptron.story.brief import Brief
-from perceptron.story.plan import Pace, plan
-from perceptron.story.timeline import Beat, Move, Story
-from perceptron.story.words import Words
+from perceptron.stage.timeline import Timeline
 
 
-def story_of(*captions, seconds=2.0):
-    move = Move("rest", None, hold=seconds, fade=0)
-    return Story(tuple(Beat(f"b{index}", (), caption, (move,)) for index, caption in enumerate(captions)))
+def timeline_of(*captions, seconds=2.0):
+    return Timeline.planned([held(seconds, caption) for caption in captions])
 
 
 def as_played(path, text):
@@ -31,30 +27,30 @@ def as_played(path, text):
 @pytest.mark.parametrize("language", ["en", "ru"])
 @pytest.mark.parametrize("write", [srt, vtt])
 def test_a_player_shows_each_caption_during_its_beat(tmp_path, write, language):
-    story = plan(Brief((perceptron.train(),), Words(language)), ["training"], Pace())
-    cues = as_played(tmp_path / f"film.{write.__name__}", write(story, 25))
-    for (start, end, text), span in zip(cues, story.spans(25), strict=True):
+    timeline = film_of(lang=language).timeline
+    cues = as_played(tmp_path / f"film.{write.__name__}", write(timeline, 25))
+    for (start, end, text), span in zip(cues, [span for span in timeline.spans(25) if span.beat.caption], strict=True):
         assert (start, end) == pytest.approx((span.start, span.end), abs=1e-3)
         assert text.replace("\\N", " ") == span.beat.caption
         assert max(map(len, text.split("\\N"))) <= LINE_WIDTH
 
 
 def test_a_beat_without_a_caption_is_a_gap():
-    assert srt(story_of("One.", "", "Two.", seconds=1200), 30) == (
+    assert srt(timeline_of("One.", "", "Two.", seconds=1200), 30) == (
         "1\n00:00:00,000 --> 00:20:00,000\nOne.\n\n2\n00:40:00,000 --> 01:00:00,000\nTwo.\n\n"
     )
-    assert vtt(story_of(""), 30) == "WEBVTT\n\n"
+    assert vtt(timeline_of(""), 30) == "WEBVTT\n\n"
 
 
 def test_lines_are_even_and_a_long_word_is_cut():
-    assert srt(story_of("word " * 10 + "end"), 30).splitlines()[2:4] == ["word " * 4 + "word", "word " * 5 + "end"]
-    assert [len(line) for line in srt(story_of("x" * 60), 30).splitlines()[2:4]] == [LINE_WIDTH, 60 - LINE_WIDTH]
+    assert srt(timeline_of("word " * 10 + "end"), 30).splitlines()[2:4] == ["word " * 4 + "word", "word " * 5 + "end"]
+    assert [len(line) for line in srt(timeline_of("x" * 60), 30).splitlines()[2:4]] == [LINE_WIDTH, 60 - LINE_WIDTH]
 
 
 @pytest.mark.parametrize("caption", ["<b>a</b> & &amp; c", r"{\an8}top \N", "00:00:05,000 --> 00:00:09,000", "x < 3"])
 @pytest.mark.parametrize("write", [srt, vtt])
 def test_text_stays_text(tmp_path, write, caption):
-    (_, _, text), second = as_played(tmp_path / f"film.{write.__name__}", write(story_of(caption, "Next."), 30))
+    (_, _, text), second = as_played(tmp_path / f"film.{write.__name__}", write(timeline_of(caption, "Next."), 30))
     assert second == (2, 4, "Next.")
     assert not re.search(r"(?<!\\)\{\\|\\N", text)
     assert text.replace("\\{{}", "{").translate(str.maketrans("｛｝", "{}", "\u2060")) == caption

@@ -1,5 +1,7 @@
 """The language files agree with one another, and numbers and plurals are spelled as each language does."""
 
+import tomllib
+from collections import Counter
 from decimal import Decimal
 from string import Formatter
 
@@ -10,8 +12,8 @@ from hypothesis import strategies as st
 
 from perceptron import InputError, train
 from perceptron.data.builtin import BUILTINS
-from perceptron.story.plan import CHAPTERS
-from perceptron.story.language_files import languages
+from perceptron.story.language_files import FOLDER, languages
+from perceptron.story.symbols import NOTATIONS, symbols_for
 from perceptron.story.words import Words
 
 EN, RU = Words("en"), Words("ru")
@@ -31,7 +33,13 @@ def fields(words):
 def test_each_language_has_the_same_keys_and_placeholders(language):
     own, english = ({key: set(dict(found)) for key, found in fields(words).items()} for words in (Words(language), EN))
     assert own == english
-    assert set(Words(language).table["chapter"]) == set(CHAPTERS)
+
+
+@pytest.mark.parametrize("language", languages())
+def test_no_key_is_defined_twice(language):
+    tables = [tomllib.loads(file.read_text("utf-8")) for file in (FOLDER / language).glob("*.toml")]
+    keys = Counter(f"{section}.{key}" for table in tables for section, entries in table.items() for key in entries)
+    assert [key for key, count in keys.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("language", languages())
@@ -61,8 +69,8 @@ def test_plurals(count, english, russian):
 
 
 def test_a_russian_noun_takes_the_case_of_its_sentence():
-    said = [RU("label.of_seeds", solved=1, seeds=seeds) for seeds in (2, 21)]
-    assert said == ["1 из 2 запусков", "1 из 21 запуска"]
+    said = [RU.format("после {n:after_steps}", n=count) for count in (2, 21)]
+    assert said == ["после 2 шагов", "после 21 шага"]
 
 
 @pytest.mark.parametrize(
@@ -91,8 +99,8 @@ def test_a_decimal_comma_is_not_also_the_pairs_separator():
 
 
 def test_a_users_name_is_quoted_as_it_is_and_shortened_when_long():
-    assert RU("neuron.positive", name="{q} $#") == "Здесь ответ +1, то есть «{q} $#»."
-    assert EN("neuron.positive", name="x" * 40).endswith(f"“{'x' * 23}…”.")
+    assert RU.format("То есть {name:name}.", name="{q} $#") == "То есть «{q} $#»."
+    assert EN.format("{name:name}", name="x" * 40) == f"“{'x' * 23}…”"
 
 
 def test_only_built_in_names_are_translated():
@@ -101,8 +109,14 @@ def test_only_built_in_names_are_translated():
     assert [RU.names(data, data.classes) for data in (own, insects)] == [("beetle", "true"), ("гусеница", "жук")]
 
 
-def test_weights_can_be_renamed():
-    assert Words("en", ("w1", "w2", "b"))("line.w2").startswith("Change the bias b,")
+@given(
+    st.sampled_from(list(NOTATIONS)),
+    st.lists(st.sampled_from(["x", "y", "x1", "x2", "k", "m", "b", "c", "width"]), min_size=2, max_size=2, unique=True),
+    st.lists(st.sampled_from([*"xykbmcuvp", "x₁", "x₂", "w₁"]), min_size=3, max_size=3, unique=True),
+)
+def test_renamed_weights_leave_every_symbol_one_meaning(notation, features, weights):
+    *letters, _ = symbols_for(notation, features, weights)
+    assert letters[:3] == weights and len(set(letters)) == len(letters)
 
 
 def test_an_unknown_language_is_refused():

@@ -78,7 +78,7 @@ def _tokens(text: str, style: Style) -> list[re.Match[str]]:
 def _is_variable(token: re.Match[str]) -> bool:
     """Whether these letters of a sentence are symbols, and not a word, a run's label or a unit."""
     letters, before, after = token[0], token.string[: token.start()], token.string[token.end() :]
-    if re.fullmatch(r"[Qxykbw]|[km]x|[a-z]?([a-z][₀-₉]+)+|[A-Z][₀-₉]+", letters):
+    if re.fullmatch(r"[Qxykbw]|[km]x|[a-z]?([a-z][₀-₉]+)+[a-z]?|[A-Z][₀-₉]+", letters):
         return True
     if re.search("[α-ω]", letters):
         return len(letters) <= _LONGEST_PRODUCT and letters not in _GREEK_UNITS

@@ -8,13 +8,13 @@ import numpy as np
 
 from perceptron.drawing.fonts import Font
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
-from perceptron.drawing.markup import Inks, Style, as_read
+from perceptron.drawing.markup import Inks, Style, as_read, markup
 from perceptron.drawing.shapes import XY, Array, Curves, Picture, Shape, placed
 from perceptron.drawing.typeset import PLAIN, outline
 from perceptron.story.wrapping import wrapped
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-LEADING = 1.18
+LEADING, _LEADING_OF_FRACTIONS = 1.18, 1.55
 # More than this cannot fit anywhere, and would be slow to measure.
 _LONGEST = 400
 
@@ -134,18 +134,19 @@ def paragraph(
 ) -> Picture:
     """Lines in the middle of the box's height. The symbols in `inks` come as shapes of their own, with no text."""
     lines, size = _flow(text[:_LONGEST], box.width, box.height, size, style)
-    top = box.centre[1] - (len(lines) - 1) * LEADING * size / 2 + 0.3 * size
+    pitch = _leading(text, style) * size
+    top = box.centre[1] - (len(lines) - 1) * pitch / 2 + 0.3 * size
     x = box.left + align * box.width
     picture = []
     for row, line in enumerate(lines):
-        shape = write(line, (x, top + row * LEADING * size), colour, size, style, align, box.width)
+        shape = write(line, (x, top + row * pitch), colour, size, style, align, box.width)
         picture += _inked(shape, style, align, tuple(ink for ink in inks if ink[0] in line))
     return picture
 
 
 def fits(text: str, box: Box, style: Style = "prose") -> bool:
     lines = wrap(text, box.width, SMALLEST_TYPE, style)
-    return len(text) <= _LONGEST and len(lines) <= _rows(box.height, SMALLEST_TYPE)
+    return len(text) <= _LONGEST and len(lines) <= _rows(box.height, _leading(text, style) * SMALLEST_TYPE)
 
 
 @lru_cache(maxsize=256)
@@ -159,15 +160,20 @@ def wrap(text: str, room: float, size: float, style: Style, most: int = 99) -> t
     return (*lines[: most - 1], " ".join(lines[most - 1 :])) if len(lines) > most else tuple(lines)
 
 
-def _rows(height: float, size: float) -> int:
-    return max(1, int(height / (LEADING * size)))
+def _leading(text: str, style: Style) -> float:
+    return _LEADING_OF_FRACTIONS if style == "authored" and "frac(" in markup(text, style) else LEADING
+
+
+def _rows(height: float, pitch: float) -> int:
+    return max(1, int(height / pitch))
 
 
 @lru_cache(maxsize=256)
 def _flow(text: str, room: float, height: float, size: float, style: Style) -> tuple[tuple[str, ...], float]:
-    while size > SMALLEST_TYPE and len(wrap(text, room, size, style)) > _rows(height, size):
+    leading = _leading(text, style)
+    while size > SMALLEST_TYPE and len(wrap(text, room, size, style)) > _rows(height, leading * size):
         size = max(SMALLEST_TYPE, size - 2)
-    return wrap(text, room, size, style, _rows(height, size)), size
+    return wrap(text, room, size, style, _rows(height, leading * size)), size
 
 
 def _cut(text: str, room: float, style: Style) -> str:

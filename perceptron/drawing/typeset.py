@@ -56,7 +56,8 @@ def outline(text: str, style: Style, inks: Inks = (), font: Font | None = None) 
 
 @lru_cache(maxsize=512)
 def _piece(token: str, font: Font | None) -> tuple[Array, float]:
-    piece = _typeset(token, "math", (), font)
+    # Spaces and operators keep their widths in any font, since a sum's terms are placed one by one.
+    piece = _typeset(token, "math", (), None if token in " =≈+·×→<>≤≥" else font)
     # Set tight, a product's dot would be read as a decimal point.
     margin = 0.14 if token == "·" else 0
     return piece.curves + np.array([margin, 0]), piece.width + 2 * margin

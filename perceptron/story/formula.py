@@ -61,6 +61,8 @@ def plain_formulas(caption: str) -> str:
 @lru_cache(maxsize=256)
 def read_formula(source: str) -> Formula:
     try:
+        if source.count("{") + source.count("(") > MAX_FORMULA // 2:
+            raise InputError("has too many brackets. Split it in two")
         text, markup = _sequence(deque(_tokens(source)), closer=None)
         text = " ".join(text.split())
         if not text:
@@ -133,7 +135,7 @@ def _argument(tokens: deque[str], owner: str) -> Formula:
     """One symbol, or a group without its brackets."""
     while tokens and tokens[0].isspace():
         tokens.popleft()
-    if not tokens or tokens[0] in ("}", ")", *_SMALL):
+    if not tokens or tokens[0] in ("}", ")", "\\,", "\\ ", *_SMALL):
         raise InputError(f"has nothing after {owner}")
     if tokens[0] == "(":
         tokens.popleft()
@@ -157,11 +159,22 @@ def _atom(tokens: deque[str]) -> Formula:
     if token in ("}", ")", '"', "$", *_SMALL):
         raise InputError(f"has a stray {token}")
     if token == "frac":
-        top, bottom = _argument(tokens, token), _argument(tokens, token)
-        return Formula(f"{_enclosed(top.text)}/{_enclosed(bottom.text)}", f"frac({top.markup}, {bottom.markup})")
+        return _fraction(tokens)
     if token in ("sqrt", *_BOLD, *_ACCENTS):
         return _applied(token, _argument(tokens, token))
     return _symbol(_SIGNS.get(token, token))
+
+
+def _fraction(tokens: deque[str]) -> Formula:
+    # As in LaTeX, \frac12 is a half.
+    if tokens and re.fullmatch("[0-9]{2}", tokens[0]):
+        tokens.extendleft(reversed(tokens.popleft()))
+    top, bottom = _argument(tokens, "frac"), _argument(tokens, "frac")
+    text = f"{_enclosed(top.text)}/{_enclosed(bottom.text)}"
+    # On one line, what follows at once would seem to be under the bar.
+    if tokens and (tokens[0].isalnum() or tokens[0] in "(‖^"):
+        text = f"({text})"
+    return Formula(text, f"frac({top.markup}, {bottom.markup})")
 
 
 def _applied(name: str, inner: Formula) -> Formula:
