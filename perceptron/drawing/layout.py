@@ -110,8 +110,8 @@ def make_layout(name: str, size: Size, *, captions: bool = True, logo: bool = Fa
 
 def _tall(page: Box, pixel: float, content: Box, caption_height: float, logo: bool) -> Layout:
     """The words go above the picture, which leaves it the part that a phone covers."""
-    head, content = content.cut_top(_LOGO[1] + 14 if logo else 44)
-    caption, content = content.cut_top(caption_height)
+    head, content = content.cut_top(_LOGO[1] + 14 if logo else 30)
+    caption, content = content.cut_top(caption_height, 18)
     lowest_words = page.at(0, 1 - _COVERED)[1]
     logo_box = _logo_in(head) if logo else None
     return Layout("tall", page, pixel, content, caption if caption_height else None, logo_box, lowest_words)

@@ -61,7 +61,8 @@ class Stage:
         """A camera that shows the spots in `reach`, by default the whole view. With equal axes it shows more."""
         view, reach = self.facts.view, reach or Box(-1, -1, 1, 1)
         # The points stay nearly clear of where a phone puts its controls, though the floor goes on under them.
-        clear = frame if view.fixed else frame._replace(bottom=min(frame.bottom, self.layout.lowest_words + 90))
+        is_whole = view.fixed or frame == self.places.small_plot
+        clear = frame if is_whole else frame._replace(bottom=min(frame.bottom, self.layout.lowest_words + 130))
         across, up = clear.width / reach.width, clear.height / reach.height
         if view.equal if equal is None else equal:
             ratio = float(ROUGH.divide(view.x.half, view.y.half))
@@ -74,10 +75,11 @@ class Stage:
         """The camera that shows heights. It frames the points, since a sheet over the whole view would dwarf them."""
         plot, spots = self.places.plot, self.facts.view.spots
         low, high = np.clip(spots.min(axis=0), -1, 0.9), np.clip(spots.max(axis=0), -0.9, 1)
-        size = np.maximum(high - low, 0.5) * 1.3
+        size = np.maximum(high - low, 0.5) * float(np.interp(len(spots), (4, 10, 100), (1.6, 1.3, 1.08)))
         across = min(plot.width * 0.84, plot.height * 1.4)
+        depth = 1.5 if self.layout.name == "tall" else 0.74
         x, y = plot.centre
-        frame = Box.around((x - 10, min(y + 44, self.layout.lowest_words - 250)), across, across * 0.74)
+        frame = Box.around((x - 10, min(y + 44, self.layout.lowest_words - 210)), across, across * depth)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
 

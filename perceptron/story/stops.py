@@ -19,6 +19,12 @@ def within(steps: Sequence[int], after: int, last: int) -> Sequence[int]:
     return steps[bisect_right(steps, after) : bisect_right(steps, last)]
 
 
+def before_landing(facts: Facts, steps: Sequence[int], after: int) -> Sequence[int]:
+    """Those of these steps that a lesson may dwell on. An update that solves the run is kept for its end."""
+    trace = facts.trace
+    return within(steps, after, len(trace.steps) if trace.result.q else trace.result.step - 1)
+
+
 def stops_between(facts: Facts, after: int, last: int, most: int) -> list[int]:
     """At most so many updates, the last among them, with about as much visible change from each to the next."""
     updates = within(facts.trace.updates, after, last)

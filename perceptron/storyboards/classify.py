@@ -16,7 +16,7 @@ from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_f
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import plot_aside, plot_back, speaker
@@ -35,6 +35,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
     enter = put(Specimen(box=_lower(box), label=trace.classify(point), known=0, opacity=0))
     walk = change(Specimen, 1.6, box=box, gait=4, opacity=1)
+    reading = measure(stage, point, box, room)
+    if not facts.insects:
+        # A marker gives nothing to guess from but its numbers.
+        walk, reading = together(walk, after(0.6, reading)), wait(0)
     yield Shot(
         "classify.stranger",
         say("stranger"),
@@ -46,7 +50,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
     found = together(draw_guides(point, 0.8), change(Points, 0.5, dim=0.7), after(0.6, change(Specimen, 0.6, known=1)))
-    verbs = measure(stage, point, box, room), together(back, send_to_axes(stage, camera, point, 1.5)), found
+    verbs = reading, together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.9)
 
     if others:

@@ -15,7 +15,7 @@ from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.points import Points, clear_place
-from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
+from perceptron.stage.parts.specimen import Calipers, Guides, Row, Specimen, box_on_floor
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -23,7 +23,15 @@ from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, 
 from perceptron.story.facts import Facts
 from perceptron.story.stops import stops_between
 from perceptron.storyboards.lesson import ground, speaker
-from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
+from perceptron.storyboards.measuring import (
+    OTHER_ROWS,
+    close_up,
+    draw_guides,
+    hide_names,
+    measure,
+    send_to_axes,
+    tabulate,
+)
 from perceptron.trace.neuron import Weights, negated
 
 _SWINGS = 4
@@ -41,9 +49,14 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     hunt = say("hunts" if stage.trace.result.q else "finds")
     yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), rest=0.7)
 
-    box = close_up(stage, point, stage.layout.content)
-    yield Shot("data.how", say("how"), change(Boundary, 0.7, drawn=0), _single_out(stage, wide, index, box), think=0.8)
-    yield Shot("data.numbers", say("numbers"), measure(stage, point, box, stage.layout.content))
+    yield Shot("data.how", say("how"), change(Points, 1.2, dim=0.6), think=1)
+
+    if facts.insects:
+        box = close_up(stage, point, stage.layout.content)
+        boxes, reading = {index: box}, measure(stage, point, box, stage.layout.content)
+    else:
+        boxes, reading = tabulate(stage, [index, *_other_rows(facts, index)])
+    yield Shot("data.numbers", say("numbers"), _single_out(stage, wide, boxes), reading, rest=0.6)
     yield Shot("data.point", say("point"), *_find_the_point(stage, index))
     yield Shot("data.everyone", say("everyone", n=facts.count), _bring_the_rest(stage))
 
@@ -78,8 +91,9 @@ def _swings(facts: Facts) -> list[Weights]:
 def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
     labels, everyone = [], stage.facts.view.spots.mean(axis=0)
     for label, name in zip((-1, 1), stage.facts.classes, strict=True):
-        middle = stage.facts.view.spots[stage.facts.labels == label].mean(axis=0)
-        u, v = (middle + 0.6 * (middle - everyone) + (0, 0.12 * label)).tolist()
+        spots = stage.facts.view.spots[stage.facts.labels == label]
+        outward = spots.mean(axis=0) - everyone + (0.01, 0.005)
+        u, v = spots[np.argsort(spots @ outward)[int(0.97 * len(spots))]].tolist()
         room = min(width(name, 52, "name"), camera.frame.width * 0.45)
         at = clear_place(stage, camera, camera.at((u, v)), (room, 56), gap=60)
         colour = stage.theme.of_class(label)
@@ -87,18 +101,34 @@ def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
     return show(*labels, seconds=0.6)
 
 
-def _single_out(stage: Stage, camera: Camera, index: int, box: Box) -> Verb:
-    data = stage.trace.dataset
-    specimen = Specimen(box=box_on_floor(stage, camera, data.points[index]), label=data.labels[index])
-    swap = in_turn(hide(Boundary, seconds=0), at_once(focus=index), put(specimen, Points(lifelike=True, focused=0)))
-    return in_turn(swap, together(hide(Points, seconds=0.7), change(Specimen, 1.4, box=box, gait=3)))
+def _other_rows(facts: Facts, first: int) -> list[int]:
+    """A few more points for the table, of both classes in turn."""
+    negative, positive = (np.flatnonzero(facts.labels == label) for label in (-1, 1))
+    rows = [negative[len(negative) // 2], positive[len(positive) // 3], negative[len(negative) // 4]]
+    return [int(index) for index in dict.fromkeys(rows) if index != first]
+
+
+def _single_out(stage: Stage, camera: Camera, boxes: dict[int, Box]) -> Verb:
+    """These points leave the rest for their boxes. The first is the one that is followed."""
+    data, moves = stage.trace.dataset, []
+    for order, (index, box) in enumerate(boxes.items()):
+        tag = OTHER_ROWS[order - 1] if order else ""
+        specimen = Specimen(tag=tag, box=box_on_floor(stage, camera, data.points[index]), label=data.labels[index])
+        moves.append(in_turn(put(specimen), change(Specimen, 1.3, tag=tag, box=box, gait=3)))
+    swap = in_turn(at_once(focus=next(iter(boxes))), change(Points, 0, focused=0))
+    leave = together(hide(Points, seconds=0.6), in_turn(change(Boundary, 0.5, drawn=0), hide(Boundary, seconds=0)))
+    return in_turn(swap, together(leave, *moves))
+
+
+def _drop_other_rows() -> Verb:
+    return together(hide(Row, seconds=0.3), *(hide(Specimen, tag=tag, seconds=0.3) for tag in OTHER_ROWS))
 
 
 def _find_the_point(stage: Stage, index: int) -> list[Verb]:
     """An insect steps into the corner of the axes, where its calipers lie along them."""
     point, camera = stage.trace.dataset.points[index], _measuring_camera(stage)
-    axes = in_turn(at_once(camera=camera), show(Floor(), Grid(), Axes(ticks=0, names=0), seconds=0.8))
-    moves = [hide_names(), axes, send_to_axes(stage, camera, point)]
+    axes = in_turn(at_once(camera=camera), after(0.3, show(Floor(), Grid(), Axes(ticks=0, names=0), seconds=0.8)))
+    moves = [hide_names(), _drop_other_rows(), axes, send_to_axes(stage, camera, point)]
     if stage.facts.insects:
         x, y = camera.at(stage.spot_of(index))
         corner = Box(camera.frame.left, y, x, camera.frame.bottom)

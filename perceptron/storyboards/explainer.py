@@ -5,7 +5,7 @@ from types import ModuleType
 
 from perceptron.messages import note
 from perceptron.stage.parts.points import Ring
-from perceptron.stage.run_verbs import fast_forward, flip_of, sample, update, updated
+from perceptron.stage.run_verbs import flip_of, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
@@ -37,11 +37,11 @@ def _chapters(stage: Stage, budget: Budget, storyboards: dict[str, ModuleType]) 
 
 def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     trace, facts, seconds = stage.trace, stage.facts, _SWEEP_SECONDS * min(budget.detail, 6)
-    fix = step_to_explain(facts)
+    fix = step_to_explain(stage)
     flip = None if "sign-flip" in budget.without else sign_flip.own_flip(facts, (fix or 1) - 1)
     upright = None if "vertical" in budget.without else vertical.own_vertical(facts, fix or 0)
     at = fix or 0
-    yield _start(stage, fix)
+    yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
 
@@ -63,7 +63,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from vertical.standing_up(stage, vertical.made_up(facts))
 
 
-def _start(stage: Stage, fix: int | None) -> Shot:
+def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     """The first weights, and the steps before the one that is explained."""
     say, trace = speaker(stage, "fix"), stage.trace
     parts = whole_set(stage, steps=True)
@@ -71,13 +71,13 @@ def _start(stage: Stage, fix: int | None) -> Shot:
     drawn = trace.settings and not trace.settings.start
     said = [say("random" if drawn else "given" if any(trace.start.weights) else "zeros")]
     verbs = [flip_of(trace, 0)]
-    if fix and within(trace.updates, 0, fix - 1):
-        said.append(say("skips"))
-        verbs.append(fast_forward(0, fix - 1, 2.5, flips=0))
-    elif fix:
+    skips = fix and within(trace.updates, 0, fix - 1)
+    if fix and not skips:
         said.append(say("picks"))
         verbs += [_pick(stage, step) for step in range(max(1, fix - _MOST_PICKS), fix)]
-    return Shot("training.start", said, *verbs, setting=setting)
+    yield Shot("training.start", said, *verbs, setting=setting)
+    if fix and skips:
+        yield Shot("training.skip", say("skips"), play_steps(stage, 0, fix - 1, 3, flips=0))
 
 
 def _pick(stage: Stage, step: int) -> Verb:

@@ -7,7 +7,7 @@ from math import hypot
 
 from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import ramp
+from perceptron.drawing.shapes import between, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Ghost
@@ -15,14 +15,15 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.number_line import NumberLine
-from perceptron.stage.parts.points import Points, Ring, clear_place
-from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of
+from perceptron.stage.parts.points import FEW, Points, Ring, clear_place
+from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of, total_of
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together
-from perceptron.story.facts import Facts, with_weight
-from perceptron.story.geometry import segment, visible_change
+from perceptron.story.facts import with_weight
+from perceptron.story.geometry import Line, Spot, height, segment, visible_change
+from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, light_dial, speaker
 from perceptron.trace.neuron import Weights
@@ -30,9 +31,9 @@ from perceptron.trace.neuron import Weights
 _SEARCHED = 40
 
 
-def step_to_explain(facts: Facts) -> int | None:
+def step_to_explain(stage: Stage) -> int | None:
     """The early update that shows the idea best: its line is in sight, moves, and ends by putting its point right."""
-    trace = facts.trace
+    trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
         index, before, after = (
@@ -42,13 +43,13 @@ def step_to_explain(facts: Facts) -> int | None:
         )
         in_sight = facts.shows(before) and facts.shows(after)
         moves = visible_change(facts.line(before), facts.line(after)) > 0.04
-        on_line = not trace.judge.side(before, trace.judge.points[index])
-        return in_sight, moves, not on_line and trace.judge.verdict(after, index).right
+        old, new = (total_of(terms_of(stage, weights, index)) for weights in (before, after))
+        crosses = old * new < 0
+        plainly = crosses and 6 * min(abs(old), abs(new)) > abs(new - old)
+        return in_sight, moves, crosses, all(trace.judge.points[index]), plainly
 
     steps = [step for step in trace.updates[:_SEARCHED] if (verdict := trace.verdict(step)) and not verdict.right]
-    # The last update is kept for the landing, unless it is the only one.
-    steps = [step for step in steps if step < trace.result.step] or steps[:1]
-    return max(steps, key=worth, default=None)
+    return max(before_landing(facts, steps, 0) or steps[:1], key=worth, default=None)
 
 
 def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
@@ -57,7 +58,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     side, label = trace.judge.side(before, trace.judge.points[index]), trace.dataset.labels[index]
     trials, camera = _trials(stage, step), _close_camera(stage, step)
 
-    push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.8))
+    push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.9))
     said = say("mistake" if side else "on_line")
     yield Shot("training.mistake", said, sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step))
 
@@ -106,15 +107,25 @@ def _close_camera(stage: Stage, step: int) -> Camera:
     trace, spot = stage.trace, stage.spot_of(stage.trace.steps[step - 1].point or 0)
     lines = [stage.facts.line(weights) for weights in (trace.state(step - 1).weights, trace.moment(step).weights)]
     across, up = stage.home.scale
+    spot = between(spot, _foot(lines[0], spot, stage.home), 0.4)
     frame = stage.places.short_plot
     clear = min(frame.bottom, stage.layout.lowest_words)
-    for zoom in (2.6, 2.1, 1.6, 1.2, 0.9, 0.6):
+    for zoom in (*((5, 3.6) if stage.facts.count > FEW else ()), 2.6, 2.1, 1.6, 1.2, 0.9, 0.6):
         centre = spot[0], spot[1] - (frame.bottom - clear) / 2 / (up * zoom)
         camera = Camera(frame, centre, (across * zoom, up * zoom))
-        inner = Camera(Box.around((0, 0), frame.width * 0.7, (clear - frame.top) * 0.7), spot, camera.scale)
+        inner = Camera(Box.around((0, 0), frame.width * 0.6, (clear - frame.top) * 0.6), spot, camera.scale)
         if all(segment(line, inner.window) or not hypot(*line[:2]) for line in lines):
             break
     return camera
+
+
+def _foot(line: Line, spot: Spot, camera: Camera) -> Spot:
+    """The spot on the line that looks nearest."""
+    a, b = (line[axis] / camera.scale[axis] ** 2 for axis in (0, 1))
+    if not segment(line):
+        return spot
+    away = height(line, spot) / (a * line[0] + b * line[1])
+    return spot[0] - a * away, spot[1] - b * away
 
 
 def _show_inputs(stage: Stage, camera: Camera, step: int) -> Verb:
@@ -146,7 +157,7 @@ def _outcome(stage: Stage, step: int) -> list[Phrase]:
     index = now.point or 0
     label, point = trace.dataset.labels[index], trace.judge.points[index]
     who = "chance" if now.weight is not None else "all" if trace.settings else "loop"
-    old, new = (sum(terms_of(stage, weights, index)) * label for weights in (before, now.weights))
+    old, new = (total_of(terms_of(stage, weights, index)) * label for weights in (before, now.weights))
     crosses = trace.judge.side(before, point) * trace.judge.side(now.weights, point) < 0
     if new < old:
         effect = "backward"

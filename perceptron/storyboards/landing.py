@@ -13,6 +13,7 @@ from perceptron.stage.shots import Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, show, together, wait
+from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, speaker
@@ -54,9 +55,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
     elif trace.state(end).weights != stage.facts.result:
         yield Shot("training.best", say("best", q=result.q, steps=end), _return(stage), setting=setting, rest=1)
     else:
-        ending = [say("diverged" if trace.ending == "diverged" else "ends", q=result.q)]
-        ending += [say("was_better", q=trace.best.q, step=trace.best.step)] if trace.best.q < result.q else []
-        yield Shot("training.best", ending, go_to(trace, result.step), _shake(), setting=setting)
+        yield Shot("training.best", ending(stage.facts), go_to(trace, result.step), _shake(), setting=setting)
 
 
 def _shake() -> Verb:

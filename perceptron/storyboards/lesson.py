@@ -83,10 +83,10 @@ def plot_aside(stage: Stage) -> Verb:
     return together(*(change(kind, 0.6, opacity=0) for kind in _ON_THE_FLOOR))
 
 
-def plot_back(stage: Stage, camera: Camera, *, ticks: bool = True) -> Verb:
+def plot_back(stage: Stage, camera: Camera, *, ticks: bool = True, dim: float = 0) -> Verb:
     visible = [change(kind, 1, opacity=1) for kind in _ON_THE_FLOOR if kind is not Points]
     rest = [part for part in ground(stage) if isinstance(part, Key | Axes) and ticks]
-    points = change(Points, 1, opacity=1, dim=0)
+    points = change(Points, 1, opacity=1, dim=dim)
     return together(move_camera(camera, 1.5), *visible, points, after(1.2, show(*rest)))
 
 

@@ -9,7 +9,7 @@ from perceptron.drawing.text import width
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.labels import Counter, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Ring, clear_place
+from perceptron.stage.parts.points import Marks, Points, Ring, clear_place
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import turn
@@ -19,7 +19,7 @@ from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, 
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import opposite, positive_side
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
-from perceptron.storyboards.neuron import example_point
+from perceptron.storyboards.neuron import crowd_dim, example_point
 from perceptron.trace.neuron import Weights
 
 
@@ -27,7 +27,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, weights = speaker(stage, "line"), stage.facts, stage.facts.specimen
     swayed = [_swayed(stage, weights, index) for index in range(2 + stage.trace.has_bias)]
     setting = arrange(
-        *ground(stage),
+        *(part for part in ground(stage) if not isinstance(part, Points)),
+        Points(lifelike=True, dim=crowd_dim(stage)),
         *small_neuron(stage),
         Ring(),
         Total(),
@@ -37,7 +38,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         relief=stage.relief_for(weights, *swayed),
     )
     first = together(change(Stems, 0.9, first=1), change(Total, 0.9, stem=1))
-    tilt = together(put(Stems(first=0, grown=0)), hide(Ring), move_camera(stage.tilted, 1.8))
+    tilt = together(
+        put(Stems(first=0, grown=0)), hide(Ring), change(Points, 1.8, dim=0), move_camera(stage.tilted, 1.8)
+    )
     yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
 
     unroll = in_turn(put(Sheet(spread=0)), change(Sheet, 2.2, spread=1))

@@ -6,12 +6,13 @@ from perceptron.drawing.shapes import XY, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.labels import Label, send
-from perceptron.stage.parts.specimen import Calipers, Guides, places_on_axes
+from perceptron.stage.parts.specimen import Calipers, Guides, Row, places_on_axes
 from perceptron.stage.parts.working import INPUT_TAGS
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 
 NAME_TAGS = "name 0", "name 1", "name 2"
+OTHER_ROWS = "row 2", "row 3", "row 4"
 ON_AXIS = 40
 _CLOSE_UP = 64
 
@@ -21,7 +22,7 @@ def close_up(stage: Stage, point: Point, room: Box) -> Box:
     room = room._replace(bottom=min(room.bottom, stage.layout.lowest_words))
     if not stage.facts.insects:
         size = min(170, room.height * 0.3)
-        return Box.around(room.at(0.5, 0.3), size, size)
+        return Box.around(room.at(0.5, 0.36), size, size)
     across, down = (min(max(abs(float(value)), 5), 90) for value in point)
     unit = min((room.height - 230) / down, (room.width - 390) / across, 11)
     return Box.around((room.centre[0] + 40, room.centre[1] - 44), across * unit, down * unit)
@@ -51,6 +52,41 @@ def _reading(stage: Stage, point: Point, axis: int, at: XY, room: float) -> Verb
         Label(tag=INPUT_TAGS[axis], text=text, at=at, colour=colour, size=_CLOSE_UP, room=room),
         Label(tag=NAME_TAGS[axis], text=name, at=(at[0], at[1] + 54), colour=colour, style="name", room=room),
     )
+
+
+def tabulate(stage: Stage, indices: list[int]) -> tuple[dict[int, Box], Verb]:
+    """Points as the rows of a table: the box of each one's marker, and the verb that fills in the rest."""
+    room, data = stage.layout.content, stage.trace.dataset
+    room = room._replace(bottom=min(room.bottom, stage.layout.lowest_words))
+    table = Box.around(room.centre, min(room.width, 1100), min(room.height, 112 * (len(indices) + 1)))
+    head, *rows = table.grid(1, len(indices) + 1, 0)
+    size, cell = min(56, head.height * 0.5), table.width * 0.3
+    labels = []
+    for axis in (0, 1):
+        across, colour = Row.COLUMNS[axis], stage.theme.of_input(axis)
+        name, text = stage.facts.features[axis], stage.facts.coordinate(data.points[indices[0]], axis)
+        labels.append(
+            Label(
+                tag=NAME_TAGS[axis],
+                text=name,
+                at=head.at(across, 0.55),
+                colour=colour,
+                size=42,
+                style="name",
+                room=cell,
+            )
+        )
+        labels.append(
+            Label(tag=INPUT_TAGS[axis], text=text, at=rows[0].at(across, 0.5), colour=colour, size=size, room=cell)
+        )
+    filled = [
+        Row(tag=str(order), box=rows[order], index=index, size=size, numbers=order > 0)
+        for order, index in enumerate(indices)
+    ]
+    boxes = {
+        index: Box.around((row.left + 30, row.centre[1]), 40, 40) for index, row in zip(indices, rows, strict=True)
+    }
+    return boxes, in_turn(show(filled[0], *labels), *(show(row, seconds=0.3) for row in filled[1:]))
 
 
 def hide_names() -> Verb:

@@ -10,7 +10,7 @@ from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.points import FEW, Points
 from perceptron.stage.parts.specimen import Guides
 from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_text
 from perceptron.stage.run_verbs import turn
@@ -54,7 +54,7 @@ def example_point(facts: Facts) -> int:
     indices = np.flatnonzero((facts.labels > 0) & (np.abs(facts.view.spots).max(axis=1) <= 1))
     indices = indices if len(indices) else np.arange(facts.count)
     order = np.argsort(np.abs(facts.view.spots[indices] @ (a, b) + c))
-    return int(indices[order[int(len(order) * 0.9)]])
+    return int(indices[order[int(len(order) * 0.97)]])
 
 
 def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
@@ -80,7 +80,9 @@ def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
     colour = stage.theme.of_input(axis)
     scaled = Label(tag=tag, text=input_text(stage, index, axis), at=(x, y), colour=colour, size=_INPUT_SIZE)
     leave = change(Label, 0.5, tag=tag, at=(x - 30, y), opacity=0)
-    return in_turn(leave, put(replace(scaled, at=(x + 30, y), opacity=0)), show(scaled, seconds=0.5))
+    letter = replace(_name(stage, neuron, axis, stage.facts.variables[axis]), style="math", size=42)
+    arrive = in_turn(put(replace(scaled, at=(x + 30, y), opacity=0)), show(scaled, letter, seconds=0.5))
+    return in_turn(together(leave, hide(Label, tag=NAME_TAGS[axis])), arrive)
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:
@@ -90,11 +92,15 @@ def _third_input(stage: Stage, neuron: Neuron) -> Verb:
     return show(one, _name(stage, neuron, 2, stage.words("label.always")))
 
 
+def crowd_dim(stage: Stage) -> float:
+    return 0.7 if stage.facts.count > FEW else 0
+
+
 def _shrink(stage: Stage) -> list[Verb]:
     """The neuron takes its corner for good, and its sum goes back to the point."""
     corner = stage.places.corner
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
         after(0.9, hide(Label, Lamp)),
-        together(neuron, plot_back(stage, stage.home), change(Total, 1.6, sent=1)),
+        together(neuron, plot_back(stage, stage.home, dim=crowd_dim(stage)), change(Total, 1.6, sent=1)),
     ]

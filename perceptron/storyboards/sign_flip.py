@@ -7,7 +7,7 @@ from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.story.facts import Facts
-from perceptron.story.stops import within
+from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import look_down, look_from_the_side, shake_mistakes, speaker, whole_set
 from perceptron.trace.neuron import Weights, negated
@@ -23,7 +23,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 def own_flip(facts: Facts, after: int = -1) -> int | None:
     """The first flip past this step that shows the idea: its line is in sight, and it mends more than it breaks."""
     trace = facts.trace
-    for step in within(trace.flips, after, trace.result.step - 1)[:_SEARCHED]:
+    for step in before_landing(facts, trace.flips, after)[:_SEARCHED]:
         before = trace.after_update(step)
         if trace.state(step).q < before.q and 2 * before.q > facts.count and facts.is_among_points(before.weights):
             return step
@@ -38,7 +38,12 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     )
     puzzle = say("puzzle", q=before.q, n=stage.facts.count)
     yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK)
-    yield Shot("sign-flip.stems", say("stems"), look_from_the_side(stage, before.weights), shake_mistakes())
+    yield Shot(
+        "sign-flip.stems",
+        say("stems"),
+        look_from_the_side(stage, before.weights, negated(before.weights)),
+        shake_mistakes(),
+    )
     yield Shot("sign-flip.negate", say("negate"), flip(3.4, place=Place(step)))
     yield Shot("sign-flip.answer", [_outcome(stage, before.weights), *_policy(stage, step)], look_down(stage))
 
@@ -49,7 +54,13 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     weights = facts.result if facts.shows(facts.result) else facts.specimen
     place = Place(stage.trace.result.step) if weights == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=weights, place=place)
-    yield Shot("sign-flip.puzzle", say("made_up"), look_from_the_side(stage, weights), setting=setting, think=THINK)
+    yield Shot(
+        "sign-flip.puzzle",
+        say("made_up"),
+        look_from_the_side(stage, weights, negated(weights)),
+        setting=setting,
+        think=THINK,
+    )
     yield Shot("sign-flip.negate", [say("rocks"), _outcome(stage, weights)], flip(3.2), shake_mistakes())
     back = turn(weights, place=place)
     yield Shot("sign-flip.answer", say("back"), flip(1.6), back, look_down(stage))

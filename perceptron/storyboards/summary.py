@@ -34,6 +34,8 @@ from perceptron.stage.verbs import (
 from perceptron.story.geometry import Line, Spot
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
+_UPRIGHT: Line = 1, 0, 0
+
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
@@ -44,18 +46,27 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("summary.numbers", say("three" if count == 3 else "two"), _enlarge_neuron(stage), dials, setting=setting)
 
     clear = together(hide(Neuron, seconds=0.3), plot_back(stage, stage.centred, ticks=False))
-    if not facts.separable:
+    is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not conflicts(trace.dataset)
+    if not facts.separable and not is_crosswise:
         outlines = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
         said = say("twins" if conflicts(trace.dataset) else "overlap")
         yield Shot("summary.overlap", said, clear, hide(Sides, Boundary), _draw_hulls(outlines), rest=1.2)
         clear = hide(Hulls)
 
     corners, start = _corners(stage), _diagonal(stage, 1)
-    yield Shot("summary.crosswise", say("crosswise"), clear, _stand_crosswise(stage, corners), think=THINK - 0.5)
+    yield Shot(
+        "summary.crosswise",
+        say("these_four" if is_crosswise else "crosswise"),
+        clear,
+        _stand_crosswise(stage, corners),
+        think=THINK - 0.5,
+    )
 
     judged = together(show(Sides(), Boundary()), change(Crosswise, 0.45, judged=1))
     pairs = _draw_hulls((corners[2:], corners[:2]))
-    yield Shot("summary.fails", say("fails"), judged, together(_spin(start), after(1.8, pairs)), rest=0.5)
+    yield Shot(
+        "summary.fails", say("fails"), judged, together(_swing(start, 3.8, rounds=1), after(1.8, pairs)), rest=0.5
+    )
 
     second = in_turn(put(TwoLines(other=_diagonal(stage, -1), parted=0)), change(TwoLines, 1.8, parted=1))
     mended = together(second, after(1.2, change(Crosswise, 0.3, judged=0)))
@@ -81,7 +92,11 @@ def _corners(stage: Stage) -> tuple[Spot, ...]:
     camera = stage.centred
     x, y = camera.at((0, 0))
     half = min(camera.frame.width, 2 * (y - camera.frame.top)) * 0.25
-    return tuple(camera.spot_under((x + half * u, y + half * v)) for u, v in ((-1, 1), (1, -1), (-1, -1), (1, 1)))
+    # The diagonal along which the +1 points lie already, so that they have the shorter way to go.
+    spots = stage.facts.view.spots[stage.facts.labels > 0]
+    lean = 1 if np.mean(spots[:, 0] * spots[:, 1]) >= 0 else -1
+    corners = (-1, lean), (1, -lean), (-1, -lean), (1, lean)
+    return tuple(camera.spot_under((x + half * u, y + half * v)) for u, v in corners)
 
 
 def _diagonal(stage: Stage, side: int) -> Line:
@@ -97,25 +112,30 @@ def _stand_crosswise(stage: Stage, corners: tuple[Spot, ...]) -> Verb:
         distances[indices] += 100
         indices.append(int(np.argmin(distances)))
     four = put(Crosswise(indices=tuple(indices), corners=corners, moved=0))
-    return in_turn(four, together(hide(Points, Sides, Grid, seconds=0.7), change(Crosswise, 2, moved=1)))
+    return in_turn(
+        four,
+        together(
+            hide(Points, Sides, Grid, seconds=0.45), after(0.3, change(Crosswise, 1.7, moved=1)), _swing(_UPRIGHT, 2)
+        ),
+    )
 
 
-def _spin(end: Line) -> Verb:
-    """Once round, and on to this line."""
+def _swing(end: Line, seconds: float, rounds: int = 0) -> Verb:
+    """The short way to this line, after so many whole turns."""
 
     def bind(stage: Stage, start: State) -> Motion:
         facts = stage.facts
         first = facts.line(start.weights) if facts.shows(start.weights) else end
         angles = [atan2(line[1], line[0]) for line in (first, end)]
         offsets = [line[2] / hypot(line[0], line[1]) for line in (first, end)]
-        sweep = (angles[1] - angles[0] - pi) % tau + pi
+        sweep = (angles[1] - angles[0] - pi) % tau - pi + rounds * tau
 
         def play(state: State, progress: float) -> State:
             share = smooth(progress)
             angle, offset = angles[0] + sweep * share, offsets[0] + (offsets[1] - offsets[0]) * share
             return replace(state, weights=facts.weights_of((cos(angle), sin(angle), offset)), place=None)
 
-        return motion(3.8, play)
+        return motion(seconds, play)
 
     return bind
 

@@ -19,7 +19,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import segment
-from perceptron.story.stops import within
+from perceptron.story.stops import before_landing
 from perceptron.storyboards.lesson import light_dial, look_from_the_side, speaker, whole_set
 from perceptron.trace.neuron import Weights, weighted_sum
 
@@ -44,7 +44,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 def own_vertical(facts: Facts, after: int = 0) -> int | None:
     """The first step past this one on which only the second weight moves, to 0, with the line in sight."""
     trace = facts.trace
-    for step in within(trace.verticals, after, trace.result.step - 1)[:_SEARCHED]:
+    for step in before_landing(facts, trace.verticals, after)[:_SEARCHED]:
         old, new = trace.state(step - 1).weights, trace.moment(step).weights
         if old[::2] == new[::2] and facts.is_among_points(old) and facts.is_among_points(new):
             return step
@@ -73,7 +73,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     camera = _camera(stage, frame, slanted)
     place = None if step is None else Place(step - 1)
     setting = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
-    aside = together(move_camera(camera), hide(Counter, Marks, Key), change(Points, 1, dim=0.7))
+    aside = together(move_camera(camera), hide(Counter, Marks, Key), change(Points, 1, dim=0.95))
     school = together(show(SchoolFormula(box=board)), _draw_triangle(stage, camera, slanted))
     yield Shot("vertical.school", say("school"), aside, school, setting=setting)
 

@@ -19,6 +19,8 @@ from perceptron.story.geometry import height
 _PITCH = 96, 62
 # A longer tick would not fit beside the plot.
 _LONGEST_TICK = 64
+# Beside the tilted floor, a longer name stands upright.
+_SHORT_NAME = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,7 +170,11 @@ def _names(stage: Stage, camera: Camera, droop: float) -> Picture:
         return flat
     near, left = camera.at((reach.centre[0], reach.top), droop), camera.at((reach.left, reach.centre[1]))
     across, up = stage.facts.bare_features
-    room = max(90, left[0] - 26 - stage.layout.content.left)
+    sideways = write(up, (left[0] - 26, left[1] + 14), theme.y_input, 32, "name", RIGHT, role="axis")
+    if width(up, 32, "name") > _SHORT_NAME:
+        edge = min(camera.at(corner)[0] for corner in camera.window) - 16
+        at = max(edge, stage.layout.content.left + 20), min(left[1], stage.layout.lowest_words - 190)
+        sideways = write(up, at, theme.y_input, 32, "name", CENTRE, 380, upright=True, role="axis")
     lying = [
         write(
             across,
@@ -180,6 +186,6 @@ def _names(stage: Stage, camera: Camera, droop: float) -> Picture:
             420,
             role="axis",
         ),
-        write(up, (left[0] - 26, left[1] + 14), theme.y_input, 32, "name", RIGHT, room, role="axis"),
+        sideways,
     ]
     return [*faded(flat, ramp(camera.tilt, 12, 0)), *faded(lying, ramp(camera.tilt, 36, 56))]

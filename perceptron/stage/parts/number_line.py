@@ -61,12 +61,12 @@ class NumberLine(Part):
         picture += self._trials(stage, state.focus, ends[-1], level)
         # The 0 gives way to the sum's own number as that passes it.
         zero = centred("0", (ends[0], level + 38), stage.theme.line, 32, "math", role="tick")
-        picture += faded([zero], ramp(abs(ends[-1] - ends[0]), 44, 62))
         value, label = total_of(terms), stage.trace.dataset.labels[state.focus]
         picture += arrow(
             (ends[-1], level), between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted), stage.theme.text
         )
         text = sum_text(stage, state, value)
+        picture += faded([zero], ramp(abs(ends[-1] - ends[0]) - width(text, 38, "math") / 2, 16, 26))
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
             marker((ends[-1], level), 13, label, stage.theme.of_class(label), "sum marker"),
@@ -113,11 +113,13 @@ class NumberLine(Part):
             share = ramp(self.tried * len(self.trials), index, index + 1)
             x = tween(now, self.x_of(total_of(terms_of(stage, weights, point))), smooth(share))
             picture += faded(
-                [disc((x, level), 12, stage.theme.of_input(index), width=4, role="trial")],
+                [disc((x, level), 9 + 5 * index, stage.theme.of_input(index), width=3, role="trial")],
                 min(1 - self.faded, 4 * share),
             )
         return picture
 
 
 def _bracketed(number: str) -> str:
-    return f"({number})" if number[0] in "−≈" else number
+    """A rounded number has said so where it came from, and the sum says so again."""
+    number = number.lstrip("≈")
+    return f"({number})" if number.startswith("−") else number

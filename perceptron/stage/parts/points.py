@@ -30,7 +30,7 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
 from perceptron.story.geometry import Line, height
 
-_COUNTS, _RADII = (16, 100, 400, 2_000, 10_000), (13, 8, 6, 3.8, 2.4)
+_COUNTS, _RADII = (4, 16, 100, 400, 2_000, 10_000), (17, 13, 8, 6, 3.8, 2.4)
 # Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
 FEW = 40
 # Past this, a mistake is a dot on the point.
@@ -150,12 +150,17 @@ def _point(part: Points, stage: Stage, camera: Camera, index: int, arrived: floa
     return insect(label, (x - left * lean, y + left), size, colour, gait=3 * arrived, heading=lean * min(1, left / 40))
 
 
+def _unstemmed(camera: Camera) -> float:
+    """From the side a crowd would hide its own stems, so it fades and a few of its points stand for it."""
+    return 0.28 + 0.72 * camera.flatness
+
+
 def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Picture:
     facts, radius = stage.facts, radius_of(stage, camera)
     indices, centres = in_sight(stage, camera)
     arrived = round(len(indices) * part.arrived)
     labels, centres = facts.labels[indices[:arrived]], centres[:arrived]
-    opacity = (0.9 if facts.count <= _CROWD else 0.75) * (1 - 0.65 * part.dim)
+    opacity = (0.9 if facts.count <= _CROWD else 0.75) * (1 - 0.75 * part.dim) * _unstemmed(camera)
     picture = [
         Shape(Stamps(MARKERS[label], centres[labels == label], radius), stage.theme.of_class(label), opacity)
         for label in (1, -1)
@@ -216,13 +221,15 @@ class Marks(Part):
         swell = 1 + 0.7 * sin(pi * self.shaken)
         # Half way through a flip there is nothing to be right or wrong about.
         opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
-        radius = radius_of(stage, camera)
+        radius, points = radius_of(stage, camera), state.find(Points)
+        if facts.count > FEW:
+            opacity *= _unstemmed(camera) * (1 - 0.6 * points.dim if points else 1)
         if facts.count > _CROWD:
             return faded([Shape(Stamps(CIRCLE, centres[wrong], 0.5 * radius), colour, role="marks")], opacity)
         if facts.count > FEW:
             rings = Stamps(CIRCLE, centres[wrong], (1.25 * radius + 1) * swell)
             return faded([Shape(rings, colour, width=max(1.6, 0.26 * radius), role="marks")], opacity)
-        size, points, picture = max(5.5, 0.56 * radius) * swell, state.find(Points), Picture()
+        size, picture = max(5.5, 0.56 * radius) * swell, Picture()
         for index in indices[wrong].tolist():
             dim = points.dim if points and index != state.focus else 0
             shape = cross(mark_place(stage, state, index), size, colour, role=f"mark {index}")
@@ -246,7 +253,10 @@ class Ring(Part):
         picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
         if points.lifelike and stage.facts.insects:
             # The point itself, which the line must pass.
-            picture += faded([disc(at, 7.5, theme.card), disc(at, 5, theme.text)], self.closed)
+            picture += faded(
+                [disc(at, 7.5, theme.card), disc(at, 5, theme.text)],
+                self.closed * ramp(closeness(stage, camera), 1.2, 1.5),
+            )
         if stage.facts.count > FEW:
             # In a crowd, a ring alone would not say which point is meant.
             picture += faded([marker(at, 0.55 * radius, label, theme.of_class(label))], self.closed)

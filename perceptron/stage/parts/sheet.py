@@ -1,11 +1,25 @@
 """The sum as a height: a stem on each point, and the flat sheet that their tips lie on."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron.drawing.shapes import CIRCLE, XY, Picture, Shape, Stamps, faded, polygon, staggered, strokes
+from perceptron.drawing.shapes import (
+    CIRCLE,
+    MARKERS,
+    XY,
+    Array,
+    Picture,
+    Shape,
+    Stamps,
+    faded,
+    polygon,
+    staggered,
+    strokes,
+)
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.points import FEW, in_sight
 from perceptron.stage.stage import Stage
@@ -13,7 +27,7 @@ from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
 
 _RIBS = 8
-_MOST_STEMS = 90
+_MOST_STEMS = 18
 
 
 def heights_of(stage: Stage, state: State) -> Line:
@@ -69,6 +83,25 @@ def _half(
     ]
 
 
+@lru_cache(maxsize=4)
+def _stemmed(stage: Stage) -> NDArray[np.intp]:
+    """All of a few points. Of a crowd, some that lie far apart. From left to right."""
+    indices = in_sight(stage, stage.tilted)[0]
+    if stage.facts.count <= FEW or not len(indices):
+        return indices
+    spots = stage.facts.view.spots[indices]
+    chosen, distances = [], np.full(len(spots), np.inf)
+    for _ in range(_MOST_STEMS):
+        chosen.append(int(np.argmax(distances)))
+        distances = np.minimum(distances, np.linalg.norm(spots - spots[chosen[-1]], axis=1))
+    return indices[np.unique(chosen)]
+
+
+def _feet(stage: Stage, indices: NDArray[np.intp], places: Array) -> Picture:
+    labels = stage.facts.labels[indices]
+    return [Shape(Stamps(MARKERS[one], places[labels == one], 11), stage.theme.of_class(one)) for one in (1, -1)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stems(Part):
     """Each has its answer's colour. `first` grows the stem of the point in focus, and `grown` the rest."""
@@ -79,8 +112,8 @@ class Stems(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, (a, b, c) = state.camera, heights_of(stage, state)
-        indices = in_sight(stage, camera)[0]
-        indices = indices[:: 1 + len(indices) // _MOST_STEMS]
+        indices = _stemmed(stage)
+        indices = indices[np.isin(indices, in_sight(stage, camera)[0])] if stage.facts.count <= FEW else indices
         if state.focus is not None:
             indices = np.append(indices[indices != state.focus], state.focus)
         shares = [staggered(self.grown, order, len(indices)) for order in range(len(indices))]
@@ -88,7 +121,9 @@ class Stems(Part):
         spots = stage.facts.view.spots[indices]
         heights = (spots @ (a, b) + c) * shares
         feet, tips = camera.many(spots), camera.many(spots, heights)
-        thick, picture = 4.5 if stage.facts.count <= FEW else 1.6, Picture()
+        thick, picture = 4.5 if len(indices) <= _MOST_STEMS + 1 else 3, Picture()
+        if stage.facts.count > FEW:
+            picture = _feet(stage, indices, feet)
         for label, role in ((-1, "stems down"), (1, "stems up")):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)

@@ -77,19 +77,28 @@ class SchoolFormula(Part):
         strike = faded([stroke((ends[0], between(*ends, self.struck)), theme.text, 6)], min(1, 9 * self.struck))
         return [
             centred(letters, upper, mix(theme.text, theme.muted, self.struck), 60, "math", box.width),
-            centred(_in_numbers(stage, state), lower, theme.line, 52, "math", box.width, "slope form"),
+            *_in_numbers(stage, state, lower, box.width),
             *strike,
         ]
 
 
-def _in_numbers(stage: Stage, state: State) -> str:
-    words, weights = stage.words, stage.trace.in_data_units(state.weights)
+def _in_numbers(stage: Stage, state: State, at: XY, room: float) -> Picture:
+    words, theme, weights = stage.words, stage.theme, stage.trace.in_data_units(state.weights)
+    symbols = words.symbols
     if not weights[1]:
-        return f"{words.symbols.k} = {words.about(short(abs(weights[0]), 3), abs(weights[0]))} / 0"
-    if not state.moving:
-        return stage.facts.equation(state.weights)
-    k, b = (canonical(short(value, 2)) for value in slope_form(weights))
-    return f"{words.symbols.y} ≈ {words.number(k)}{words.symbols.x} {'−' if b < 0 else '+'} {words.number(abs(b))}"
+        rise, x = words("label.slope_rise"), at[0] + 50
+        half = width(rise, 44, "name") / 2 + 6
+        return [
+            write(f"{symbols.k} =", (x - half - 14, at[1] + 15), theme.line, 52, "math", RIGHT),
+            write(rise, (x, at[1] - 12), theme.y_input, 44, "name", CENTRE),
+            stroke(((x - half, at[1] + 2), (x + half, at[1] + 2)), theme.text, 3),
+            write("0", (x, at[1] + 46), theme.x_input, 46, "math", CENTRE),
+        ]
+    text = stage.facts.equation(state.weights)
+    if state.moving:
+        k, b = (canonical(short(value, 2)) for value in slope_form(weights))
+        text = f"{symbols.y} ≈ {words.number(k)}{symbols.x} {'−' if b < 0 else '+'} {words.number(abs(b))}"
+    return [centred(text, at, theme.line, 52, "math", room, "equation")]
 
 
 @dataclass(frozen=True, kw_only=True)

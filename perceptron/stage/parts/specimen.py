@@ -6,10 +6,10 @@ from perceptron.data.dataset import Point
 from perceptron.drawing.insects import insect
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, as_role, between, dashed, faded, marker, ramp, strokes
-from perceptron.drawing.text import centred, width
+from perceptron.drawing.text import centred, width, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import ticks_above
-from perceptron.stage.parts.points import FEW, insect_size, radius_of
+from perceptron.stage.parts.points import insect_size, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
 
@@ -29,8 +29,16 @@ class Specimen(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         known = self._body(stage, self.label, stage.theme.of_class(self.label))
         unknown = self._body(stage, 0, stage.theme.muted)
-        if self.box.height > 50:
-            unknown.append(centred("?", self.box.centre, stage.theme.card, self.box.height * 0.5, "bold"))
+        if self.box.height > 30:
+            unknown.append(
+                centred(
+                    "?",
+                    self.box.at(0.5, 0.5 + 0.09 * stage.facts.insects),
+                    stage.theme.card,
+                    max(28, self.box.height * 0.5),
+                    "bold",
+                )
+            )
         return [*faded(unknown, ramp(self.known, 1, 0.4)), *as_role("specimen", faded(known, ramp(self.known, 0, 0.6)))]
 
     def _body(self, stage: Stage, label: int, colour: str) -> Picture:
@@ -39,13 +47,36 @@ class Specimen(Part):
         return [marker(self.box.centre, self.box.width / 2, label, colour)]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Row(Part):
+    """A point as a row of its table, with room at the left for its marker. Labels may stand in for its `numbers`."""
+
+    COLUMNS = 0.5, 0.84
+    box: Box
+    index: int
+    size: float
+    numbers: bool = True
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        box, data, theme = self.box, stage.trace.dataset, stage.theme
+        label, at = data.labels[self.index], (box.left + 72, box.centre[1] + 12)
+        picture = [
+            strokes([(box.at(0, 0), box.at(1, 0))], theme.track, 2),
+            write(stage.facts.classes[label > 0], at, theme.of_class(label), 42, "name", room=box.width * 0.35 - 76),
+        ]
+        for axis in range(2 * self.numbers):
+            text, at = stage.facts.coordinate(data.points[self.index], axis), box.at(self.COLUMNS[axis], 0.5)
+            picture.append(centred(text, at, theme.of_input(axis), self.size, "math", box.width * 0.3))
+        return picture
+
+
 def box_on_floor(stage: Stage, camera: Camera, point: Point, *, new: bool = False) -> Box:
     """The room that a point takes among the others. A new one must stand out in a crowd."""
     at = camera.at(stage.facts.view.spot(point))
     if stage.facts.insects:
         across, down = insect_size(stage, camera, point)
         return Box.around(at, min(max(abs(across), 10), 110), min(max(abs(down), 24), 130))
-    radius = max(radius_of(stage, camera), 13 * (new and stage.facts.count > FEW))
+    radius = max(radius_of(stage, camera), 17 * new)
     return Box.around(at, 2 * radius, 2 * radius)
 
 

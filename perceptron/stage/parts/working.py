@@ -48,7 +48,7 @@ def input_text(stage: Stage, index: int, axis: int) -> str:
     if not stage.trace.scaling:
         return stage.facts.coordinate(point, axis)
     value = stage.trace.as_input(point)[axis]
-    return stage.words.about(canonical(short(value, 2)), value)
+    return stage.words.about(canonical(short(value, 3)), value)
 
 
 def sum_text(stage: Stage, state: State, value: Decimal, digits: int = 3) -> str:
@@ -112,8 +112,12 @@ class Total(Part):
         text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
         x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
         half = width(text, 44, "math") / 2
-        side = 1 if foot[0] + 2 * half + 60 < stage.places.plot.right else -1
-        at = x + side * (half + tween(48, 20, self.stem)), min(y, stage.layout.lowest_words - 24)
+        # Toward the nearer edge, where there are fewer points, if it has the room.
+        home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.places.plot
+        side = 1 if home > plot.centre[0] else -1
+        side *= 1 if plot.left < home + side * (2 * half + 60) < plot.right else -1
+        at = x + side * (half + 50), min(y, stage.layout.lowest_words - 24)
+        at = between(at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
         size: float = 44
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
