@@ -187,6 +187,13 @@ def test_no_edit_of_a_released_script_is_lost_or_moved_in_silence(script, caplog
         assert name in said and ("still suit" if name in by_name(film.timeline) else "carry a script over") in said
 
 
+def test_a_released_name_is_kept_only_for_the_same_idea():
+    """A typed script has no marks, so only its names can tell that a beat is gone. Give a new idea a new name."""
+    released = {entry["name"] for entry in tomllib.loads(RELEASED)["beat"]}
+    kept = released & by_name(film_of(scene="explainer", runs=3).timeline).keys()
+    assert kept == {START, "sign-flip.puzzle", "sign-flip.negate", "sign-flip.answer"}
+
+
 def test_a_typed_script_is_told_how_to_carry_its_edits_over(script):
     with pytest.raises(InputError, match=r'no beat named "sign-flip\.all-wrong".*-o new\.toml.*carry a script over'):
         film_of(scene="sign-flip", script=script(partial("sign-flip.all-wrong", caption="Mine.")).path)

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from films import beat_named, film_of, with_role
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from perceptron import InputError
@@ -128,6 +128,7 @@ PIECES = [*"x1η+-^_(){}[]|#\\\"',;.&@/ ²₁√ж$~:", "\\frac", "sqrt", "hat",
 
 
 @settings(max_examples=400)
+@example(["√", '""'])
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7))
 def test_any_formula_is_refused_or_can_be_set(pieces):
     caption = f"$${''.join(pieces)}$$"

@@ -158,7 +158,9 @@ def _moved(points: Array, matrix: svgelements.Matrix) -> Array:
 
 def _rule(path: str, thickness: float) -> Array:
     """A fraction's or a root's bar, which Typst strokes, as an outline to fill."""
-    start, *_, end = _curves(path)
+    if not len(points := _curves(path)):
+        return _NO_CURVES
+    start, end = points[0], points[-1]
     across = (end - start)[::-1] * (1, -1) * thickness / 2 / np.hypot(*(end - start))
     # It turns the same way as a glyph's outline, so that they do not cancel where they overlap.
     return straight(np.array([start - across, end - across, end + across, start + across, start - across]))

@@ -55,7 +55,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.1), turn(weights, 0.9), rest=0.15)
 
     down = together(look_down(stage), change(Neuron, 0.5, lit=(0, 0, 0)))
-    yield Shot("line.ask", say("ask"), down, _name_the_sides(stage, weights), think=THINK)
+    yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
