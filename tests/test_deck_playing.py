@@ -109,7 +109,7 @@ def test_any_step_is_reached_by_its_number(opened):
     opened.press("g 9 Enter")
     waits_on(opened, 24)
     assert opened.text("#sheet h2") == "step 9 of 19"
-    assert opened.text("#notice") == "Step 9 has no picture of its own. The picture is the nearest one: step 7."
+    assert opened.text("#notice") == "The film passes over step 9. The picture is the nearest one: step 7."
     assert opened.js("document.getElementById('sheet').offsetWidth") > 0
     opened.until("location.hash === '#step-9'")
     opened.press("g 2 0 Enter")

@@ -102,8 +102,8 @@ def test_a_scripts_words_stay_text_and_its_sound_is_on_its_own_slide(tmp_path):
     with wave.open(str(tmp_path / "tone.wav"), "wb") as file:
         file.setparams((1, 2, 48_000, 0, "NONE", ""))
         file.writeframes((np.sin(np.arange(48_000) / 20) * 9000).astype("<i2").tobytes())
-    edit = {"caption": MARKUP, "audio": "tone.wav"}
-    (tmp_path / "script.toml").write_text(tomli_w.dumps({"beats": {"training.step-13.update": edit}}), "utf-8")
+    edit = {"name": "training.step-13.update", "caption": MARKUP, "audio": "tone.wav"}
+    (tmp_path / "script.toml").write_text(tomli_w.dumps({"beat": [edit]}), "utf-8")
     path, title = tmp_path / "lesson.pptx", "R&D <b> " * 40
     perceptron.render(perceptron.train(), path, script=tmp_path / "script.toml", title=title, **SMALL)
     assert Presentation(path).core_properties.title == title[:255]

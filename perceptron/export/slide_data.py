@@ -85,20 +85,25 @@ def _cues(beat: Beat, first: int, fps: float) -> Iterator[Cue]:
         yield Cue(beat.chapter, range(first + frames[0], end if is_held else first + frames[-1] + 1), subject)
 
 
-def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[int, int]:
-    """A frame for each step whose outcome is on screen: a stop if there is one, and in the run's own replay."""
+def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[float, int]:
+    """A frame for each step that is on screen: a stop if there is one, and in the run's own replay.
+
+    A step whose update is still to come counts as half a step less.
+    """
     updates = {step for trace in facts.traces for step in trace.updates}
-    outcomes: list[tuple[str, int, int]] = []
+    sights: list[tuple[str, float, int]] = []
     for chapter, frames, subject in cues:
         if not subject or not subject.place or subject.change:
             continue
         step, phase = subject.place
-        if phase == "done" or (phase == "sampled" and step not in updates):
-            outcomes.append((chapter, step, frames[-1]))
+        if phase == "sampled" and step in updates:
+            sights.append((chapter, step - 0.5, frames[-1]))
+        elif phase != "updated":
+            sights.append((chapter, step, frames[-1]))
     # The chapter with the most steps is the replay. Others only quote from it.
-    variety = Counter(chapter for chapter, _ in {outcome[:2] for outcome in outcomes})
-    found: dict[int, int] = {}
-    for _, step, frame in sorted(outcomes, key=lambda one: (one[2] not in stops, -variety[one[0]])):
+    variety = Counter(chapter for chapter, _ in {sight[:2] for sight in sights})
+    found: dict[float, int] = {}
+    for _, step, frame in sorted(sights, key=lambda one: (one[2] not in stops, -variety[one[0]])):
         found.setdefault(step, frame)
     return found
 
@@ -110,7 +115,7 @@ def _listed_steps(facts: Facts, last_step: int) -> range:
     return range(first, min(last_step, first + count) + 1)
 
 
-def _menu(film: Film, beats: Sequence[tuple[Beat, int]], stopped_steps: Sequence[int]) -> dict[str, Any]:
+def _menu(film: Film, beats: Sequence[tuple[Beat, int]], stopped_steps: Sequence[float]) -> dict[str, Any]:
     traces = film.stage.facts.traces
     openings = [next(group) for _, group in groupby(beats, lambda pair: pair[0].chapter)]
     flips = {step for trace in traces for step in trace.flips}

@@ -40,8 +40,6 @@ def deck(film: Film, fps: float, video: bytes, *, size: Size, title: str) -> str
         policy=_policy(style, script),
         style=style,
         script=script,
-        width=size[0],
-        height=size[1],
         # With no "<" left, no caption can close the element that holds it.
         timeline=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
         video=b64encode(video).decode(),

@@ -18,7 +18,7 @@ let lastLook = { time: 0, at: 0 };
 
 // Seeking to a frame's edge could land on its neighbour.
 const middleOf = (frame) => (frame + 0.5) / fps;
-const currentFrame = () => Math.min(lastFrame, Math.floor(film.currentTime * fps));
+const currentFrame = () => Math.min(slides[goal ?? lastSlide].last, Math.floor(film.currentTime * fps));
 const isPlaying = () => goal !== null;
 const announceMove = () => film.dispatchEvent(new Event("move"));
 
@@ -66,6 +66,17 @@ function copyFrame() {
 function copyForAWhile() {
   copyUntil = performance.now() + SETTLE_MS;
   copyFrame();
+}
+
+// A browser shrinks a canvas roughly, and thin strokes such as a minus sign vanish. Drawing can do it well.
+function fitPicture() {
+  const { clientWidth, clientHeight } = element("stage");
+  const fit = Math.min(clientWidth / film.videoWidth, clientHeight / film.videoHeight);
+  const scale = Math.min(1, fit * devicePixelRatio);
+  picture.width = Math.max(1, Math.round(film.videoWidth * scale));
+  picture.height = Math.max(1, Math.round(film.videoHeight * scale));
+  brush.imageSmoothingQuality = "high";
+  copyForAWhile();
 }
 
 function copyEveryFrame() {

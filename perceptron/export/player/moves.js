@@ -46,7 +46,7 @@ function back() {
 }
 
 function playOrPause() {
-  if (isPlaying()) show(Math.min(here(), slides[goal].last), { paused: goal });
+  if (isPlaying()) show(here(), { paused: goal });
   else if (arrival.unheard || isAtEnd()) playFrom(0, lastSlide);
   else playFrom(here(), arrival.paused ?? lastSlide);
 }

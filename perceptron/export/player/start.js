@@ -4,6 +4,7 @@ function start() {
   listen();
   window.addEventListener("hashchange", openAddress);
   openAddress();
+  new ResizeObserver(fitPicture).observe(element("stage"));
   copyEveryFrame();
 }
 
