@@ -25,8 +25,8 @@ function keepPlace() {
   naming = setTimeout(writeAddress, ADDRESS_DELAY_MS);
 }
 
-function openAddress() {
-  const [, kind, digits] = location.hash.match(/^#(slide|step|frame)-(\d+)$/) ?? [];
+function openAddress(address) {
+  const [, kind, digits] = address.match(/#(slide|step|frame)-(\d+)$/) ?? [];
   const number = Number(digits);
   named = null;
   if (kind === "step" && pictured.length) showStepWithNumbers(Math.min(number, steps.last));

@@ -2,8 +2,9 @@
 
 function start() {
   listen();
-  window.addEventListener("hashchange", openAddress);
-  openAddress();
+  // By the time of the event, the deck may have written its old place over the new address.
+  window.addEventListener("hashchange", ({ newURL }) => openAddress(newURL));
+  openAddress(location.href);
   new ResizeObserver(fitPicture).observe(element("stage"));
   copyEveryFrame();
 }
