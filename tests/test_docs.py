@@ -13,7 +13,7 @@ import pytest
 from command import run
 from nbclient import NotebookClient
 
-from perceptron.drawing.options import QUALITIES
+from perceptron.film.options import QUALITIES
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

@@ -153,7 +153,9 @@ _matrix = lru_cache(maxsize=256)(svgelements.Matrix)
 
 
 def _moved(points: Array, matrix: svgelements.Matrix) -> Array:
-    return points @ np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]]) + np.array([matrix.e, matrix.f])
+    rows = np.array([[matrix.a, matrix.b], [matrix.c, matrix.d], [matrix.e, matrix.f]], float)
+    moved: Array = points @ rows[:2] + rows[2]
+    return moved
 
 
 def _rule(path: str, thickness: float) -> Array:
