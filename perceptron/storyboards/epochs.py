@@ -146,7 +146,9 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     end = last - 1 if lands else last
     if updates := within(trace.updates, step, end):
         seconds = min(9, 1 + 0.7 * len(updates)) * budget.detail
-        said = say("sweep_epochs" if _has_many_epochs(trace) else "sweep")
+        said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
+        if within(trace.flips, step, end):
+            said.append(say("flips"))
         yield Shot("training.sweep", said, _close_table(stage), fast_forward(step, end, seconds))
     if lands:
         look = in_turn(sample(trace, last), close_ring(1), shake_mistakes())

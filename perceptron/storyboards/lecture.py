@@ -57,7 +57,7 @@ def _recap(stage: Stage) -> Shot:
     if trace.settings and (is_rosenblatt(trace) or trace.is_gradient):
         name = trace.settings.rule
     total = Label(
-        tag="sum", text=stage.facts.formula, at=above.centre, colour=stage.theme.text, size=58, room=above.width
+        tag="formula", text=stage.facts.formula, at=above.centre, colour=stage.theme.text, size=58, room=above.width
     )
     lights = [change(Neuron, 0.6, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
     rule = [Rule(box=below, colour=stage.theme.text, bias=float(trace.has_bias))] * is_rosenblatt(trace)

@@ -25,7 +25,7 @@ from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put, show, together
-from perceptron.story.geometry import Spot, blend
+from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import above_controls, insects_to_markers, lecturer, stated
 from perceptron.storyboards.lesson import shake_mistakes, small_neuron
@@ -79,14 +79,15 @@ def _gauge(stage: Stage, weights: Weights, index: int, across: int, length: Deci
 
 
 def _other_lines(stage: Stage, band: Band) -> list[Ghost]:
-    """Some more lines that separate the classes: the widest band's, moved most of the way to each edge."""
-    if not stage.trace.has_bias:
-        return []
-    a, b, c = stage.facts.view.line(band.weights)
-    half = float(np.abs(stage.facts.view.spots @ (a, b) + c).min())
-    shifted = [(a, b, c + share * half) for share in (-0.75, 0.75)]
-    lines = [shifted[0], blend(shifted[1], stage.facts.line(stage.facts.result), 0.5), shifted[1]]
-    return [Ghost(tag=f"other {order}", weights=stage.facts.weights_of(line)) for order, line in enumerate(lines)]
+    """Some more lines that separate the classes: the widest band's, moved most of the way to its edges."""
+    facts = stage.facts
+    middle = facts.view.line(band.weights)
+    # With no bias a line can only turn about the origin, which is to add some of the line square to it.
+    away = (0, 0, 1) if stage.trace.has_bias else facts.view.line((-band.weights[1], band.weights[0], ZERO))
+    spots = np.column_stack([facts.view.spots, np.ones(facts.count)])
+    most = 1 / float(np.abs((spots @ away) / (spots @ middle)).max())
+    lines = [(np.array(middle) + share * most * np.array(away)).tolist() for share in (-0.8, -0.25, 0.8)]
+    return [Ghost(tag=f"other {order}", weights=facts.weights_of(line)) for order, line in enumerate(lines)]
 
 
 def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
@@ -149,7 +150,7 @@ def _two_lengths(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iter
         aside = move_camera(around_points(stage, places.small_plot), 1.4)
     shown = [Decimal(f"{weight:.2g}") + 0 for weight in proof.direction[: 2 + trace.has_bias]]
     text = "≈ " + stage.words(f"margin.weights_{len(shown)}", weights=shown)
-    unit = Label(tag="direction", text=text, at=chart.direction_place, colour=band_colour(stage), align=RIGHT)
+    unit = Label(tag="direction weights", text=text, at=chart.direction_place, colour=band_colour(stage), align=RIGHT)
     drawn = together(change(Proof, 1.8, axis=1), _from_the_plot(stage, unit, stage.spot_of(band.touching[0])))
     said = say("direction" if trace.has_bias else "direction_no_bias")
     yield Shot("margin.direction", said, hide(Axes, Key, Neuron), aside, put(chart), drawn)

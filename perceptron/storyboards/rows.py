@@ -40,7 +40,9 @@ def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Cam
 
 
 def right_row(stage: Stage, step: int) -> Shot:
-    said = [_worked(stage, step), lecturer(stage, "epochs")("right")]
+    verdict = stage.trace.verdict(step)
+    name = "right_on_line" if verdict and verdict.on_line else "right"
+    said = [_worked(stage, step), lecturer(stage, "epochs")(name)]
     return Shot(f"training.right-{step}", said, _look(stage, step, 1), _keep(step, 0.7))
 
 

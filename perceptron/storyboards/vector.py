@@ -18,7 +18,7 @@ from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
@@ -27,6 +27,7 @@ from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _SWING = 0.45
+_WORTH_A_MOVE = 1.15
 # A slide of the line by less than this share of the point's arrow cannot be seen.
 _VISIBLE_SLIDE = 0.02
 # Arrows of weights within these shares of the point's own length are drawn at their true size.
@@ -81,11 +82,13 @@ class Update:
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     update = _update(stage.trace)
-    yield _begin(stage, update, _equal_axes(stage, update, *_corners(stage), update.push, update.arrow(update.swung)))
+    wide = _equal_axes(stage, update, *_corners(stage), update.push, update.arrow(update.swung))
+    near = _closer(wide, _equal_axes(stage, update, update.push))
+    yield _begin(stage, update, wide)
     if has_line(update.before):
         yield _normal(stage, update)
-    yield from _point_as_arrow(stage, update)
-    yield from _addition(stage, update, _equal_axes(stage, update))
+    yield from _point_as_arrow(stage, update, near)
+    yield from _addition(stage, update, _closer(near, _equal_axes(stage, update)))
     yield from _bias_and_effect(stage, update)
 
 
@@ -131,7 +134,7 @@ def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
     size = np.ptp(held, axis=0).max()
     for weights in filter(has_line, (update.before, update.after)):
         foot = inputs.foot(*map(float, weights))
-        if hypot(*foot) < 2 * size:
+        if hypot(*foot) < 3.2 * size:
             held.append(foot)
     low, high = np.min(held, axis=0), np.max(held, axis=0)
     clear = frame._replace(bottom=min(frame.bottom, stage.layout.lowest_words + 40))
@@ -142,6 +145,11 @@ def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
         raise FalseForTrace("the points are too far from the origin to draw as arrows")
     u, v = inputs.spot(((low + high) / 2).tolist())
     return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / scale[1]), scale)
+
+
+def _closer(camera: Camera, other: Camera) -> Camera:
+    """A slight move would only look like drift."""
+    return other if other.scale[0] > _WORTH_A_MOVE * camera.scale[0] else camera
 
 
 def _dimmed(stage: Stage) -> Points:
@@ -157,7 +165,9 @@ def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
     side = -1 if (update.before[0] > 0) == (update.before[1] > 0) else 1
     unseen = put(WeightArrow(zoom=update.zoom, side=side, share=update.clear_share(update.before), grown=0))
     if not has_line(update.before):
-        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0.4, grown=1), setting=setting)
+        dials = in_turn(change(Neuron, 0.8, lit=(1, 1, 0)), change(Neuron, 0.8, lit=(0, 0, 0)))
+        fade = together(show(_dimmed(stage), seconds=1.6), dials)
+        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0, grown=1), fade, setting=setting)
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
     if update.zoom != 1:
         said.append(say("zoom", zoom=update.zoom))
@@ -172,7 +182,7 @@ def _normal(stage: Stage, update: Update) -> Shot:
     return Shot("vector.normal", say("normal"), squared, turn(update.swung, 1.5), back)
 
 
-def _point_as_arrow(stage: Stage, update: Update) -> Iterator[Shot]:
+def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, letters, theme = lecturer(stage, "vector"), letters_for(stage.facts), stage.theme
     colour, verdict = theme.of_class(update.label), stage.trace.verdict(update.step)
     found = say("on_line" if verdict and verdict.on_line else "wrong", step=update.step, sign=signed(update.label))
@@ -182,13 +192,23 @@ def _point_as_arrow(stage: Stage, update: Update) -> Iterator[Shot]:
 
     point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
     drawn = change(Vector, 1.2, tag="point", vector=update.point)
-    yield Shot("vector.point", say("point"), hide(Marks), put(point), drawn)
+    yield Shot(
+        "vector.point",
+        say("point"),
+        together(hide(Marks, seconds=1), move_camera(camera, 1), wait(1)),
+        put(point),
+        drawn,
+    )
 
     push = replace(_push(stage, update), tail=(0, 0), vector=update.point, named=0)
     scaled = together(
         change(Vector, 1.4, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
     )
-    times = say("times_positive" if update.label > 0 else "times_negative", value=update.rate)
+    times = [say("times_positive" if update.label > 0 else "times_negative", value=update.rate)]
+    if has_line(update.before):
+        times.append(say("carry"))
+    elif update.zoom != 1:
+        times.append(say("zoom", zoom=update.zoom))
     carried = change(Vector, 1.6, tag="push", tail=update.arrow(update.before))
     yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1), carried)
 
@@ -197,7 +217,10 @@ def _push(stage: Stage, update: Update) -> Vector:
     """What is added, with its tail at the old arrow's tip."""
     text, colour = letters_for(stage.facts).push, stage.theme.of_class(update.label)
     tail = update.arrow(update.before)
-    return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side)
+    # Where it doubles back along the old arrow, its name keeps away from that one's.
+    doubles_back = float(np.dot(tail, update.push)) < 0 and update.clear_share(update.before) > 0.5
+    share = 0.68 if doubles_back else 0.5
+    return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side, share=share)
 
 
 def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
@@ -214,7 +237,9 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     )
     # The old arrow stays behind, and the name of the new one goes to its other side.
     renamed = change(WeightArrow, 0.6, side=-update.side, share=share)
-    leave = in_turn(together(move_camera(camera, 1), renamed), show(old, Ghost(weights=update.before), seconds=0.3))
+    leave = in_turn(
+        together(move_camera(camera, 1), renamed, wait(1)), show(old, Ghost(weights=update.before), seconds=0.3)
+    )
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):

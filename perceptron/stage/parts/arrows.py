@@ -28,7 +28,7 @@ from perceptron.drawing.typeset import Style
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import MARKS, WORDS, Part, State
+from perceptron.stage.state import MARKS, POINTS, WORDS, Part, State
 from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 
@@ -138,7 +138,7 @@ def _right_angle(stage: Stage, camera: Camera, origin: XY, tip: XY, foot: XY) ->
 class Vector(Part):
     """An arrow in the units trained on. With `ghost` at 1 it is a faint trace of where one was."""
 
-    layer = MARKS
+    layer = POINTS
     tail: XY = (0, 0)
     vector: XY
     text: str

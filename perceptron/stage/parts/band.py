@@ -84,7 +84,7 @@ class Circled(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Gauge(Part):
-    """A measured distance between two spots. Its number stands near the end, clear of points and lines."""
+    """A measured distance between two spots. Its number stands near it, clear of points and lines."""
 
     layer = MARKS
     start: Spot
@@ -98,7 +98,8 @@ class Gauge(Part):
         angle, reached = atan2(end[1] - start[1], end[0] - start[0]), between(start, end, self.drawn)
         caps = [(along(at, angle + pi / 2, 11), along(at, angle - pi / 2, 11)) for at in (start, reached)]
         lines = stage.facts.line(stage.facts.result), *state.part(Strip).lines(stage)
-        at = _clear_place(stage, camera, self.end, self.text, lines)
+        own = tuple(np.cross((*self.start, 1), (*self.end, 1)).tolist())
+        at = _clear_place(stage, camera, between(self.start, self.end, 0.6), self.text, (*lines, own))
         number = centred(self.text, at, colour, 44, "math", role="gauge number")
         picture = [stroke((start, reached), colour, 4, role="gauge"), strokes(caps, colour, 4)]
         return faded(picture, ramp(self.drawn, 0, 0.1)) + faded([number], ramp(self.drawn, 0.6, 1))

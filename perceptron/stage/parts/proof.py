@@ -93,7 +93,7 @@ class Proof(Part):
         bound, room = self.bound, self._area
         highest = max(sqrt(max(0, bound.length[k - 1] ** 2 - bound.reach[k - 1] ** 2)) for k in _dots(len(bound.steps)))
         unit = 1 / max(bound.reach[-1] / (room.width * 0.8), highest / (room.height * 0.94))
-        left = room.left + max(0, room.width * 0.7 - bound.reach[-1] * unit) / 2
+        left = room.left + max(0, room.width * 0.9 - 440 - bound.reach[-1] * unit) / 2
         bottom = min(room.bottom, room.centre[1] + highest * unit / 2 + 20)
         return left + reach * unit, max(room.top - 40, bottom - unit * sqrt(max(0, length**2 - reach**2)))
 

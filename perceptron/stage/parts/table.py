@@ -45,14 +45,14 @@ _MOST_MARKS = 1500
 @lru_cache(maxsize=8)
 def _columns(box: Box, bias: bool) -> dict[str, tuple[float, float]]:
     """Each column's middle and width. A narrow table has none for the step."""
-    shares = {"step": 0.7, "x0": 1, "x1": 1, "label": 0.62, "sum": 1.05, "verdict": 0.36, "w0": 1, "w1": 1, "w2": 1}
+    shares = {"step": 0.7, "x0": 1, "x1": 1, "label": 0.56, "sum": 1.05, "verdict": 0.3, "w0": 1, "w1": 1, "w2": 1}
     if box.width < 900:
         del shares["step"]
     if not bias:
         del shares["w2"]
     unit, left, columns = box.width / sum(shares.values()), box.left, {}
     for name, share in shares.items():
-        columns[name] = left + unit * share / 2, unit * share - 6
+        columns[name] = left + unit * share / 2, unit * share - 3
         left += unit * share
     return columns
 
@@ -110,7 +110,7 @@ class Table(Part):
             elif column != "verdict":
                 picture.append(centred(words(f"table.{column}"), at, theme.muted, 32, room=room + 20, role="heading"))
         middle, room = _columns(box, stage.trace.has_bias)["w0"]
-        x = middle - room / 2 - 3
+        x = middle - room / 2 - 2
         return [*picture, stroke(((x, box.top), (x, box.bottom - 12)), theme.muted, 2, 0.6)]
 
     def _step(self, stage: Stage, state: State) -> Picture:
@@ -190,6 +190,7 @@ def _cell(stage: Stage, value: Decimal, room: float, plus: bool) -> str:
     shorter = [canonical(short(value, digits)) for digits in (4, 3, 2, 1)]
     if shorter[0] != value:
         del shorter[0]
+    shorter.append(canonical(EXACT.quantize(value, Decimal("0.1"))))
     return fitting([f"{'≈' * (shown != value)}{sign}{stage.words.number(shown)}" for shown in shorter], room)
 
 

@@ -1,0 +1,381 @@
+"""The lecture's claims, read back from its pictures and captions, and checked with arithmetic of the tests' own."""
+
+import re
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+from math import hypot, sqrt
+from pathlib import Path
+
+import numpy as np
+import pytest
+from films import SIZES, beat_named, drawn, film_of, with_role
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from perceptron import InputError, Recorder, train
+from perceptron.story.letters import letters_for
+
+FILES = Path(__file__).parent / "fixtures" / "runs"
+OWN = "vector", "training", "margin", "lecture"
+CELLS = "x0", "x1", "sum", "w0", "w1", "w2", "old w0", "old w1", "old w2"
+SOME = settings(max_examples=12, deadline=None)
+
+
+def clouds(count=60, gap=5.0, far=1000):
+    rng = np.random.default_rng(3)
+    labels = np.arange(count) % 2
+    return np.column_stack([rng.normal(gap * labels, 1).round(2), (far * rng.normal(9 + labels, 1)).round()]), labels
+
+
+def recorded():
+    """A loop that also updates on points that are right, as one with a margin does."""
+    points, labels, weights = [(2, 1), (1, 3), (3, 1)], [1, -1, 1], np.zeros(3)
+    recorder = Recorder(points, labels, weights=weights[:2], bias=weights[2])
+    for index in [0, 1, 2] * 4:
+        inputs = np.array([*points[index], 1])
+        if labels[index] * (weights @ inputs) < 9:
+            weights = weights + labels[index] * inputs
+        recorder.step(weights[:2], weights[2], point=index)
+    return recorder.trace()
+
+
+RUNS = {
+    "and": lambda: train(FILES / "and.csv", textbook=True),
+    "one update": lambda: train("and", textbook=True),
+    "xor": lambda: train("xor", textbook=True),
+    "insects": lambda: train(textbook=True),
+    "no bias": lambda: train(FILES / "no-bias.csv", textbook=True, no_bias=True),
+    "needs a bias": lambda: train(FILES / "and.csv", textbook=True, no_bias=True, scale="none", epochs=6),
+    "scaled": lambda: train(*clouds(), textbook=True, scale="standard"),
+    "slow rate": lambda: train(textbook=True, learning_rate=0.01),
+    "cut short": lambda: train(FILES / "and.csv", textbook=True, epochs=3, scale="none"),
+    "solved at once": lambda: train(FILES / "and.csv", textbook=True, start=(2, 2, -3)),
+    "article": train,
+    "random order": lambda: train(rule="rosenblatt", flip="worse", seed=2),
+    "logistic": lambda: train(rule="logistic", max_steps=200),
+    "adaline": lambda: train(*clouds(gap=1), rule="adaline"),
+    "diverged": lambda: train(rule="adaline", scale="none"),
+    "recorded": recorded,
+}
+
+
+@cache
+def run(name):
+    return RUNS[name]()
+
+
+@cache
+def lecture(name, **options):
+    return film_of(run(name), scene="lecture", **options)
+
+
+def own_beats(film):
+    return [beat for beat in film.timeline.beats if beat.chapter in OWN]
+
+
+def number(text):
+    return float(text.replace("−", "-").lstrip("=≈ "))
+
+
+def said(beat, key):
+    return next(phrase.values for phrase in beat.said if phrase.key == key)
+
+
+def one(picture, role):
+    return with_role(picture, role)[0]
+
+
+def ends(shape):
+    return shape.curves()[[0, -1]]
+
+
+def arrow(picture, role):
+    shaft, head = with_role(picture, role)
+    return shaft.curves()[0], head.curves()[0]
+
+
+def unit(vector):
+    return vector / np.hypot(*vector)
+
+
+@st.composite
+def separable(draw):
+    points = draw(st.lists(st.tuples(st.integers(-4, 6), st.integers(-4, 6)), min_size=3, max_size=7, unique=True))
+    a, b, c = draw(st.tuples(st.integers(-3, 3), st.integers(-3, 3), st.integers(-4, 4)))
+    labels = [1 if a * x + b * y + c >= 0 else -1 for x, y in points]
+    assume(len(set(labels)) == 2)
+    return points, labels, draw(st.sampled_from([1, 0.5, 0.1]))
+
+
+def trained(points, labels, rate):
+    return train(points, labels, textbook=True, learning_rate=rate, scale="none", max_steps=20_000)
+
+
+def board(points, labels, rate, steps):
+    """Rosenblatt's rule by hand. Row 0 is the start, and each other row is (point, label, sum, weights after)."""
+    weights, rate = np.array([Fraction(0)] * 3), Fraction(str(rate))
+    rows = [(None, None, None, weights)]
+    for step in range(steps):
+        point, label = points[step % len(points)], labels[step % len(points)]
+        total = weights @ (*point, 1)
+        if label * total <= 0:
+            weights = weights + rate * label * np.array([*point, 1])
+        rows.append((point, label, total, weights))
+    return rows
+
+
+def widest_half_width(points, labels):
+    """The best normal joins two points, or is square to the join of two."""
+    points, labels, best = np.array(points, float), np.array(labels), 0
+    for first, second in combinations(points, 2):
+        x, y = unit(first - second)
+        for normal in ((x, y), (-x, -y), (-y, x), (y, -x)):
+            best = max(best, (points @ normal)[labels > 0].min() - (points @ normal)[labels < 0].max())
+    return best / 2
+
+
+@SOME
+@given(separable())
+def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
+    trace = trained(*data)
+    film = film_of(trace, scene="vector")
+    rows = board(*data, len(trace.steps))
+    turns = [k for k in range(1, len(rows)) if rows[k - 1][3][0] * rows[k][3][1] != rows[k - 1][3][1] * rows[k][3][0]]
+    assume(turns)
+    step = beat_named(film, "vector.mistake").end.place.step
+    assert step == turns[0]
+    for name in ("vector.normal", "vector.add", "vector.bias"):
+        for share in (0.3, 0.6, 0.85, 1):
+            picture = drawn(film, beat_named(film, name), share)
+            tail, tip = arrow(picture, "w")
+            for line in with_role(picture, "line"):
+                assert unit(tip - tail) @ unit(np.subtract(*ends(line))) == pytest.approx(0, abs=1e-6)
+    picture = drawn(film, beat_named(film, "vector.add"))
+    (origin, new), (_, old), (tail, tip) = (arrow(picture, role) for role in ("w", "old", "push"))
+    assert np.allclose([tail, tip], [old, new])
+    point, label, before, weights = rows[step]
+    assert np.allclose(unit(new - origin) * (1, -1), unit(np.array(weights[:2], float)))
+    assert np.allclose(unit(tip - tail) * (1, -1), label * unit(np.array(point, float)))
+    nearer = (unit(new - origin) - unit(old - origin)) @ np.multiply(point, (1, -1)) > 0
+    assert beat_named(film, "vector.add").said[0].key == ("vector.toward" if nearer else "vector.away")
+    effect, after = beat_named(film, "vector.effect"), weights @ (*point, 1)
+    sums = [number(said(effect, "vector.effect")[key]) for key in ("before", "after")]
+    assert sums == pytest.approx([before, after], rel=0.006)
+    assert effect.said[1].key == ("vector.enough" if label * after > 0 else "vector.not_enough")
+
+
+def test_the_bias_slides_the_line_and_leaves_the_arrow():
+    film = lecture("and")
+    before, after = (drawn(film, beat_named(film, name)) for name in ("vector.rule", "vector.bias"))
+    origin, tip = arrow(before, "w")
+    assert np.allclose(arrow(after, "w"), (origin, tip))
+    # On step 6 the weights become (1, 0), and the bias goes from −1 to −2.
+    places = [(ends(one(picture, "line"))[:, 0] - origin[0]) / (tip - origin)[0] for picture in (before, after)]
+    assert np.allclose(places, [[1, 1], [2, 2]])
+    assert "".join(shape.text for shape in with_role(after, "rule")) == "w ← w + ηyx"
+    assert one(after, "bias rule").text == "b ← b + ηy"
+
+
+@SOME
+@given(separable())
+def test_the_table_matches_the_board(data):
+    trace = trained(*data)
+    film, rows, count = film_of(trace, scene="lecture"), board(*data, len(trace.steps)), len(data[0])
+    checked = 0
+    for beat in (beat for beat in film.timeline.beats if beat.chapter == "training"):
+        picture, step = drawn(film, beat), beat.step
+        mistakes = [k for k in range(1, step + 1) if rows[k][1] * rows[k][2] <= 0]
+        if with_role(picture, "sum"):
+            point, label, total, weights = rows[step]
+            cells = [number(one(picture, role).text) for role in ("step", "x0", "x1", "label", "sum")]
+            assert cells == pytest.approx([step, *point, label, total])
+            assert [number(one(picture, f"old w{i}").text) for i in range(3)] == pytest.approx(rows[step - 1][3])
+            new = [number(shape.text) for i in range(3) for shape in with_role(picture, f"w{i}")]
+            assert new == pytest.approx([] if beat.end.place.phase == "sampled" else list(weights))
+            assert bool(with_role(picture, "wrong")) == (step in mistakes) != bool(with_role(picture, "right"))
+            checked += 1
+        for crosses in with_role(picture, "updates"):
+            assert len(crosses.form.centres) == len(mistakes) - (beat.end.place.phase == "sampled")
+        for key, values, _ in beat.said:
+            if key == "epochs.epoch":
+                assert step % count == 0 and values["updates"] == sum(k > step - count for k in mistakes)
+            elif key == "epochs.landed":
+                assert values["updates"] == len(mistakes)
+            elif key == "epochs.quiet":
+                assert all(k <= step - values["steps"] for k in mistakes)
+            elif key == "epochs.sum":
+                terms = values["terms"].replace("−", "-").replace("·", "*")
+                assert eval(terms) == pytest.approx(float(rows[step][2])) == float(values["total"])
+    assert checked >= 2
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
+    trace, film = run(name), lecture(name)
+    inputs = np.array([[*map(Fraction, trace.as_input(point)), 1] for point in trace.dataset.points])
+    labels = np.array(trace.dataset.labels)
+    for beat in own_beats(film):
+        if place := beat.end.place:
+            states = {"sampled": trace.state(max(0, place.step - 1)), "updated": trace.after_update(place.step)}
+            assert beat.end.weights == states.get(place.phase, trace.state(place.step)).weights, beat.name
+        sums = inputs @ [Fraction(weight) for weight in beat.end.weights]
+        wrong = labels * sums <= 0 if trace.zero == "mistake" else (sums >= 0) != (labels > 0)
+        for phrase in beat.said:
+            if "q" in phrase.values and not phrase.key.startswith("ending.better") and trace.zero != "observed":
+                assert phrase.values["q"] == wrong.sum(), phrase.text
+            if phrase.key in ("epochs.wrong", "epochs.on_line", "epochs.last", "vector.wrong", "vector.on_line"):
+                assert place.phase == "sampled" and labels[beat.end.focus] * sums[beat.end.focus] <= 0
+            if phrase.key in ("epochs.landed", "epochs.clean", "descent.fall", "margin.ask"):
+                assert not wrong.any(), phrase.text
+            if phrase.key == "descent.loss":
+                margins = (labels * sums).astype(float)
+                each = np.logaddexp(0, -margins) if name == "logistic" else (margins - 1) ** 2
+                assert number(re.sub("×10.*", "", phrase.values["value"])) == pytest.approx(
+                    each.mean() / (10 ** np.floor(np.log10(each.mean())) if "×" in phrase.text else 1), rel=0.006
+                )
+    assert own_beats(film)[-1].end.weights == trace.state(trace.result.step).weights
+
+
+@SOME
+@given(separable())
+def test_the_band_is_empty_and_as_wide_as_is_said(data):
+    points, labels, _ = data
+    trace = trained(*data)
+    film, best = film_of(trace, scene="margin"), widest_half_width(points, labels)
+    a, b, c = map(float, trace.result.weights)
+    own = min(abs(a * x + b * y + c) for x, y in points) / hypot(a, b)
+    assert number(said(beat_named(film, "margin.own"), "margin.own")["margin"]) == pytest.approx(own, rel=0.006)
+    widest = beat_named(film, "margin.widest")
+    values = said(widest, "margin.widest")
+    assert [number(values["width"]), number(values["margin"])] == pytest.approx([2 * best, best], rel=0.006)
+    assert number(one(drawn(film, widest), "gauge number").text) == pytest.approx(2 * best, rel=0.006)
+    for share in (0.3, 0.5, 1):
+        picture = drawn(film, widest, share)
+        centres = np.array([one(picture, f"point {index}").place[4:] for index in range(len(points))])
+        start, end = ends(one(picture, "band middle"))
+        normal = unit(end - start)[::-1] * (1, -1)
+        half = abs((ends(one(picture, "band edge"))[0] - start) @ normal)
+        gaps = ((centres - start) @ normal) * labels
+        assert np.abs(gaps).min() == pytest.approx(half) and len(set(np.sign(gaps))) == 1
+    assert [np.abs(gaps)[np.equal(labels, label)].min() for label in (1, -1)] == pytest.approx([half, half])
+    for ghost in with_role(drawn(film, beat_named(film, "margin.ask")), "ghost"):
+        start, end = ends(ghost)
+        assert len(set(np.sign((centres - start) @ ((end - start)[::-1] * (1, -1))) * labels)) == 1
+
+
+@SOME
+@given(separable())
+def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
+    points, labels, rate = data
+    trace = trained(*data)
+    film = film_of(trace, scene="margin")
+    updates = [row[3].astype(float) for row in board(*data, len(trace.steps))[1:] if row[1] * row[2] <= 0]
+    assume(len(updates) <= 100)
+    radius = max(hypot(*point, 1) for point in points)
+    gamma = number(said(beat_named(film, "margin.gamma"), "margin.gamma")["value"])
+    assert number(said(beat_named(film, "margin.radius"), "margin.radius")["value"]) == pytest.approx(radius, rel=0.006)
+    text = one(drawn(film, beat_named(film, "margin.direction")), "direction weights").text
+    direction = np.array([number(part) for part in text.strip("≈ ()").split(", ")])
+    assert min((np.column_stack([points, np.ones(len(points))]) @ direction) * labels) == pytest.approx(
+        gamma, abs=0.006 * 13
+    )
+    picture = drawn(film, beat_named(film, "margin.trapped"))
+    origin, far = ends(one(picture, "floor bound"))
+    reach, length = ((one(picture, f"{name} dots").form.centres - origin) * (1, -1) for name in ("reach", "length"))
+    across, up = length[0, 0], length[0, 1] / hypot(*updates[0])
+    assert np.allclose(length / (across, up), [(k, hypot(*weights)) for k, weights in enumerate(updates, 1)])
+    slope = (origin[1] - far[1]) / up / ((far[0] - origin[0]) / across)
+    assert slope == pytest.approx(rate * gamma, rel=0.006)
+    x, y = (ends(one(picture, "ceiling bound"))[1] - origin) / (across, -up)
+    assert y == pytest.approx(rate * radius * sqrt(x))
+    for k, (low, high) in enumerate(zip(reach[:, 1] / up, length[:, 1] / up, strict=True), 1):
+        assert k * slope - 1e-9 <= low <= high + 1e-9 <= rate * radius * sqrt(k) + 2e-9
+    last = beat_named(film, "margin.bound")
+    values = said(last, "margin.bound")
+    assert values["updates"] == len(updates) <= values["limit"] == number(one(drawn(film, last), "limit").text)
+    assert values["limit"] == int((rate * radius / slope) ** 2 * (1 + 1e-9))
+
+
+@pytest.mark.parametrize(("name", "limit", "updates"), [("and", 51, 18), ("insects", 5422, 9)])
+def test_the_known_bounds(name, limit, updates):
+    values = said(beat_named(lecture(name), "margin.bound"), "margin.bound")
+    assert (values["limit"], values["updates"]) == (limit, updates)
+
+
+@pytest.mark.parametrize(
+    ("name", "there", "missing"),
+    [
+        ("and", ["vector.bias", "margin.bound"], []),
+        ("xor", ["vector.rule", "training.best"], ["margin.ask"]),
+        ("no bias", ["margin.bound"], ["vector.bias"]),
+        ("needs a bias", ["vector.rule"], ["margin.ask"]),
+        ("article", ["margin.widest"], ["vector.rule", "margin.bound"]),
+        ("random order", ["vector.rule", "margin.widest"], ["training.epoch", "margin.bound"]),
+        ("recorded", ["training.table"], ["vector.rule", "margin.bound"]),
+        ("logistic", ["training.ask"], ["vector.rule", "margin.ask"]),
+    ],
+)
+def test_a_chapter_is_left_out_where_it_would_be_false(name, there, missing):
+    names = [beat.name for beat in lecture(name).timeline.beats]
+    assert len(names) == len(set(names))
+    assert {"training.start", "lecture.next", *there} <= set(names) and not set(missing) & set(names)
+
+
+@pytest.mark.parametrize(("name", "scene", "why"), [("xor", "margin", "no line"), ("article", "vector", "Rosenblatt")])
+def test_a_false_scene_is_refused_with_the_reason(name, scene, why):
+    with pytest.raises(InputError, match=why):
+        film_of(run(name), scene=scene)
+
+
+@pytest.mark.parametrize("name", ["and", "one update", "insects"])
+def test_it_speaks_as_a_lecturer(name):
+    beats = own_beats(lecture(name))
+    speech = " ".join(beat.caption for beat in beats)
+    assert all(word in speech for word in ("perceptron", "epoch", "margin")) and speech.endswith("?")
+    assert max(Counter(phrase.text for beat in beats for phrase in beat.said).values()) < 3
+    assert sum(beat.think > 0 for beat in beats) >= 5
+
+
+@pytest.mark.parametrize("notation", ["article", "textbook"])
+@pytest.mark.parametrize("weights", [["w1", "w2", "b"], ["w", "v", "k"], ["R", "α", "γ"], ["x", "p", "t"]])
+def test_no_letter_means_two_things(notation, weights, tmp_path):
+    (script := tmp_path / "script.toml").write_text(f"weights = {weights}", "utf-8")
+    facts = film_of(run("and"), scene="vector", notation=notation, script=script).stage.facts
+    symbols = facts.words.symbols
+    letters = [*vars(letters_for(facts)).values(), *facts.words.weights, *facts.variables, symbols.k, symbols.b]
+    assert len(letters) == len(set(letters))
+
+
+def faults(film, beat):
+    """Words that leave the page, are cut or overlap, and a picture with too many numbers."""
+    room = film.stage.layout.page._replace(bottom=film.stage.layout.lowest_words + 12)
+    texts = [shape for shape in drawn(film, beat) if shape.role in CELLS or shape.text.strip()]
+    yield from (f"no room: {shape.role}" for shape in texts if not shape.text or "…" in shape.text)
+    boxes = [(shape, shape.bounds()) for shape in texts if shape.text]
+    yield from (f"outside: {shape.text}" for shape, box in boxes if min(map(room.depth_of, (box[:2], box[2:]))) < 0)
+    boxes = [(shape, box) for shape, box in boxes if shape.role not in ("caption", "symbol")]
+    for (first, a), (second, b) in combinations(boxes, 2):
+        if min(a.right, b.right) > max(a.left, b.left) + 1 and min(a.bottom, b.bottom) > max(a.top, b.top) + 1:
+            yield f"overlap: {first.text} / {second.text}"
+    counted = " ".join(shape.text for shape, _ in boxes if shape.role not in ("tick", "key", "axis"))
+    if len(re.findall(r"[0-9][0-9.,\xa0]*", counted)) > 12:
+        yield f"too many numbers: {counted}"
+
+
+@pytest.mark.parametrize("name", ["and", "insects", "scaled", "article", "logistic"])
+@pytest.mark.parametrize("layout", SIZES)
+def test_every_stop_is_legible_and_the_timing_is_that_of_any_layout(name, layout):
+    film = lecture(name, layout=layout, lang="ru")
+    assert [(beat.name, fault) for beat in own_beats(film) for fault in faults(film, beat)] == []
+    wide = lecture(name, layout="wide", lang="ru")
+    timing = [{beat.name: beat.seconds for beat in own_beats(each)} for each in (film, wide)]
+    assert timing[0] == pytest.approx(timing[1])
+
+
+def test_a_short_lecture_drops_chapters_and_keeps_its_captions():
+    film = lecture("and", duration=120)
+    chapters = {beat.chapter for beat in film.timeline.beats}
+    assert {"vector", "training", "lecture"} <= chapters and "data" not in chapters
+    assert all(beat.caption for beat in own_beats(film))
