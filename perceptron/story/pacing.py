@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from perceptron.story.facts import Facts
-from perceptron.story.geometry import visible_change
+from perceptron.story.geometry import opposite, visible_change
 from perceptron.story.stops import stops_between, within
 from perceptron.trace.neuron import has_line, is_horizontal
 
@@ -14,6 +14,8 @@ from perceptron.trace.neuron import has_line, is_horizontal
 _SEARCHED, _EARLY = 600, 40
 # So many leaps are taken to measure how far the line travels in a stretch.
 _MEASURED = 12
+# A move of a few times the line's own thickness.
+_SEEN = 0.05
 
 
 class Stretch(NamedTuple):
@@ -35,6 +37,17 @@ def among_points(facts: Facts, steps: Sequence[int], most: int = _EARLY) -> list
     """The first of these steps whose update leaves the line among the points."""
     found = (step for step in steps[:_SEARCHED] if facts.is_among_points(facts.trace.moment(step).weights))
     return list(islice(found, most))
+
+
+def first_movement(facts: Facts, after: int, last: int) -> int:
+    """The update by which the line is first seen to have moved. If there is none, the last step."""
+    trace = facts.trace
+    start = facts.line(trace.state(after).weights)
+    for step in within(trace.updates, after, last)[:_SEARCHED]:
+        weights = trace.moment(step).weights
+        if facts.shows(weights) and min(visible_change(way, facts.line(weights)) for way in (start, opposite(start))) > _SEEN:
+            return step
+    return last
 
 
 def telling_flip(facts: Facts, after: int, last: int) -> list[int]:
@@ -72,7 +85,7 @@ def worth_telling(facts: Facts, after: int, last: int) -> list[int]:
         updates[0],
         *backward,
         *within(trace.flips, after, last)[:1],
-        *within([trace.result.step] if trace.result.step in updates else [], after, last),
+        *within([trace.best.step], after, last),
         *telling_vertical(facts, after, last),
         *seen[:1],
         *updates[1:2],

@@ -6,7 +6,7 @@ from perceptron.data.numbers import EXACT, canonical
 from perceptron.story.facts import Facts
 from perceptron.story.figures import short, short_pair
 from perceptron.story.words import Phrase
-from perceptron.trace.neuron import ANSWER_ON_LINE, Weights, has_line, is_horizontal, is_vertical
+from perceptron.trace.neuron import ANSWER_ON_LINE, Weights, has_line, is_horizontal, is_vertical, weighted_sum
 
 # A line that only just misses the view needs no remark: a wide plot still shows it.
 _WELL_OUTSIDE = 1.6
@@ -125,6 +125,10 @@ def effects(facts: Facts, step: int) -> list[Phrase]:
     if now.point is None or not judged or judged.right:
         return [plain]
     fate = "fixed" if trace.judge.verdict(now.weights, now.point).right else "unfixed"
+    old, new = (weighted_sum(weights, trace.judge.points[now.point]) for weights in (trace.state(step - 1).weights, now.weights))
+    if fate == "unfixed" and (old == new or (new > old) != (trace.dataset.labels[now.point] > 0)):
+        # "Not enough yet" would be false of an update that did nothing for its point.
+        return [plain]
     return [say(f"replay.{fate}_{way}", before=before, q=now.q), plain]
 
 

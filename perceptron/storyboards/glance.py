@@ -10,6 +10,7 @@ from perceptron.stage.timeline import fold, length
 from perceptron.stage.verbs import SHORTEST, Verb, in_turn, wait
 from perceptron.story.pacing import (
     Stretch,
+    first_movement,
     span_of,
     stretches,
     telling_flip,
@@ -33,10 +34,13 @@ def shots(stage: Stage, budget: Budget) -> list[Shot]:
     """The fullest telling that is within the seconds and the frames. The run's key moments are given up last."""
     after, last = span_of(stage.facts)
     backward = within([stage.trace.backward_step or 0], after, last)
-    moments = [*backward, *telling_flip(stage.facts, after, last), *telling_vertical(stage.facts, after, last)]
+    # Until the line first moves there is nothing to watch, and that must not take long.
+    dawn = first_movement(stage.facts, after, last)
+    flips = telling_flip(stage.facts, dawn - 1, last)
+    moments = [*backward, *flips, *telling_vertical(stage.facts, dawn - 1, last)]
     tries = [(moments, share) for share in (1, 0.8, 0.6, 0.4, 0.2)] + [([], 0.4), ([], 0)]
     for detailed, share in tries:
-        told = list(_told(stage, detailed, _MOVING_SECONDS * budget.detail * share))
+        told = list(_told(stage, dawn, detailed, _MOVING_SECONDS * budget.detail * share))
         beats = fold(stage, told)
         frames = sum(1 + ceil(beat.moving * budget.fps) for beat in beats)
         if length(beats) <= LONGEST * budget.detail and frames <= budget.frames:
@@ -44,7 +48,7 @@ def shots(stage: Stage, budget: Budget) -> list[Shot]:
     return told
 
 
-def _told(stage: Stage, detailed: list[int], seconds: float) -> Iterator[Shot]:
+def _told(stage: Stage, dawn: int, detailed: list[int], seconds: float) -> Iterator[Shot]:
     facts, trace, say = stage.facts, stage.trace, speaker(stage, "glance")
     after, last = span_of(facts)
     setting = do.setting(stage, after)
@@ -54,6 +58,10 @@ def _told(stage: Stage, detailed: list[int], seconds: float) -> Iterator[Shot]:
         yield _shot("start", say("flip"), wait(SHORTEST), do.turn_over(trace, 0, 0.7), setting=setting)
     else:
         yield _shot("start", say("start"), setting=setting)
+    begin = max(after, min([dawn, *detailed]) - 1)
+    if within(trace.updates, after, begin) and dawn < last:
+        yield _shot(f"steps-{after + 1}-{begin}", None, do.clear(), go_to(trace, begin))
+        after = begin
     parts = [part for part in stretches(facts, after, last, detailed) if part.updates]
     for part, share in zip(parts, time_shares(facts, parts, seconds), strict=True):
         said = _label(stage, part, part is parts[0])
@@ -64,7 +72,7 @@ def _told(stage: Stage, detailed: list[int], seconds: float) -> Iterator[Shot]:
     yield from _closing(stage, last)
 
 
-def _shot(name: str, said: Phrase, *verbs: Verb, setting: Verb | None = None, rest: float = 0) -> Shot:
+def _shot(name: str, said: Phrase | None, *verbs: Verb, setting: Verb | None = None, rest: float = 0) -> Shot:
     return Shot(f"training.{name}", said, *verbs, setting=setting, rest=rest, spread=False, quick=True)
 
 
@@ -82,8 +90,7 @@ def _label(stage: Stage, part: Stretch, is_first: bool) -> Phrase:
 def _passing(stage: Stage, part: Stretch, seconds: float) -> Verb:
     trace = stage.trace
     each = seconds / (len(part.updates) + len(within(trace.flips, part.after, part.last)))
-    in_sight = stage.facts.shows(trace.moment(part.updates[0]).weights)
-    if each >= _BRISK_UPDATE and in_sight:
+    if each >= _BRISK_UPDATE:
         return do.step_by_step(trace, part, min(1.05, each), idle=False)
     return do.rush(part, seconds, flips=0)
 

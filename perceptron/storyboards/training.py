@@ -1,10 +1,11 @@
 """The run, step by step: slow and in full the first time that something happens, and briskly after that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from perceptron.stage.shots import Budget, Shot
 from perceptron.stage.stage import Stage
+from perceptron.stage.timeline import fold, length
 from perceptron.stage.verbs import Verb, wait
 from perceptron.story import remarks
 from perceptron.story.ending import ending
@@ -21,24 +22,35 @@ RUN_SECONDS = 62
 _STEP_SECONDS = 6.5
 # The shares of a long run's time that go to its detailed steps, and to the rest.
 _DETAILED, _QUICK = 0.55, 0.27
+# A short run is told whole, even if that takes longer. A long one may run over a little, and keeps its key updates.
+_WHOLE, _SLACK, _KEPT = 1.3, 1.2, 3
 # A stretch goes step by step if it has this long for each of its steps.
 _BRISK_STEP = 0.42
-_MOST_BLINKS = 8
+_MOST_BLINKS, _MOST_JUDGED = 8, 500
 
 
-def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
-    facts = stage.facts
+def shots(stage: Stage, budget: Budget) -> Iterable[Shot]:
+    facts, seconds = stage.facts, RUN_SECONDS * budget.detail
     if stage.cuts and not facts.at:
-        yield from glance.shots(stage, budget)
-        return
-    (after, last), seconds, teller = span_of(facts), RUN_SECONDS * budget.detail, _Teller(stage)
-    detailed = within(facts.trace.updates, after, last)
-    if len(detailed) > 1.3 * seconds / _STEP_SECONDS and not facts.at:
-        detailed = worth_telling(facts, after, last)[: int(_DETAILED * seconds / _STEP_SECONDS)]
+        return glance.shots(stage, budget)
+    updates = within(facts.trace.updates, *span_of(facts))
+    is_alike = any(facts.trace.steps[step - 1].point is None for step in updates[:1])
+    if facts.at or len(updates) <= (2 if is_alike else _WHOLE * seconds / _STEP_SECONDS):
+        return _told(stage, updates, 0)
+    detailed = worth_telling(facts, *span_of(facts))[: int(_DETAILED * seconds / _STEP_SECONDS)]
+    while True:
+        told = list(_told(stage, detailed, max(_QUICK * seconds, seconds / 2 - _STEP_SECONDS * len(detailed))))
+        if len(detailed) <= _KEPT * budget.detail or length(fold(stage, told)) <= _SLACK * seconds:
+            return told
+        detailed.pop()
+
+
+def _told(stage: Stage, detailed: Sequence[int], quick_seconds: float) -> Iterator[Shot]:
+    facts, teller = stage.facts, _Teller(stage)
+    after, last = span_of(facts)
     parts = stretches(facts, after, last, detailed)
-    spare = max(_QUICK * seconds, 0.5 * seconds - _STEP_SECONDS * len(detailed))
     yield from teller.opening(after)
-    for part, share in zip(parts, time_shares(facts, parts, spare), strict=True):
+    for part, share in zip(parts, time_shares(facts, parts, quick_seconds), strict=True):
         if part.detailed:
             yield from teller.step(part.last)
         elif part.updates:
@@ -101,12 +113,12 @@ class _Teller:
             said = [*remarks.verdict(self.facts, part.last), self.say("unchanged")]
             return Shot(f"training.step-{part.last}.sample", said, do.look_at(trace, part.last))
         choices, verb = [self.say("idle", last=part.last)], do.count_through(part.after, part.last, 1)
-        if len(steps) <= _MOST_BLINKS and all((judged := trace.verdict(step)) and judged.right for step in steps):
+        if len(steps) <= _MOST_JUDGED and all((judged := trace.verdict(step)) and judged.right for step in steps):
             named = self.say("right_until", first=steps[0], last=part.last)
-            choices = [
-                self.say("right", count=len(steps)),
-                named if steps[1:] else self.say("right_at", step=part.last),
-            ]
+            if len(steps) == 1:
+                named = self.say("right_at", step=part.last)
+            choices = [self.say("right", count=len(steps)), named]
+        if len(steps) <= _MOST_BLINKS and trace.verdict(part.last):
             verb = do.step_by_step(trace, part, 0, idle=True)
         return self._quick(part, self.narrator.first_of(*choices), verb)
 
@@ -153,14 +165,14 @@ class _Teller:
         rule, changes = remarks.rule(facts, step), remarks.changes(facts, step)
         said = self.narrator.first_of(rule) if rule and is_first else []
         if not said or (self.trace.steps[step - 1].weight is not None):
-            said += self.narrator.any_of(*changes)
+            said += self.narrator.any_of(*changes) or [self.say("step_moves", step=step)]
         if (negative := remarks.negative_input(facts, step)) and self.narrator.is_new("negative input"):
             said.append(negative)
         elif loss := remarks.loss_change(facts, step):
             said += self.narrator.first_of(loss)
         else:
             said += self.narrator.first_of(*remarks.effects(facts, step))
-        return said or [self.say("step", step=step)]
+        return said
 
     def _remark(self, name: str, step: int) -> Iterator[Shot]:
         """A pause on an unusual state."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import Picture, as_role, dashed, disc
-from perceptron.drawing.text import RIGHT, centred, fitting, paragraph, width, write
+from perceptron.drawing.text import CENTRE, LEFT, RIGHT, centred, fitting, paragraph, width, write
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.points import Marks, Points, Ring
@@ -19,7 +19,7 @@ from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights
 
 MOST_PANELS = 8
-_HEAD, _WEIGHTS, _CAPTION = 56, 48, 140
+_HEAD, _WEIGHTS, _CAPTION = 56, 48, 146
 
 
 class Panel(NamedTuple):
@@ -79,8 +79,12 @@ class Panels(Part):
 def _panel(stage: Stage, number: int, panel: Panel, cell: Box) -> Picture:
     head, body = cell.cut_top(_HEAD, 6)
     caption = " ".join(phrase.text for phrase in panel.said)
-    body, foot = body.cut_top(body.height - _WEIGHTS - _CAPTION * bool(caption))
-    figures, foot = foot.cut_top(_WEIGHTS)
+    is_wide = cell.width > 680
+    body, foot = body.cut_top(body.height - (_CAPTION - 40 * is_wide) * bool(caption))
+    if is_wide and body.width > 1.3 * body.height:
+        body, figures = body.cut_left(body.width - 190, 16)
+    else:
+        body, figures = body.cut_top(body.height - _WEIGHTS)
     plot = Box(body.left + BESIDE_PLOT, body.top, body.right, body.bottom - UNDER_PLOT)
     parts: list[Part] = [Sides(), Grid(), Axes(), Boundary(arrow=1), Points(), Marks(), Ring()]
     parts += [Ghost(weights=panel.ghost)] if panel.ghost else []
@@ -113,21 +117,13 @@ def _head(stage: Stage, number: int, panel: Panel, box: Box) -> Picture:
 
 
 def _weights(stage: Stage, weights: Weights, box: Box) -> Picture:
-    """In a row, with as many digits as fit."""
-    used = weights[: 2 + stage.trace.has_bias]
-    for digits in (4, 3, 2):
-        shown = [short(weight, digits) for weight in used]
-        rows = zip(stage.words.weights, shown, used, strict=False)
-        texts = [f"{name} {equals(near, true)} {stage.words.number(near)}" for name, near, true in rows]
-        lengths = [width(text, 1, "math") + 0.9 for text in texts]
-        if (size := min(32, box.width / (sum(lengths) - 0.9))) >= 28:
-            break
-    else:
-        return []
-    x, picture = box.centre[0] - (sum(lengths) - 0.9) * size / 2, Picture()
-    for index, (text, length) in enumerate(zip(texts, lengths, strict=True)):
-        picture.append(
-            write(text, (x, box.top + 38), stage.theme.of_input(index), size, "math", role=f"weight {index}")
-        )
-        x += length * size
+    """In a row, or in a column if the box is tall, with as many digits as fit."""
+    used, is_column = weights[: 2 + stage.trace.has_bias], box.height > _WEIGHTS + 1
+    cells = box.cut_top(56 * len(used))[0].grid(1, len(used), 0) if is_column else box.grid(len(used), 1, 8)
+    picture = Picture()
+    for index, (weight, cell) in enumerate(zip(used, cells, strict=True)):
+        name, roundings = stage.words.weights[index], [short(weight, digits) for digits in (4, 3, 2, 1)]
+        text = fitting([f"{name} {equals(near, weight)} {stage.words.number(near)}" for near in roundings], cell.width)
+        align, colour = LEFT if is_column else CENTRE, stage.theme.of_input(index)
+        picture.append(write(text, cell.at(align, 0.75), colour, 32, "math", align, cell.width, role=f"weight {index}"))
     return picture
