@@ -12,12 +12,12 @@ from evidence import Evidence
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from perceptron.story.brief import Brief
+from perceptron.story.plan import CHAPTERS, Pace, plan
 from run_claims import RULE
 
 from perceptron import Recorder, train
-from perceptron.story.brief import Brief
 from perceptron.story.figures import line_equation, short, short_pair, worked_sum, zero_equation
-from perceptron.story.plan import CHAPTERS, Pace, plan
 from perceptron.story.words import Words, languages
 
 EN = Words("en")

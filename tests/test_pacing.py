@@ -8,12 +8,12 @@ import pytest
 from cases import CASES
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from perceptron import InputError, Recorder, train
 from perceptron.story.brief import Brief
-from perceptron.story.pacing import in_sight, leap_stops
 from perceptron.story.plan import LESSON, Pace, plan
 from perceptron.story.timeline import share_out
+
+from perceptron import InputError, Recorder, train
+from perceptron.story.pacing import in_sight, leap_stops
 from perceptron.story.words import Words, languages
 
 GIF = Pace(cuts=True, frames=350, fps=25)

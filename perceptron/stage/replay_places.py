@@ -48,11 +48,10 @@ def _wide(stage: Stage) -> ReplayPlaces:
 def _square(stage: Stage) -> ReplayPlaces:
     title, content = _title(stage, stage.layout.content)
     legend, content = content.cut_top(_LEGEND)
-    main, cards = content.cut_top(content.height - _SUM - 170, 6)
-    upper, lower = cards.cut_top(_SUM, _GAP)
-    card, weights = upper.grid(2, 1, _GAP)
-    chart, strip = lower.grid(2, 1, _GAP)
-    strip = strip.inset(0, (strip.height - _STRIP) / 2)
+    upper, lower = content.cut_top(content.height - _SUM - 4, 4)
+    card, strip = lower.cut_top(_SUM - 44, 4)
+    main, aside = upper.cut_left(upper.width - 400, 20)
+    weights, chart = aside.inset(0, 6).cut_top(_WEIGHTS + 20, _GAP)
     return ReplayPlaces(_framed(stage, main), title, legend, card, weights, chart, strip)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from math import hypot
 
-from perceptron.data.numbers import EXACT, ONE, ROUGH
+from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical
 from perceptron.drawing.shapes import ramp, smooth
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
@@ -54,7 +54,9 @@ def _sizes(stage: Stage, *states: Weights) -> list[float]:
 
 def blended(before: Weights, after: Weights, share: float) -> Weights:
     amount = Decimal(f"{share:.9f}")
-    a, b, c = (EXACT.fma(EXACT.subtract(new, old), amount, old) for old, new in zip(before, after, strict=True))
+    pairs = zip(before, after, strict=True)
+    # A weight that does not move keeps its digits, and gains no zeros.
+    a, b, c = (old if old == new else canonical(EXACT.fma(EXACT.subtract(new, old), amount, old)) for old, new in pairs)
     return a, b, c
 
 

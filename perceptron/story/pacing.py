@@ -1,9 +1,11 @@
 """Which steps of a run get time of their own, and how the rest share what is left. Pure functions of the trace."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from math import sqrt
 from typing import NamedTuple
+
+import numpy as np
 
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import opposite, visible_change
@@ -16,6 +18,7 @@ _SEARCHED, _EARLY = 600, 40
 _MEASURED = 12
 # A move of a few times the line's own thickness.
 _SEEN = 0.05
+_SAMPLED, _LONGEST_PATH, _QUIET = 40, 8, 0.15
 
 
 class Stretch(NamedTuple):
@@ -45,7 +48,10 @@ def first_movement(facts: Facts, after: int, last: int) -> int:
     start = facts.line(trace.state(after).weights)
     for step in within(trace.updates, after, last)[:_SEARCHED]:
         weights = trace.moment(step).weights
-        if facts.shows(weights) and min(visible_change(way, facts.line(weights)) for way in (start, opposite(start))) > _SEEN:
+        if (
+            facts.shows(weights)
+            and min(visible_change(way, facts.line(weights)) for way in (start, opposite(start))) > _SEEN
+        ):
             return step
     return last
 
@@ -115,6 +121,28 @@ def travel(facts: Facts, stretch: Stretch) -> float:
     lines = [facts.line(facts.trace.state(step).weights) for step in steps]
     moved = sum(visible_change(*pair) for pair in pairwise(lines))
     return moved * sqrt(max(1, len(stretch.updates) / _MEASURED))
+
+
+def smooth_path(facts: Facts, stretch: Stretch) -> tuple[list[int], list[float]] | None:
+    """Some steps of a stretch, and how far the line has travelled by each. None if it jitters or flips on the way."""
+    trace, (after, last, *_) = facts.trace, stretch
+    if within(trace.flips, after, last):
+        return None
+
+    def change(first: int, second: int) -> float:
+        before, later = (facts.line(trace.state(step).weights) for step in (first, second))
+        return visible_change(before, later) if any(before) else _SEEN
+
+    # Gradient descent does its moving early, so half of the steps lie close together there.
+    offsets = np.concatenate([[0], np.geomspace(1, last - after, _SAMPLED), np.linspace(1, last - after, _SAMPLED)])
+    steps = (after + np.unique(offsets.round().astype(int))).tolist()
+    direct = [change(first, second) for first, second in pairwise(steps)]
+    stepwise = sum(change(first, first + 1) * (second - first) for first, second in pairwise(steps))
+    if stepwise > min(_LONGEST_PATH, 2 * sum(direct) + _SEEN):
+        return None
+    # A quiet tail gets a little time, so that the chart does not jump to its end.
+    least = _QUIET * (sum(direct) + _SEEN) / len(direct)
+    return steps, list(accumulate((moved + least for moved in direct), initial=0))
 
 
 def time_shares(facts: Facts, parts: Sequence[Stretch], seconds: float) -> list[float]:

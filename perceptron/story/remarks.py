@@ -125,7 +125,9 @@ def effects(facts: Facts, step: int) -> list[Phrase]:
     if now.point is None or not judged or judged.right:
         return [plain]
     fate = "fixed" if trace.judge.verdict(now.weights, now.point).right else "unfixed"
-    old, new = (weighted_sum(weights, trace.judge.points[now.point]) for weights in (trace.state(step - 1).weights, now.weights))
+    old, new = (
+        weighted_sum(weights, trace.judge.points[now.point]) for weights in (trace.state(step - 1).weights, now.weights)
+    )
     if fate == "unfixed" and (old == new or (new > old) != (trace.dataset.labels[now.point] > 0)):
         # "Not enough yet" would be false of an update that did nothing for its point.
         return [plain]

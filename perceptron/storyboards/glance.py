@@ -92,7 +92,7 @@ def _passing(stage: Stage, part: Stretch, seconds: float) -> Verb:
     each = seconds / (len(part.updates) + len(within(trace.flips, part.after, part.last)))
     if each >= _BRISK_UPDATE:
         return do.step_by_step(trace, part, min(1.05, each), idle=False)
-    return do.rush(part, seconds, flips=0)
+    return do.rush(stage.facts, part, seconds, flips=0)
 
 
 def _moment(stage: Stage, step: int, label: Phrase) -> Iterator[Shot]:

@@ -1,7 +1,10 @@
 """What the replay and its GIF share: their parts, and the verbs that keep the cards in step with the run."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
+
+import numpy as np
 
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
@@ -13,14 +16,20 @@ from perceptron.stage.parts.sum_card import Guides, SumCard
 from perceptron.stage.parts.tally import Heading, Legend, Tally
 from perceptron.stage.parts.weights_card import WeightsCard
 from perceptron.stage.replay_places import replay_places
-from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update, updated
+from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update, updated
 from perceptron.stage.shots import arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
 from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, motion, put, together, wait
-from perceptron.story.pacing import Stretch
+from perceptron.story.facts import Facts
+from perceptron.story.pacing import Stretch, smooth_path
 from perceptron.story.stops import within
 from perceptron.trace.model import Trace
+
+# Fewer updates than this are leaps of their own.
+_FEWEST_DRIFTS = 12
+# A drift is not spread thinner than this, in seconds to a turn of about one radian.
+_SECONDS_A_TURN = 7
 
 
 def parts(stage: Stage) -> list[Part]:
@@ -115,9 +124,28 @@ def step_by_step(trace: Trace, stretch: Stretch, seconds: float, *, idle: bool) 
     return in_turn(*verbs, at_once(place=Place(stretch.last)), wait(0) if idle else clear())
 
 
-def rush(stretch: Stretch, seconds: float, flips: int = 2) -> Verb:
+def rush(facts: Facts, stretch: Stretch, seconds: float, flips: int = 2) -> Verb:
+    """A line that drifts, as in gradient descent, is followed all the way. One that jumps about is shown in leaps."""
     running = fast_forward(stretch.after, stretch.last, seconds, flips=flips)
+    if len(stretch.updates) > _FEWEST_DRIFTS and (path := smooth_path(facts, stretch)):
+        running = glide(facts.trace, *path, max(SHORTEST, min(seconds, 2 + _SECONDS_A_TURN * path[1][-1])))
     return in_turn(clear(), alter(SumCard, showing="fast"), running, clear())
+
+
+def glide(trace: Trace, steps: list[int], travelled: list[float], seconds: float) -> Verb:
+    """Through every state on the way, at an even visible speed."""
+
+    def play(state: State, progress: float) -> State:
+        reached = float(np.interp(progress * travelled[-1], travelled, steps))
+        step = max(steps[0] + 1, ceil(reached))
+        before, after = trace.state(step - 1).weights, trace.state(step).weights
+        if reached == step or before == after:
+            return replace(state, weights=after, place=Place(step), moving=False)
+        return replace(
+            state, weights=blended(before, after, reached - step + 1), place=Place(step, "sampled"), moving=True
+        )
+
+    return lambda stage, start: motion(seconds, play)
 
 
 def must_go_back(trace: Trace) -> bool:

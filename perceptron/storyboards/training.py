@@ -128,7 +128,7 @@ class _Teller:
         if not has_points or seconds < _BRISK_STEP * (count + len(within(trace.flips, part.after, part.last))):
             epoch = trace.epoch(part.last)
             said = self.say("fast_epoch", last=part.last, epoch=epoch) if epoch else self.say("fast", last=part.last)
-            yield self._quick(part, [said], do.rush(part, seconds))
+            yield self._quick(part, [said], do.rush(self.facts, part, seconds))
         elif trace.is_cyclic:
             yield from map(self._epoch, self._by_epoch(part))
         else:
@@ -141,9 +141,13 @@ class _Teller:
 
     def _epoch(self, part: Stretch) -> Shot:
         epoch = self.trace.epoch(part.last)
-        said = self.say("epoch_goes_on", epoch=epoch, last=part.last)
-        if part.last - part.after == self.facts.count:
+        begins, ends = (step % self.facts.count == 0 for step in (part.after, part.last))
+        if begins and ends:
             said = self.say("epoch", epoch=epoch, count=len(part.updates))
+        elif begins or ends:
+            said = self.say("epoch_begins" if begins else "epoch_ends", epoch=epoch)
+        else:
+            said = self.say("epoch_goes_on", epoch=epoch, last=part.last)
         return self._quick(part, [said], do.step_by_step(self.trace, part, 0.9, idle=True))
 
     def _quick(self, part: Stretch, said: list[Phrase], verb: Verb) -> Shot:

@@ -40,14 +40,14 @@ class Graph(NamedTuple):
 @lru_cache(maxsize=8)
 def history(stage: Stage) -> Array:
     """A row for each step: Q after its update, and Q after its flip."""
-    moments = (stage.trace.start, *stage.trace.steps)
+    moments = map(stage.trace.moment, range(len(stage.trace.steps) + 1))
     return np.array([(moment.q, (moment.flip or moment).q) for moment in moments], float)
 
 
 @lru_cache(maxsize=8)
 def losses(stage: Stage) -> Array:
     """(step, loss) for each step that has one."""
-    moments = enumerate((stage.trace.start, *stage.trace.steps))
+    moments = enumerate(map(stage.trace.moment, range(len(stage.trace.steps) + 1)))
     known = [(step, one.loss) for step, one in moments if one.loss is not None and isfinite(one.loss)]
     return np.array(known, float).reshape(-1, 2)
 
@@ -123,7 +123,9 @@ class Chart(Part):
         inner = Box(box.left + 20, box.top + 22 + _HEADING * self.heading, box.right - 24, box.bottom - 20)
         if not len(losses(stage)):
             return [inner]
-        return inner.grid(2, 1, 34) if self.heading and box.width > 480 else inner.grid(1, 2, 20)
+        if self.heading and box.width > 480:
+            return list(inner.cut_left(inner.width * 0.55, 30))
+        return inner.grid(1, 2, 22)
 
     def _heading(self, stage: Stage, state: State) -> Picture:
         theme, area, y = stage.theme, self.areas(stage)[0], self.box.top + 50
@@ -167,7 +169,7 @@ def _rules(stage: Stage, graph: Graph) -> Picture:
 
 def _loss(chart: Chart, stage: Stage, step: int, horizon: float) -> Picture:
     """The loss as it was recorded, on a scale that holds what has been seen of it."""
-    colour, (first, area), known = stage.theme.third_run, chart.areas(stage), losses(stage)
+    colour, (first, area), known = stage.theme.hill, chart.areas(stage), losses(stage)
     known = known[known[:, 0] <= step]
     graph = Graph(area, horizon, known[:, 1].max(initial=0), known[:, 1].min(initial=0))
     picture, name = _rules(stage, graph), stage.words("card.loss")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
@@ -18,13 +19,13 @@ from perceptron.drawing.shapes import (
     rounded,
     staggered,
 )
-from perceptron.drawing.text import RIGHT, fitting, width, write
+from perceptron.drawing.text import RIGHT, width, write
 from perceptron.stage.parts.floor import ticks_above
-from perceptron.stage.parts.tally import place_names
+from perceptron.stage.parts.tally import counts_so_far, place_names
 from perceptron.stage.parts.weights_card import WeightsCard
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import GRID, WORDS, Part, State
-from perceptron.story.figures import Sum
+from perceptron.stage.state import GRID, WORDS, Part, Place, State
+from perceptron.story.figures import Sum, equals
 from perceptron.trace.judge import Verdict
 from perceptron.trace.neuron import Weights
 
@@ -49,20 +50,32 @@ class SumCard(Part):
     showing: Literal["sum", "flip", "fast"] = "sum"
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        theme, head = stage.theme, self.rows()[0]
-        step = fitting(place_names(stage, state.place), head.width, "prose")
-        picture = [rounded(self.box, theme.card), write(step, _start(head), theme.muted, 30, role="step")]
+        picture = [rounded(self.box, stage.theme.card)]
         if self.showing != "sum":
-            return picture + _notice(self, stage)
+            return [*picture, *self._heading(stage, state), *_notice(self, stage, state.place)]
         if state.focus is None:
-            return picture + _rule(self, stage)
-        index, point = state.focus, stage.trace.dataset.points[state.focus]
-        room = head.width - width(step, 30) - 20
-        pair = fitting([stage.facts.pair(point)], room)
-        picture.append(write(pair, (head.right, _start(head)[1]), theme.text, 30, "math", RIGHT, room, role="pair"))
-        total, verdict = _judged(stage, state.facing, index)
-        picture += self._arithmetic(stage, state, total, verdict)
-        return picture + self._classes(stage, stage.trace.dataset.labels[index], verdict)
+            return [*picture, *self._heading(stage, state), *_rule(self, stage)]
+        data = stage.trace.dataset
+        total, verdict = _judged(stage, state.facing, state.focus)
+        pairs = [stage.facts.pair(data.points[state.focus])]
+        if stage.trace.scaling:
+            inputs = stage.trace.judge.points[state.focus]
+            pairs.insert(0, f"{pairs[0]} → z {equals(total.inputs, inputs)} {stage.words.pair(total.inputs)}")
+        picture += self._heading(stage, state, *pairs)
+        picture += self._classes(stage, data.labels[state.focus], verdict)
+        return picture + self._arithmetic(stage, state, total, verdict)
+
+    def _heading(self, stage: Stage, state: State, *pairs: str) -> Picture:
+        """The place in the run and the point, each in the fullest form that leaves room for the other."""
+        theme, row = stage.theme, self.rows()[0]
+        for pair, step in product([*pairs, ""], place_names(stage, state.place) or [""]):
+            room = row.width - width(step, 30) - 16
+            if width(pair, style="math") <= room:
+                break
+        return [
+            write(step, _start(row), theme.muted, 30, role="step"),
+            write(pair, (row.right, _start(row)[1]), theme.text, 30, "math", RIGHT, room, role="pair"),
+        ]
 
     def rows(self) -> list[Box]:
         """The heading, the arithmetic's one or two rows, and the rows of the answer and the true class."""
@@ -183,7 +196,7 @@ def _class_row(stage: Stage, row: Box, heading: str, indent: float, label: int |
 def _rule(card: SumCard, stage: Stage) -> Picture:
     """How the neuron answers, for when no point is in focus."""
     rows, word = card.rows(), stage.words("card.sum")
-    above, below = {"positive": "≥<", "negative": ">≤"}.get(stage.trace.zero, "><")
+    above, below = {"positive": ("≥", "<"), "negative": (">", "≤")}.get(stage.trace.zero, (">", "<"))
     middle = rows[1]._replace(bottom=rows[-3].bottom)
     picture = [write(f"{word} =", _start(middle), stage.theme.muted, 32)]
     letters = [piece for term in _letters(stage) for piece in term]
@@ -196,14 +209,17 @@ def _rule(card: SumCard, stage: Stage) -> Picture:
 
 
 @lru_cache(maxsize=4)
-def _notice(card: SumCard, stage: Stage) -> Picture:
+def _notice(card: SumCard, stage: Stage, place: Place | None) -> Picture:
     theme, body = stage.theme, card.box.inset(20, 0)
     x, y = body.left, body.centre[1] + 16
     if card.showing == "flip":
         note = write(stage.words("card.flip_note"), (x, y + 58), theme.flip, 34, room=body.width)
         return [write("w → −w", (x, y), theme.flip, 64, "math", role="notice"), note]
-    arrows = [polygon(((left, y - 28), (left + 40, y), (left, y + 28)), theme.text) for left in (x + 4, x + 44)]
-    return [*arrows, write(stage.words("card.fast"), (x + 108, y + 12), theme.text, 44, role="notice")]
+    arrows = [polygon(((left, y - 36), (left + 32, y - 13), (left, y + 10)), theme.text) for left in (x + 2, x + 34)]
+    counts = write(
+        " · ".join(counts_so_far(stage, place)), (x, y + 58), theme.muted, 34, room=body.width, role="counts"
+    )
+    return [*arrows, write(stage.words("card.fast"), (x + 86, y), theme.text, 44, role="notice"), counts]
 
 
 @dataclass(frozen=True, kw_only=True)

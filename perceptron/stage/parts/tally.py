@@ -6,10 +6,11 @@ from functools import lru_cache
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import Picture, as_role, faded, marker, rectangle, rounded
 from perceptron.drawing.text import LEFT, RIGHT, fitting, paragraph, width, write
-from perceptron.stage.parts.chart import while_counted
+from perceptron.stage.parts.chart import last_counted, while_counted
 from perceptron.stage.parts.points import mark
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, Place, State
+from perceptron.story.stops import within
 from perceptron.trace.neuron import is_vertical
 
 _ICON, _GAP = 32, 26
@@ -26,6 +27,15 @@ def place_names(stage: Stage, place: Place | None) -> list[str]:
     if epoch := trace.epoch(step):
         return [words("card.epoch_step", epoch=epoch, step=step), brief]
     return [words("card.step_of", step=step, steps=len(trace.steps)), brief]
+
+
+def counts_so_far(stage: Stage, place: Place | None) -> list[str]:
+    """How many updates there have been, and how many flips if any. A fast-forward cuts across most of them."""
+    step, phase = last_counted(place or Place(0))
+    counts = [stage.words("card.updates", count=len(within(stage.trace.updates, 0, step)))]
+    if flips := len(within(stage.trace.flips, -1, step - (phase != "done"))):
+        counts.append(stage.words("card.flips", count=flips))
+    return counts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +122,10 @@ class Tally(Part):
             write(stage.words.format_field(q, ""), (x, y), theme.text, 72, "math", room=inner.right - x, role="q"),
             write(stage.words("label.mistakes", q=q), (inner.left, y + 40), theme.text, 32),
         ]
-        step = fitting(place_names(stage, state.place), inner.width, "prose")
+        names, flips = place_names(stage, state.place), counts_so_far(stage, state.place)[1:]
+        if len(stage.trace.flips) > 1:
+            names = [f"{name} · {text}" for name in names[-1:] for text in flips] + names
+        step = fitting(names, inner.width, "prose")
         return [
             rounded(self.box, theme.card),
             write("Q =", (inner.left, y), theme.text, 52, "math"),
