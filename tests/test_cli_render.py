@@ -69,7 +69,7 @@ def test_help_names_every_choice(folder):
 
 
 def test_each_option_is_read_into_a_field_and_is_documented():
-    assert {field.name for field in fields(Options)} == set(OPTIONS)
+    assert {field.name for field in fields(Options)} == {*OPTIONS, "outsider"}
     page = (Path(__file__).parent.parent / "docs" / "commands.md").read_text("utf-8")
     for name, declared in OPTIONS.items():
         turned_off = declared.usual is True

@@ -108,7 +108,7 @@ def _checked_film(sources: Sequence[str], outputs: Sequence[str], film: Options)
 
     choices = choose(film)
     paths = output_paths(list(outputs) or None, choices)
-    check_outputs(paths, inputs.files_among([*sources, film["script"], film["theme"]]))
+    check_outputs(paths, (*inputs.files_among([*sources, film["script"], film["theme"]]), *choices.theme.files))
     check_options(paths, choices)
     return choices
 

@@ -8,6 +8,7 @@ import click
 from perceptron import __version__
 from perceptron.cli import options
 from perceptron.cli.parsing import Option, PointsCommand, Program, printing
+from perceptron.export.formats import describe_formats
 from perceptron.learning.defaults import DEFAULT_DATA, DEFAULT_TRACE
 
 _VERSION = printing(lambda context: f"perceptron {__version__}")
@@ -75,7 +76,7 @@ def record(data: str, log: str, output: str | None, **given: Any) -> None:
 @program.command(
     params=[
         options.output(
-            "The suffix picks the format: .mp4 .webm .gif .webp .png .pdf .html .srt .vtt .toml. May repeat.",
+            f"The suffix picks the format: {describe_formats()}. May repeat.",
             "output/SCENE.mp4, or .png for a still",
             multiple=True,
         ),

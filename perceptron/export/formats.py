@@ -7,12 +7,14 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from perceptron.catalogue import SCENES
 from perceptron.files import PathLike, located, require_writable
-from perceptron.film.options import Options
 from perceptron.messages import InputError
+
+if TYPE_CHECKING:
+    from perceptron.film.options import Options
 
 Kind = Literal["video", "loop", "still", "pages", "subtitles", "script"]
 
@@ -100,7 +102,7 @@ def check_outputs(outputs: Sequence[PathLike], inputs: Sequence[PathLike] = ()) 
             raise InputError(f"{path} is named as an output twice.")
 
 
-def check_options(paths: Sequence[Path], options: Options) -> None:
+def check_options(paths: Sequence[Path], options: "Options") -> None:
     for name, able in _HONOURED_BY.items():
         if getattr(options, name) and not any(able(format_of(path)) for path in paths):
             option = f"--{name.replace('_', '-')}"
@@ -110,7 +112,7 @@ def check_options(paths: Sequence[Path], options: Options) -> None:
             raise InputError(f"{path}: {refusal}")
 
 
-def _refusal(chosen: Format, options: Options) -> str | None:
+def _refusal(chosen: Format, options: "Options") -> str | None:
     scene = options.scene[0]
     if SCENES[scene].sheet and not chosen.is_fixed:
         return f"the {scene} is a sheet, not a film. Write it as {_suffixes(lambda one: one.is_fixed)}."
@@ -128,7 +130,7 @@ def _refusal(chosen: Format, options: Options) -> str | None:
     return None
 
 
-def output_paths(output: Any, options: Options) -> tuple[Path, ...]:
+def output_paths(output: Any, options: "Options") -> tuple[Path, ...]:
     if output is None:
         output = Path("output", (options.outsider or "-".join(options.scene)) + _usual_suffix(options))
     outputs = output if isinstance(output, list | tuple) and output else [output]
@@ -137,7 +139,7 @@ def output_paths(output: Any, options: Options) -> tuple[Path, ...]:
     return tuple(located(one) for one in outputs)
 
 
-def _usual_suffix(options: Options) -> str:
+def _usual_suffix(options: "Options") -> str:
     scene = SCENES[options.scene[0]]
     if scene.paper:
         return ".pdf"
