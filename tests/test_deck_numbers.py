@@ -14,7 +14,8 @@ import perceptron
 from perceptron.export.slide_data import player_data
 from perceptron.export.step_sheet import Numbers, subject_of
 from perceptron.limits import MAX_DECK_STEPS, MAX_STEPS
-from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.points import Points
 from perceptron.stage.run_verbs import go_to
 from perceptron.stage.state import Place, State
 
@@ -56,12 +57,18 @@ def test_a_step_is_told_only_as_far_as_its_picture_has_come():
 def test_weights_that_are_no_state_of_the_run_are_not_passed_off_as_one():
     weights, text = (Decimal(2), Decimal(-1), Decimal(1) / 3), "w₀ = 2; w₁ = −1; w₂ ≈ 0.333333\ny ≈ 2x + 0.3333; Q = "
     for place in None, Place(4):
-        heading, ((name, numbers),) = described(weights=weights, place=place, parts=(Boundary(),))
+        heading, ((name, numbers),) = described(weights=weights, place=place, parts=(Points(), Sides()))
         assert (heading, name) == ("in the picture", "weights") and numbers.startswith(text)
     heading, (now, *rest) = described(weights=weights, place=Place(4, "sampled"), moving=True)
     assert (heading, now.name) == ("step 4 of 19", "between two states") and now.text.startswith(text)
     assert rest == [*SAMPLE, ("before the update", BEFORE)]
     assert described(weights=weights, place=Place(4), moving=True) == ("moving on from: step 4 of 19", [now])
+
+
+def test_a_bare_line_or_one_without_the_runs_points_has_no_numbers():
+    stage = film_of(perceptron.train(), scene="sign-flip").stage
+    for parts in (Points(), Boundary()), (Points(opacity=0), Sides(), Boundary()):
+        assert subject_of(State(stage.home, stage.facts.result, parts=parts)) is None
 
 
 @pytest.mark.parametrize("scene", ["explainer", "training", "lecture"])

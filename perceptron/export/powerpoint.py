@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from PIL.ImageColor import getrgb
 from pptx import Presentation
 from pptx.dml.color import RGBColor
+from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
@@ -38,7 +39,7 @@ def write_pptx(path: Path, output: Output) -> None:
 
 
 def _resize(deck: Any, width: int, height: int) -> None:
-    """The template is 4:3. Its layouts are resized too, for the slides that an author adds."""
+    """The template is 4:3. Its layouts are resized too, for printed notes and for the slides that an author adds."""
     across, down = width / deck.slide_width, height / deck.slide_height
     # The master comes last, because the layouts inherit their places from it.
     for layout in (*deck.slide_layouts, deck.slide_master):
@@ -47,6 +48,10 @@ def _resize(deck: Any, width: int, height: int) -> None:
             shape.left, shape.top, shape.width, shape.height = map(round, box)
     deck.slide_width, deck.slide_height = width, height
     del deck.element.sldSz.attrib["type"]
+    (image,) = (one for one in deck.notes_master.placeholders if one.element.ph_type == PP_PLACEHOLDER.SLIDE_IMAGE)
+    scale = min(image.width / width, image.height / height)
+    image.left += round((image.width - width * scale) / 2)
+    image.width, image.height = round(width * scale), round(height * scale)
 
 
 def _describe(deck: Any, title: str, language: str) -> None:

@@ -5,8 +5,9 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.boundary import Sides
 from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.sheet import Sheet
 from perceptron.stage.state import Place, State
 from perceptron.story.facts import Facts
@@ -41,7 +42,7 @@ class Subject(NamedTuple):
 
 def subject_of(state: State) -> Subject | None:
     """None if the picture shows neither a step nor any weights."""
-    if not state.place and not any(part.opacity for part in state.parts if isinstance(part, Boundary | Neuron | Sheet)):
+    if not state.place and not _shows_weights(state):
         return None
     change = None
     if state.flip:
@@ -49,6 +50,13 @@ def subject_of(state: State) -> Subject | None:
     elif state.moving:
         change = "player.moving"
     return Subject(state.place, state.shown, state.facing, state.focus, change)
+
+
+def _shows_weights(state: State) -> bool:
+    """A bare line has no sides, and a line among made-up points has no Q."""
+    visible = [part for part in state.parts if part.opacity]
+    has_points = any(isinstance(part, Points) for part in visible)
+    return has_points and any(isinstance(part, Sides | Neuron | Sheet) for part in visible)
 
 
 class Numbers:
