@@ -167,6 +167,10 @@ def test_a_name_from_an_installed_font_is_not_blank_in_a_formula():
         assert len(outline(f"$${character}$$", "authored").curves) == len(outline(character, "name").curves)
 
 
+def test_room_is_kept_for_a_character_that_only_a_house_font_has():
+    assert min(width("\U0010fff0", 1, style) for style in ("name", "math")) >= 0.99
+
+
 COLD_START = """
 import os, sys
 from concurrent.futures import ThreadPoolExecutor

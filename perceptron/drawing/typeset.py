@@ -74,9 +74,12 @@ def require_glyphs(text: str, place: str, font: Font | None = None) -> None:
 
 
 def _typeset(text: str, style: Style, inks: Inks, font: Font | None) -> Outline:
-    body = markup(text, style, inks)
     # The maths font draws nothing for a character that it lacks, so the words' font is asked.
-    system = not _is_common(text) and not all(_has_glyph(character, font, False) for character in set(text))
+    rare = [character for character in set(text) if not _has_glyph(character, font, False)]
+    # One that only a house font has is given a whole em here, since that font must fit the room that this one takes.
+    padding = "\N{EM SPACE}" if style == "math" else "\N{EN SPACE}"
+    padded = {ord(character): character + padding for character in rare if not _has_glyph(character, font, True)}
+    body, system = markup(text.translate(padded), style, inks), len(rare) > len(padded)
     page = _page(body, style, font, _scale(font, style) if font else 1, system)
     found: dict[str, list[Array]] = {}
     for colour, curves in _marks(page, svgelements.Matrix(), _glyph_paths(page)):
@@ -85,13 +88,10 @@ def _typeset(text: str, style: Style, inks: Inks, font: Font | None) -> Outline:
     return Outline(by_colour, _width(page))
 
 
-def _is_common(text: str) -> bool:
-    return all(character.isascii() or "А" <= character <= "я" for character in text)
-
-
 @cache
 def _has_glyph(character: str, font: Font | None, system: bool) -> bool:
-    return _is_common(character) or _glyphs(character, font, system).isdisjoint(_no_glyph(font))
+    is_common = character.isascii() or "А" <= character <= "я"
+    return is_common or _glyphs(character, font, system).isdisjoint(_no_glyph(font))
 
 
 @cache
