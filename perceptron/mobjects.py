@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import TypedDict, Unpack
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import Array, Picture
+from perceptron.drawing.shapes import Array, Picture, rounded
+from perceptron.drawing.text import RIGHT, write
 from perceptron.files import PathLike
 from perceptron.manim_bridge.figure import Figure
 from perceptron.manim_bridge.piece import Pieces
@@ -110,8 +111,8 @@ class ErrorChart(Figure):
         super().__init__(trace, **options)
         if horizon is not None:
             self._last_step = require_whole("horizon", horizon, 1, len(trace.steps))
-        self._part = Chart(box=_CHART_BOX, horizon=self._last_step)
-        self.card = self._changing_piece("", room=12)
+        self._part = Chart(box=_CHART_BOX.cut_top(_CHART_BOX.height - 30)[0], horizon=self._last_step, card=False)
+        self.card = self._changing_piece("", room=14)
         self.q, self.curve, self.drops, self.dot = (self._changing_piece(role, room=1) for role in _CHART_ROLES)
         self._assemble(_CHART_BOX, step, self.card, self.q, self.curve, self.drops, self.dot)
         self.scale(_ENLARGED)
@@ -120,8 +121,15 @@ class ErrorChart(Figure):
         """Where this Q at this step is in the scene."""
         return self._in_scene(self._part.graph(self.stage, Place(0)).at(step, q))
 
+    def _card(self) -> Picture:
+        """It names the end of the axis, which a film leaves to the strip of steps under the chart."""
+        stage = self.stage
+        x, y = self._part.graph(stage, Place(0)).box.at(1, 1)
+        end = write(stage.words("label.step_only", step=self._last_step), (x, y + 34), stage.theme.muted, align=RIGHT)
+        return self._in_font([rounded(_CHART_BOX, stage.theme.card), end])
+
     def _pictures(self, state: State) -> dict[str, Picture]:
         pictures = {role: Picture() for role in ("", *_CHART_ROLES)}
-        for shape in self._drawn(self._part, state):
+        for shape in self._card() + self._drawn(self._part, state):
             pictures.get(shape.role, pictures[""]).append(shape)
         return pictures
