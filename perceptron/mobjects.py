@@ -112,7 +112,7 @@ class ErrorChart(Figure):
         if horizon is not None:
             self._last_step = require_whole("horizon", horizon, 1, len(trace.steps))
         self._part = Chart(box=_CHART_BOX.cut_top(_CHART_BOX.height - 30)[0], horizon=self._last_step, card=False)
-        self.card = self._changing_piece("", room=14)
+        self.card = self._changing_piece("", room=15)
         self.q, self.curve, self.drops, self.dot = (self._changing_piece(role, room=1) for role in _CHART_ROLES)
         self._assemble(_CHART_BOX, step, self.card, self.q, self.curve, self.drops, self.dot)
         self.scale(_ENLARGED)
@@ -122,11 +122,12 @@ class ErrorChart(Figure):
         return self._in_scene(self._part.graph(self.stage, Place(0)).at(step, q))
 
     def _card(self) -> Picture:
-        """It names the end of the axis, which a film leaves to the strip of steps under the chart."""
+        """It names the ends of the axis, which a film leaves to the strip of steps under the chart."""
         stage = self.stage
-        x, y = self._part.graph(stage, Place(0)).box.at(1, 1)
-        end = write(stage.words("label.step_only", step=self._last_step), (x, y + 34), stage.theme.muted, align=RIGHT)
-        return self._in_font([rounded(_CHART_BOX, stage.theme.card), end])
+        axes, colour = self._part.graph(stage, Place(0)).box, stage.theme.muted
+        first = write(stage.words("label.step_only", step=0), (axes.left, axes.bottom + 36), colour)
+        last = write(stage.words.format_field(self._last_step, ""), (axes.right, axes.bottom + 36), colour, align=RIGHT)
+        return self._in_font([rounded(_CHART_BOX, stage.theme.card), first, last])
 
     def _pictures(self, state: State) -> dict[str, Picture]:
         pictures = {role: Picture() for role in ("", *_CHART_ROLES)}

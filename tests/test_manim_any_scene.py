@@ -6,7 +6,9 @@ import subprocess
 import sys
 import wave
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import av
 import imageio.v3 as imageio
@@ -128,9 +130,16 @@ def test_a_sound_keeps_its_time_channel_and_gain(tmp_path):
             self.add_sound(tmp_path / "left.wav", time_offset=0.25, gain=-6)
             self.wait(2)
 
-    with av.open(render(None, tmp_path / "a.mp4", scene=Sounding, size=SIZE, fps=5).paths[0]) as file:
-        left, right = np.concatenate([frame.to_ndarray() for frame in file.decode(audio=0)], axis=1)
-    loud = np.flatnonzero(np.abs(left) > 0.05) / 48000
+    def heard(video):
+        with av.open(video) as file:
+            left, right = np.concatenate([frame.to_ndarray() for frame in file.decode(audio=0)], axis=1)
+        return left, right, np.flatnonzero(np.abs(left) > 0.05) / 48000
+
+    render(None, [tmp_path / "a.mp4", tmp_path / "a.pptx"], scene=Sounding, size=SIZE, fps=5)
+    with ZipFile(tmp_path / "a.pptx") as deck:
+        _, second = sorted(name for name in deck.namelist() if name.endswith(".mp4"))
+        assert heard(BytesIO(deck.read(second)))[2][0] == pytest.approx(0.25, abs=0.03)
+    left, right, loud = heard(tmp_path / "a.mp4")
     assert (loud[0], loud[-1], len(left) / 48000) == pytest.approx((1.25, 1.75, 3), abs=0.03)
     assert left[63000:80000].max() == pytest.approx(0.245, abs=0.02) and np.abs(right).max() < 0.02
 

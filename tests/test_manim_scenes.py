@@ -18,6 +18,7 @@ import pytest
 from films import SIZES, film_of
 from manim_frames import SIZE, Frames, assert_same, our_screen, stock_frames
 from perceptron.scenes.explainer import Explainer
+from perceptron.scenes.storyboard import Storyboard
 from perceptron.scenes.training import Training
 
 from perceptron import InputError, render, train
@@ -167,6 +168,21 @@ def test_to_edge_lands_inside_the_picture_in_every_layout(tmp_path, layout):
     picture = imageio.imread(render(None, tmp_path / "a.png", scene=Signed, at=1, size=SIZES[layout]).paths[0])
     rows, columns = np.nonzero((picture[..., :3] == (255, 0, 0)).all(axis=2))
     assert (rows.min(), columns.min()) == (0, 0) and abs(rows.max() - columns.max()) <= 1 and 24 < rows.max() < 50
+
+
+def test_a_sheet_keeps_its_logo_and_what_a_subclass_draws_on_it(tmp_path):
+    class Ringed(Storyboard):
+        def construct(self):
+            super().construct()
+            self.play(manim.Create(manim.Dot(radius=1, color=manim.PURE_RED)))
+
+    imageio.imwrite(tmp_path / "logo.png", np.full((20, 40, 3), (0, 255, 0), np.uint8))
+    (theme := tmp_path / "theme.toml").write_text('logo = "logo.png"')
+    ringed = imageio.imread(render(None, tmp_path / "a.png", scene=Ringed, theme=theme, size="600x400").paths[0])
+    plain = imageio.imread(render(None, tmp_path / "b.png", scene="storyboard", theme=theme, size="600x400").paths[0])
+    assert ringed[200, 300].tolist() == [255, 0, 0]
+    ours, usual = (np.argwhere((picture == (0, 255, 0)).all(axis=2)) for picture in (ringed, plain))
+    assert len(usual) > 100 and ours.mean(axis=0) == pytest.approx(usual.mean(axis=0), abs=1)
 
 
 def test_a_class_sets_the_trace_and_options_and_the_call_wins(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from perceptron import InputError, train
-from perceptron.manim_bridge.settings import drawing_only
+from perceptron.manim_bridge.settings import configured, drawing_only
 from perceptron.mobjects import ErrorChart, Neuron, Plane
 
 FIGURES = [Plane, Neuron, ErrorChart]
@@ -158,6 +158,20 @@ def test_a_style_outlasts_a_step():
     assert np.allclose(plane.line.stroke_rgbas, [1, 0, 0, 0.5]) and plane.line.stroke_width == pytest.approx(9)
     assert [mark.get_stroke_opacity() for mark in shown(plane.marks)] == [0.5] * run().state(4).q
     assert same_look(plane.set_opacity(1).sides, plain.sides) and same_look(plane.grid, plain.grid)
+
+
+def test_stock_manims_cache_tells_apart_runs_that_start_alike(tmp_path):
+    def name_in_cache(trace, step):
+        with configured({"media_dir": tmp_path, "pixel_width": 160, "pixel_height": 90, "frame_rate": 2}):
+            scene = manim.Scene()
+            scene.play(Neuron(trace).to_step(step, run_time=1))
+            scene.renderer.file_writer.join_all_encode_jobs()
+        return scene.renderer.animations_hashes[0]
+
+    slow, slower = (train(learning_rate=rate, max_steps=2, scale="none") for rate in ("0.002", "0.001"))
+    assert same_look(Neuron(slow), Neuron(slower))
+    names = [name_in_cache(*asked) for asked in ((slow, 2), (slow, 1), (slower, 2), (slow, 2))]
+    assert len(set(names)) == 3 and names[0] == names[3]
 
 
 def test_options_and_runs_of_other_kinds():

@@ -84,7 +84,8 @@ def _still(output: Output) -> Picture:
     """A film's last picture, or a sheet's first page."""
     endings = _Endings(output)
     output.play(endings)
-    return endings.picture(0 if SCENES[output.options.scene[0]].sheet else -1)
+    has_pages = SCENES[output.options.scene[0]].sheet and len(output.film.timeline.beats) > 1
+    return endings.picture(0 if has_pages else -1)
 
 
 def _stops(film: Film, output: Output) -> list[int]:
