@@ -181,7 +181,7 @@ def _two_bounds(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
     radius = say("radius", value=stated(stage, proof.radius), inputs=inputs)
     yield Shot("margin.radius", radius, _measured(stage, proof, 0, (longest,)))
     yield Shot("margin.ceiling", say("ceiling"), change(Proof, 2.6, ceiling=1))
-    yield Shot("margin.trapped", say("trapped"), hide(Circled), change(Proof, 1.4, between=1), think=THINK)
+    yield Shot("margin.trapped", say("trapped"), hide(Circled), change(Proof, 2, between=1), think=THINK)
     yield Shot("margin.cross", say("cross"), change(Proof, 3.4, zoomed=1))
     limit = say("bound", limit=proof.limit, updates=len(proof.steps))
     yield Shot("margin.bound", limit, change(Proof, 2, crossed=1), rest=1)

@@ -18,7 +18,7 @@ from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
@@ -152,6 +152,11 @@ def _closer(camera: Camera, other: Camera) -> Camera:
     return other if other.scale[0] > _WORTH_A_MOVE * camera.scale[0] else camera
 
 
+def _push_in(camera: Camera, meanwhile: Verb) -> Verb:
+    """As long in a layout where the camera stays."""
+    return together(move_camera(camera, 1), meanwhile, wait(1))
+
+
 def _dimmed(stage: Stage) -> Points:
     """A crowd has to fade further for the arrows and their names to be read over it."""
     return Points(lifelike=True, dim=1, opacity=0.55 if stage.facts.count > FEW else 1)
@@ -237,9 +242,7 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     )
     # The old arrow stays behind, and the name of the new one goes to its other side.
     renamed = change(WeightArrow, 0.6, side=-update.side, share=share)
-    leave = in_turn(
-        together(move_camera(camera, 1), renamed, wait(1)), show(old, Ghost(weights=update.before), seconds=0.3)
-    )
+    leave = in_turn(_push_in(camera, renamed), show(old, Ghost(weights=update.before), seconds=0.3))
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):

@@ -187,8 +187,8 @@ class Proof(Part):
         def curve(last: float) -> list[XY]:
             return [upper(last * (step / 40) ** 2) for step in range(41)]
 
-        end = min(span, self._crossing)
-        picture = faded([polygon([*curve(end), lower(end)], theme.text, 0.09, role="between")], self.between)
+        end = min(span, self._crossing) * self.between
+        picture = [polygon([*curve(end), lower(end)], theme.text, 0.12, role="between")] if end else []
         if self.floor:
             picture.append(stroke((lower(0), lower(span * self.floor)), band_colour(stage), 4, role="floor bound"))
             x, y = lower(span * 0.62)
