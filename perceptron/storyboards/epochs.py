@@ -1,7 +1,6 @@
 """The lecture's training: the first steps row by row, then epoch by epoch, to wherever the run ends."""
 
 from collections.abc import Generator, Iterator
-from math import ceil
 
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.arrows import Rule
@@ -26,7 +25,8 @@ from perceptron.trace.model import Trace
 _SLOW_UPDATES = 2
 # An epoch with more updates than this is swept, and one with no more points is worked a second time.
 _FEW = 5
-_FIRST_EPOCHS = 3
+# The record has room for so many epochs beside the table, and then in its place, before it has to shrink.
+_FIRST_EPOCHS, _LATER_EPOCHS = 3, 10
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -107,7 +107,7 @@ def _close_table(stage: Stage) -> Verb:
     neuron = [Neuron(box=stage.places.corner, values=0)] if stage.places.corner else []
     record, camera = hide(Epochs), stage.home
     if _has_many_epochs(trace):
-        record = show(Epochs(box=box, span=ceil(trace.passes(len(trace.steps)))), seconds=1.2)
+        record = show(Epochs(box=box, span=_LATER_EPOCHS), seconds=1.2)
         camera = table_and_plot(stage)[1]
     back = together(change(Table, 1.5, easing=ramp, docked=0), after(0.3, record), after(0.9, show(*neuron)))
     closing = in_turn(
@@ -176,4 +176,6 @@ def _ending(stage: Stage) -> Iterator[Shot]:
         back = go_to(trace, best) if flipped else turn(stage.facts.result, 2, place=Place(best))
         leave = in_turn(hide(Epochs), move_camera(stage.home, 1))
         kept = [say("best", step=best, q=trace.result.q), *why]
-        yield Shot("training.best", kept, leave, back, at_once(place=Place(best)), shake_mistakes())
+        yield Shot(
+            "training.best", kept, leave, at_once(place=None), back, at_once(place=Place(best)), shake_mistakes()
+        )

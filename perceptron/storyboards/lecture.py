@@ -12,6 +12,7 @@ from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.network import Feeders
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.proof import Proof
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place
@@ -52,7 +53,7 @@ def _recap(stage: Stage) -> Shot:
         parts += [Floor(), Grid(), Sides(), Boundary(), Points(), Marks()]
         camera = around_points(stage, small)
     ready = arrange(*parts, camera=camera, weights=stage.facts.result, place=Place(trace.result.step))
-    setting = in_turn(insects_to_markers, ready)
+    setting = in_turn(hide(Proof, Label), insects_to_markers, ready)
     name = "other"
     if trace.settings and (is_rosenblatt(trace) or trace.is_gradient):
         name = trace.settings.rule

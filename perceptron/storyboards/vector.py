@@ -8,9 +8,10 @@ from math import cos, hypot, isfinite, sin
 import numpy as np
 
 from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
-from perceptron.drawing.shapes import XY, ramp
+from perceptron.drawing.shapes import XY, along, ramp
+from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.arrows import Rule, Vector, WeightArrow, beside, inputs_of, on_page
+from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow, beside, inputs_of, on_page
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
@@ -22,7 +23,7 @@ from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, move_ca
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
-from perceptron.storyboards.lesson import close_ring, ground, small_neuron
+from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
@@ -84,7 +85,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     update = _update(stage.trace)
     wide = _equal_axes(stage, update, *_corners(stage), update.push, update.arrow(update.swung))
     near = _closer(wide, _equal_axes(stage, update, update.push))
-    yield _begin(stage, update, wide)
+    yield _opening(stage, update, wide)
+    yield _arrow(stage, update)
     if has_line(update.before):
         yield _normal(stage, update)
     yield from _point_as_arrow(stage, update, near)
@@ -162,22 +164,27 @@ def _dimmed(stage: Stage) -> Points:
     return Points(lifelike=True, dim=1, opacity=0.55 if stage.facts.count > FEW else 1)
 
 
-def _begin(stage: Stage, update: Update, camera: Camera) -> Shot:
+def _opening(stage: Stage, update: Update, camera: Camera) -> Shot:
     say = lecturer(stage, "vector")
-    parts = [*ground(stage), Sides(), Boundary(), *small_neuron(stage)]
+    parts = [*ground(stage), Sides(), Boundary(), Marks(), *small_neuron(stage)]
     setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
+    return Shot("vector.opening", say("opening", step=update.step), shake_mistakes(), setting=setting)
+
+
+def _arrow(stage: Stage, update: Update) -> Shot:
+    say = lecturer(stage, "vector")
     # The name starts on the side that the two legs leave free.
     side = -1 if (update.before[0] > 0) == (update.before[1] > 0) else 1
     unseen = put(WeightArrow(zoom=update.zoom, side=side, share=update.clear_share(update.before), grown=0))
     if not has_line(update.before):
         dials = in_turn(change(Neuron, 0.8, lit=(1, 1, 0)), change(Neuron, 0.8, lit=(0, 0, 0)))
-        fade = together(show(_dimmed(stage), seconds=1.6), dials)
-        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0, grown=1), fade, setting=setting)
+        fade = together(show(_dimmed(stage), seconds=1.6), hide(Marks), dials)
+        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0, grown=1), fade)
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
     if update.zoom != 1:
         said.append(say("zoom", zoom=update.zoom))
-    legs = together(change(WeightArrow, 2.2, easing=ramp, legs=1), show(_dimmed(stage)))
-    return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1), setting=setting)
+    legs = together(change(WeightArrow, 2.2, easing=ramp, legs=1), show(_dimmed(stage)), hide(Marks))
+    return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1))
 
 
 def _normal(stage: Stage, update: Update) -> Shot:
@@ -190,10 +197,10 @@ def _normal(stage: Stage, update: Update) -> Shot:
 def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, letters, theme = lecturer(stage, "vector"), letters_for(stage.facts), stage.theme
     colour, verdict = theme.of_class(update.label), stage.trace.verdict(update.step)
-    found = say("on_line" if verdict and verdict.on_line else "wrong", step=update.step, sign=signed(update.label))
+    found = say("on_line" if verdict and verdict.on_line else "wrong", sign=signed(update.label))
     look = in_turn(at_once(place=Place(update.step, "sampled"), focus=update.index), put(Ring(closed=0)))
-    close_in = together(change(Ring, 1.2, closed=1), show(_dimmed(stage)), show(Marks()))
-    yield Shot("vector.mistake", [found, say("ask")], look, close_in, think=THINK)
+    close_in = together(change(Ring, 1.2, closed=1), show(Marks()))
+    yield Shot("vector.mistake", [found, say("ask")], look, close_in, shake_mistakes(), think=THINK)
 
     point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
     drawn = change(Vector, 1.2, tag="point", vector=update.point)
@@ -240,20 +247,20 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
         side=update.side,
         share=update.clear_share(update.before),
     )
-    # The old arrow stays behind, and the name of the new one goes to its other side.
-    renamed = change(WeightArrow, 0.6, side=-update.side, share=share)
+    # The old arrow stays behind, and the name comes back on the other side of the new one.
+    renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=-update.side, share=share))
     leave = in_turn(_push_in(camera, renamed), show(old, Ghost(weights=update.before), seconds=0.3))
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):
         outcome = "toward" if update.label > 0 else "away"
     added = together(turn(update.turned, 2.4, place=place), change(WeightArrow, 2.4, square=1))
-    yield Shot("vector.add", say(outcome), leave, added)
+    yield Shot("vector.add", say(outcome), leave, added, change(WeightArrow, 0.4, named=1))
 
     origin, tip = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.arrow(update.after))
     sources = (
         beside(stage, camera, origin, tip, letters.w, -update.side, share),
-        old.name_place(stage, camera),
+        along(old.name_place(stage, camera), 0, (width(old.text, NAME_SIZE) - width(letters.w, NAME_SIZE)) / 2),
         push.name_place(stage, camera),
     )
     rule = Rule(box=stage.places.tally, colour=push.colour, sources=sources, built=0, bias=0)

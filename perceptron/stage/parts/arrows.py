@@ -88,6 +88,7 @@ class WeightArrow(Part):
     legs: float = 0
     legs_opacity: float = 1
     grown: float = 1
+    named: float = 1
     square: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
@@ -102,7 +103,7 @@ class WeightArrow(Part):
         name = letters_for(stage.facts).w
         at = beside(stage, camera, origin, tip, name, self.side, self.share)
         named = centred(name, at, theme.line, NAME_SIZE, "math")
-        shown = ramp(self.grown, 0.6, 1) * ramp(dist(origin, tip), 10, 50)
+        shown = self.named * ramp(self.grown, 0.6, 1) * ramp(dist(origin, tip), 10, 50)
         return [*picture, *faded([named], shown), disc(origin, 5, theme.text, role="origin")]
 
     def _legs(self, stage: Stage, state: State, origin: XY, tip: XY) -> Picture:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from math import ceil, pi
+from math import ceil, pi, sin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,7 +78,8 @@ class Table(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         picture = self._heading(stage)
         if self.row:
-            picture += self._step(stage, state) + self._changes(stage)
+            # The row gives way to the numbers that fly over it.
+            picture += faded(self._step(stage, state), 1 - 0.7 * sin(pi * self.pushed)) + self._changes(stage)
         if self.scrolled < 1 and self.row > 1:
             older = Table(box=self.box, row=self.row - 1)
             picture += faded(older._step(stage, state) + older._old_weights(stage), ramp(self.scrolled, 0.5, 0))
@@ -160,9 +161,9 @@ class Table(Part):
         before, after = stage.trace.state(self.row - 1).weights, stage.trace.moment(self.row).weights
         picture = Picture()
         for index, column in enumerate(self._weight_columns(stage)):
-            share = staggered(self.pushed, index, 3, 0.6)
+            share = staggered(self.pushed, 2 - index, 3, 0.8)
             source = self._at(stage, ("x0", "x1", "label")[index], 2)
-            at = bowed(source, self._at(stage, column, 2), share, 0.07)
+            at = bowed(source, self._at(stage, column, 2), share, 0.025)
             change = canonical(EXACT.subtract(after[index], before[index]))
             shape = self._number(stage, column, change, at, stage.theme.of_input(index), plus=True)
             picture += faded([shape], ramp(share, 0, 0.2))
