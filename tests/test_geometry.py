@@ -11,7 +11,7 @@ from cases import CASES, STEP_OF
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from perceptron import Recorder
+from perceptron import Recorder, train
 from perceptron.story.geometry import SQUARE, blend, opposite, passes_through_zero, positive_side, segment
 from perceptron.story.view import View
 
@@ -101,7 +101,7 @@ def test_opposed_lines_leave_by_one_edge_and_return_by_the_other(left, gap):
 
 def test_the_opposed_lines_of_a_real_run():
     trace, step = CASES["opposed"](), STEP_OF["opposed"]
-    view = View(trace)
+    view = View([trace])
     before, after = view.line(trace.state(step - 1).weights), view.line(trace.moment(step).weights)
     places = [ends[0][0] for index in range(101) if (ends := segment(blend(before, after, index / 100)))]
     assert places == sorted(places, reverse=True) and places[0] > 0.95
@@ -118,7 +118,7 @@ def test_only_a_flip_or_zero_weights_pass_through_zero(spot, angle):
 @pytest.mark.parametrize("name", CASES)
 def test_the_view_holds_each_point_on_its_true_side(name):
     trace = CASES[name]()
-    view = View(trace)
+    view = View([trace])
     assert np.abs(view.spots).max() < 0.95
     for step in (0, *trace.updates[:10]):
         weights = trace.in_data_units(trace.state(step).weights)
@@ -128,7 +128,18 @@ def test_the_view_holds_each_point_on_its_true_side(name):
 
 def test_points_that_floats_cannot_tell_apart_are_drawn_apart():
     points = [(Decimal(10**20 + offset), Decimal(offset)) for offset in (0, 1)]
-    view = View(Recorder(points, [-1, 1], weights=(1, 0), bias=0).trace())
+    view = View([Recorder(points, [-1, 1], weights=(1, 0), bias=0).trace()])
     line = view.line((Decimal(2), Decimal(0), Decimal(-(2 * 10**20 + 1))))
     assert value(line, view.spots[0]) < -0.1 < 0.1 < value(line, view.spots[1])
     assert sorted(value(line, corner) > 0 for corner in SQUARE) == [False, False, True, True]
+
+
+def share_in_sight(trace, view):
+    lines = [trace.in_data_units(trace.state(step).weights) for step in (0, *trace.updates)]
+    return np.mean([view.shows(weights) for weights in lines if any(weights[:2])])
+
+
+def test_the_view_grows_to_hold_the_line():
+    trace = train([(0, 0), (0, 1), (1, 0), (1, 1)], [0, 0, 0, 1], textbook=True)
+    tight = ((Decimal("-0.1"), Decimal("1.1")),) * 2
+    assert share_in_sight(trace, View([trace], ranges=tight)) < 0.9 <= share_in_sight(trace, View([trace]))

@@ -1,0 +1,176 @@
+"""A walk through every scene: shots join up, and every number is true of the geometry, in mid-motion too."""
+
+from functools import cache
+from itertools import pairwise
+
+import cairo
+import exact
+import numpy as np
+import pytest
+from cases import CASES
+from films import film_of, with_role
+from reading import covers, in_data, line_ends, moments, value_of, visible
+
+from perceptron import InputError, train
+from perceptron.catalogue import SCENES
+from perceptron.drawing.canvas import on_page, paint
+from perceptron.stage.state import draw
+
+TRACES = {
+    **{name: CASES[name] for name in ("default", "xor", "scaled", "recorded", "start-flip", "errors-left", "all-zero")},
+    "textbook": cache(lambda: train("and", textbook=True)),
+    "no-bias": cache(lambda: train("vertical", textbook=True, no_bias=True)),
+    "logistic": cache(lambda: train("blobs", rule="logistic", max_steps=60)),
+}
+WHOLE = ["training", "explainer", "lecture", "landscape"]
+
+
+@cache
+def film(scene, name):
+    options = {"runs": 6} if "runs" in SCENES[scene].options else {}
+    try:
+        return film_of(TRACES[name](), scene=scene, **options)
+    except InputError as refusal:
+        assert "would be false here" in str(refusal) or "cannot be raced" in str(refusal)
+        return None
+
+
+def films_of(scene):
+    found = [made for name in TRACES if (made := film(scene, name))]
+    assert found
+    return found
+
+
+def pixels(made, state):
+    surface = cairo.ImageSurface(cairo.FORMAT_RGB24, 160, 90)
+    paint(on_page(surface, made.stage.layout.page, 160), draw(made.stage, state))
+    return np.frombuffer(surface.get_data(), np.uint8).astype(int)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_each_shot_starts_where_the_last_one_ended(scene):
+    for made in films_of(scene):
+        beats = made.timeline.beats
+        assert len({beat.name for beat in beats}) == len(beats)
+        assert all(before.end == after.start for before, after in pairwise(beats))
+        assert all(made.picture(beat) for beat in beats)
+
+
+@pytest.mark.parametrize("name", TRACES)
+@pytest.mark.parametrize("scene", ["explainer", "lecture"])
+def test_a_lesson_does_not_jump_from_one_shot_to_the_next(scene, name):
+    made = film(scene, name)
+    for beat in made.timeline.beats:
+        # A fast-forward cuts across flips, and may begin with such a cut.
+        first = beat.state(1e-4)
+        if not (first.place and beat.start.place and first.place.step > beat.start.place.step + 1):
+            changed = np.abs(pixels(made, beat.start) - pixels(made, first)) > 40
+            assert changed.mean() < 0.004, beat.name
+
+
+def check_line(stage, state, picture):
+    """The drawn line and its shading are those of the weights."""
+    weights = exact.unscaled(state.facing, stage.trace.scaling)
+    if ends := line_ends(picture):
+        size = max(abs(exact.total(weights, corner)) for corner in exact.corners(stage.facts.view))
+        assert all(abs(exact.total(weights, in_data(stage, state.camera, end))) < size / 10**6 for end in ends)
+    for side in with_role(picture, "positive side"):
+        for run in side.form.runs:
+            assert exact.total(weights, in_data(stage, state.camera, np.mean(run[:-1], axis=0))) >= -1e-9
+
+
+def check_weights(state, picture):
+    for index, weight in enumerate(state.shown):
+        for shape in with_role(visible(picture), f"weight {index}"):
+            shown, rounding = value_of(shape)
+            assert abs(shown - exact.fractions([weight])[0]) <= rounding
+            at_rest = not state.moving and not state.flip
+            assert not at_rest or shape.text.startswith("≈") == (shown != weight)
+
+
+def check_q(stage, state, picture):
+    """Q and the crosses are counted from the shading under each point."""
+    sides, data = with_role(picture, "positive side"), stage.trace.dataset
+    if len(sides) != 1 or not sides[0].form.runs or state.flip:
+        return
+    places = [state.camera.at(stage.spot_of(index)) for index in range(len(data.points))]
+    answers = [covers(sides[0], place) for place in places]
+    if None in answers or min(map(state.camera.frame.depth_of, places)) < 0:
+        return
+    wrong = {index for index, answer in enumerate(answers) if answer != (data.labels[index] > 0)}
+    crossed = {int(shape.role.split()[1]) for shape in picture if shape.role.startswith("mark ")}
+    assert crossed in (wrong, set())
+    is_counting = any(getattr(part, "gathered", 1) < 1 for part in state.parts)
+    for shape in with_role(visible(picture), "q"):
+        shown = exact.number(shape.text.rpartition("=")[2])
+        assert shown <= len(wrong) if is_counting else shown == len(wrong)
+
+
+def check_equation(stage, state, picture):
+    ends, symbols = line_ends(picture), stage.words.symbols
+    for shape in with_role(visible(picture), "equation") if ends else []:
+        text = shape.text.replace(symbols.x, "x").replace(symbols.y, "y")
+        if state.moving:
+            k, b = (exact.number(part) for part in text[4:].replace("+", "").split("x"))
+            a, c, bias = exact.unscaled(state.weights, stage.trace.scaling)
+            assert (float(k), float(b)) == pytest.approx((float(-a / c), float(-bias / c)), rel=0.06)
+        else:
+            weights = exact.unscaled(state.weights, stage.trace.scaling)
+            assert exact.is_equation_of(text, weights, stage.facts.view)
+
+
+@pytest.mark.parametrize("name", TRACES)
+@pytest.mark.parametrize("scene", WHOLE)
+def test_every_number_is_true_of_the_geometry(scene, name):
+    made, lines = film(scene, name), 0
+    for beat, state, picture in moments(made):
+        try:
+            check_weights(state, picture)
+            if not state.camera.tilt:
+                check_line(made.stage, state, picture)
+                check_q(made.stage, state, picture)
+                check_equation(made.stage, state, picture)
+        except AssertionError as failure:
+            raise AssertionError(beat.name) from failure
+        lines += bool(line_ends(picture))
+    assert lines
+
+
+@pytest.mark.parametrize("name", TRACES)
+@pytest.mark.parametrize("scene", WHOLE)
+def test_a_picture_of_a_step_has_that_steps_weights(scene, name):
+    made = film(scene, name)
+    trace, seen = made.stage.trace, 0
+    for beat, state, _ in moments(made, (0.2, 0.4, 0.6, 0.8, 1)):
+        if state.place and not state.moving and not state.flip:
+            step, phase = state.place
+            true = {"sampled": trace.state(max(0, step - 1)), "updated": trace.after_update(step), "done": trace.state(step)}
+            assert state.weights == true[phase].weights, beat.name
+            seen += 1
+    assert seen
+
+
+@pytest.mark.parametrize("name", ["default", "xor", "start-flip", "errors-left"])
+@pytest.mark.parametrize("scene", WHOLE)
+def test_the_weights_are_never_blended_across_a_flip(scene, name):
+    made = film(scene, name)
+    flips, origin, was_moving = made.stage.trace.flips, None, False
+    for beat in made.timeline.beats:
+        for frame in range(beat.moving_frames(30)):
+            state = beat.state_of_frame(frame, 30)
+            if state.moving and not was_moving:
+                origin = state.place
+            if was_moving and not state.moving and origin and state.place:
+                low, high = sorted((origin.step - (origin.phase == "sampled"), state.place.step))
+                # The flip of the step that was reached may follow at once.
+                assert not [step for step in flips if low < step < high], beat.name
+            was_moving = state.moving
+
+
+@pytest.mark.parametrize("scene", ["training", "explainer", "lecture"])
+def test_the_timing_is_the_same_in_every_layout(scene):
+    def timing(layout):
+        beats = film_of(CASES["scaled"](), scene=scene, layout=layout).timeline.beats
+        return [(beat.name, beat.caption, round(beat.seconds, 6)) for beat in beats]
+
+    assert timing("wide") == timing("square") == timing("tall") == timing("plane")
