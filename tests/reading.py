@@ -30,9 +30,9 @@ def numbers_in(picture):
     return [number for shape in counted for number in NUMBER.findall(shape.text)]
 
 
-def value_of(shape):
+def value_of(text):
     """A number that stands alone, and how far rounding may have moved it."""
-    text = shape.text.lstrip("≈ ")
+    text = text.strip("≈ ")
     digits, _, power = text.partition("×10")
     places = len(re.split("[.,]", digits + ".")[1])
     return exact.number(text), Fraction(10) ** (int(power.translate(exact.POWERS) or 0) - places) / 2
@@ -65,8 +65,8 @@ def covers(shape, place):
     return bool((away > 0).all() or (away < 0).all())
 
 
-def moments(film, shares=(0.3, 0.7, 1)):
+def moments(film, shares=(0.3, 0.7, 1), pictures=True):
     for beat in film.timeline.beats:
         for share in shares if beat.moving else (1,):
             state = beat.state(share * beat.moving)
-            yield beat, state, film.picture(beat, state)
+            yield beat, state, film.picture(beat, state) if pictures else None

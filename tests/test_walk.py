@@ -82,7 +82,11 @@ def check_line(stage, state, picture):
 def check_weights(state, picture):
     for index, weight in enumerate(state.shown):
         for shape in with_role(visible(picture), f"weight {index}"):
-            shown, rounding = value_of(shape)
+            if "→" in shape.text:
+                low, high = sorted(value_of(text) for text in shape.text.split("→"))
+                assert low[0] - low[1] <= weight <= high[0] + high[1]
+                continue
+            shown, rounding = value_of(shape.text)
             assert abs(shown - exact.fractions([weight])[0]) <= rounding
             at_rest = not state.moving and not state.flip
             assert not at_rest or shape.text.startswith("≈") == (shown != weight)
@@ -113,7 +117,7 @@ def check_equation(stage, state, picture):
         if state.moving:
             k, b = (exact.number(part) for part in text[4:].replace("+", "").split("x"))
             a, c, bias = exact.unscaled(state.weights, stage.trace.scaling)
-            assert (float(k), float(b)) == pytest.approx((float(-a / c), float(-bias / c)), rel=0.06)
+            assert (float(k), float(b)) == pytest.approx((float(-a / c), float(-bias / c)), rel=0.006)
         else:
             weights = exact.unscaled(state.weights, stage.trace.scaling)
             assert exact.is_equation_of(text, weights, stage.facts.view)
@@ -141,30 +145,38 @@ def test_every_number_is_true_of_the_geometry(scene, name):
 def test_a_picture_of_a_step_has_that_steps_weights(scene, name):
     made = film(scene, name)
     trace, seen = made.stage.trace, 0
-    for beat, state, _ in moments(made, (0.2, 0.4, 0.6, 0.8, 1)):
+    for beat, state, _ in moments(made, (0.2, 0.4, 0.6, 0.8, 1), pictures=False):
         if state.place and not state.moving and not state.flip:
             step, phase = state.place
-            true = {"sampled": trace.state(max(0, step - 1)), "updated": trace.after_update(step), "done": trace.state(step)}
+            true = {
+                "sampled": trace.state(max(0, step - 1)),
+                "updated": trace.after_update(step),
+                "done": trace.state(step),
+            }
             assert state.weights == true[phase].weights, beat.name
             seen += 1
     assert seen
+
+
+def is_between(weights, start, end):
+    way, gone = (np.subtract(exact.fractions(one), exact.fractions(start)) for one in (end, weights))
+    return not np.cross(way, gone).any() and 0 <= way @ gone <= way @ way and (way.any() or not gone.any())
 
 
 @pytest.mark.parametrize("name", ["default", "xor", "start-flip", "errors-left"])
 @pytest.mark.parametrize("scene", WHOLE)
 def test_the_weights_are_never_blended_across_a_flip(scene, name):
     made = film(scene, name)
-    flips, origin, was_moving = made.stage.trace.flips, None, False
-    for beat in made.timeline.beats:
-        for frame in range(beat.moving_frames(30)):
-            state = beat.state_of_frame(frame, 30)
-            if state.moving and not was_moving:
-                origin = state.place
-            if was_moving and not state.moving and origin and state.place:
-                low, high = sorted((origin.step - (origin.phase == "sampled"), state.place.step))
-                # The flip of the step that was reached may follow at once.
-                assert not [step for step in flips if low < step < high], beat.name
-            was_moving = state.moving
+    trace, seen = made.stage.trace, 0
+    for beat, state, _ in moments(made, np.linspace(0.04, 0.96, 24), pictures=False):
+        if state.moving and state.place:
+            origin = state.place.step - (state.place.phase == "sampled")
+            first = max((step for step in trace.flips if step <= origin), default=0)
+            last = min((step for step in trace.flips if step > origin), default=len(trace.steps))
+            goals = [trace.state(first).weights, *(trace.moment(step).weights for step in range(first + 1, last + 1))]
+            assert any(is_between(state.weights, trace.state(origin).weights, goal) for goal in goals), beat.name
+            seen += 1
+    assert seen
 
 
 @pytest.mark.parametrize("scene", ["training", "explainer", "lecture"])

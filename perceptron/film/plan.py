@@ -6,6 +6,7 @@ from importlib import import_module
 from math import inf
 
 from perceptron.catalogue import SCENES
+from perceptron.drawing.layout import PAGES, make_layout
 from perceptron.limits import require_film_length
 from perceptron.messages import InputError, counted, note
 from perceptron.stage.parts.labels import Title
@@ -43,6 +44,15 @@ def plan(stage: Stage, scenes: Sequence[str], pace: Pace, speed: float = 1, dura
 
 
 def _told(stage: Stage, scenes: Sequence[str], budget: Budget) -> list[Beat]:
+    """Every layout keeps the wide one's time, so that subtitles, scripts and speech fit them all."""
+    beats = _folded(stage, scenes, budget)
+    if stage.layout.name == "wide" or stage.facts.at or SCENES[scenes[0]].sheet:
+        return beats
+    models = _folded(replace(stage, layout=make_layout("wide", PAGES["wide"])), scenes, budget)
+    return [beat.timed_like(model) for beat, model in zip(beats, models, strict=True)]
+
+
+def _folded(stage: Stage, scenes: Sequence[str], budget: Budget) -> list[Beat]:
     shots: list[Shot] = []
     for name in scenes:
         storyboard = import_module(f"perceptron.storyboards.{SCENES[name].module or name.replace('-', '_')}")

@@ -6,7 +6,7 @@ from perceptron.drawing.layout import Box, Layout
 
 # Room beside and under a plot, for its ticks and names.
 BESIDE_PLOT, UNDER_PLOT = 112, 76
-_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 250, 250
+_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 260, 250
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _stacked(layout: Layout) -> Places:
         tally, key = rest.cut_left(rest.width / 2, 30)
         key, plot = key.inset(0, 50), _framed(main)
     else:
-        tally, key = rest.cut_top(160, 0)
+        tally, key = rest.cut_top(172, 0)
         # The ticks go above the plot, clear of a phone's controls.
         plot = Box(main.left + BESIDE_PLOT, main.top + UNDER_PLOT, main.right, main.bottom)
     strip, below = main.cut_top(_STRIP, 10)

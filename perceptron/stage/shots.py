@@ -85,7 +85,9 @@ def arrange(
             changes = together(move_camera(goal, 1), turning, show(*staying, seconds=0.6))
             is_still = goal == start.camera and weights in (None, start.weights)
             arrival = after(0.25 if is_still else 0.7, show(*coming)) if coming else wait(0)
-            moving = together(keep_only(*parts), changes, arrival)
+            # What leaves may have been drawn for the old weights only, so it goes before they turn.
+            joined = together if weights in (None, start.weights) else in_turn
+            moving = joined(keep_only(*parts), together(changes, arrival))
         scaled = wait(0) if relief is None else at_once(relief=relief)
         return in_turn(scaled, moving, at_once(focus=focus))(stage, start)
 

@@ -86,6 +86,11 @@ class Beat:
         moving = max(self.moving * seconds / self.seconds, min(seconds, self.moving, self.motion.least))
         return replace(self, moving=moving, hold=seconds - moving)
 
+    def timed_like(self, model: "Beat") -> "Beat":
+        return replace(
+            self, moving=model.moving, hold=model.hold, motion=self.motion._replace(least=model.motion.least)
+        )
+
     def saying_for(self, seconds: float) -> "Beat":
         """The same beat, long enough for a sentence that takes so long. Its motion is spread over the sentence."""
         moving = max(self.moving, seconds - SHORTEST) if self.spread and self.moving else self.moving

@@ -114,7 +114,9 @@ class View:
         halves = 1 + (growths[:, 1::2] + growths[:, ::2]) / 2
         offsets = np.abs(centres @ lines[:, :2].T + lines[:, 2])
         in_sight = (offsets < _WELL_INSIDE * halves @ np.abs(lines[:, :2]).T).mean(axis=1)
-        left, right, below, above = growths[np.argmax(in_sight - _COST_OF_ROOM * np.log(halves).sum(axis=1))].tolist()
+        # A handful of points stay readable however small a part of the plot they take.
+        cost = _COST_OF_ROOM * min(1, len(traces[0].dataset.points) / 10) ** 2
+        left, right, below, above = growths[np.argmax(in_sight - cost * np.log(halves).sum(axis=1))].tolist()
         self.x, self.y = self.x.grown(left, right), self.y.grown(below, above)
 
     def spot(self, point: Point) -> Spot:

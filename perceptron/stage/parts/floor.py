@@ -178,12 +178,12 @@ def _names(stage: Stage, camera: Camera, droop: float) -> Picture:
     lying = [
         write(
             across,
-            (near[0] + 20, min(near[1] + 52, frame.bottom + 10, stage.layout.lowest_words)),
+            (near[0] + 20, min(near[1] + 52, stage.layout.content.bottom - 8, stage.layout.lowest_words)),
             theme.x_input,
             32,
             "name",
             CENTRE,
-            420,
+            frame.width * 0.7,
             role="axis",
         ),
         sideways,

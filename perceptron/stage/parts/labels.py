@@ -29,7 +29,9 @@ class Label(Part):
     room: float = 10_000
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        at = self.at[0], self.at[1] + 0.3 * self.size
+        length, page = min(self.room, width(self.text, self.size, self.style)), stage.layout.page
+        x = min(max(self.at[0], page.left + 10 + length * self.align), page.right - 10 - length * (1 - self.align))
+        at = x, self.at[1] + 0.3 * self.size
         return [write(self.text, at, self.colour, self.size, self.style, self.align, self.room, role=self.tag)]
 
 

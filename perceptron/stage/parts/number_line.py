@@ -70,7 +70,14 @@ class NumberLine(Part):
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
             marker((ends[-1], level), 13, label, stage.theme.of_class(label), "sum marker"),
-            centred(text, (ends[-1], level + 36), colour_of(stage, value), 38, "math", role="sum"),
+            centred(
+                text,
+                (self.box.inset(width(text, 38, "math") / 2, 0).nearest((ends[-1], level))[0], level + 36),
+                colour_of(stage, value),
+                38,
+                "math",
+                role="sum",
+            ),
         ]
         return picture + faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
 

@@ -96,7 +96,7 @@ def _in_numbers(stage: Stage, state: State, at: XY, room: float) -> Picture:
         ]
     text = stage.facts.equation(state.weights)
     if state.moving:
-        k, b = (canonical(short(value, 2)) for value in slope_form(weights))
+        k, b = (canonical(short(value, 3)) for value in slope_form(weights))
         text = f"{symbols.y} ≈ {words.number(k)}{symbols.x} {'−' if b < 0 else '+'} {words.number(abs(b))}"
     return [centred(text, at, theme.line, 52, "math", room, "equation")]
 

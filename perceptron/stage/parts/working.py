@@ -122,6 +122,8 @@ class Total(Part):
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
             at, size = bowed(neuron.wiring.body, at, self.sent, -0.42), tween(large, size, self.sent)
+        room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
+        at = room.inset(half, 24).nearest(at)
         return [centred(text, at, colour_of(stage, value), size, "math", role="sum")]
 
 
