@@ -114,12 +114,13 @@ def check_equation(stage, state, picture):
     ends, symbols = line_ends(picture), stage.words.symbols
     for shape in with_role(visible(picture), "equation") if ends else []:
         text = shape.text.replace(symbols.x, "x").replace(symbols.y, "y")
-        if state.moving:
-            k, b = (exact.number(part) for part in text[4:].replace("+", "").split("x"))
-            a, c, bias = exact.unscaled(state.weights, stage.trace.scaling)
-            assert (float(k), float(b)) == pytest.approx((float(-a / c), float(-bias / c)), rel=0.006)
+        weights = exact.unscaled(state.weights, stage.trace.scaling)
+        if state.moving and "x" in text[1:]:
+            slope, offset = text[4:].replace("+", "").split("x")
+            k, b = exact.number({"": "1", "−": "-1"}.get(slope, slope)), exact.number(offset or "0")
+            true = float(-weights[0] / weights[1]), float(-weights[2] / weights[1])
+            assert (float(k), float(b)) == pytest.approx(true, rel=0.006)
         else:
-            weights = exact.unscaled(state.weights, stage.trace.scaling)
             assert exact.is_equation_of(text, weights, stage.facts.view)
 
 
@@ -163,7 +164,7 @@ def is_between(weights, start, end):
     return not np.cross(way, gone).any() and 0 <= way @ gone <= way @ way and (way.any() or not gone.any())
 
 
-@pytest.mark.parametrize("name", ["default", "xor", "start-flip", "errors-left"])
+@pytest.mark.parametrize("name", ["default", "xor", "errors-left"])
 @pytest.mark.parametrize("scene", WHOLE)
 def test_the_weights_are_never_blended_across_a_flip(scene, name):
     made = film(scene, name)

@@ -6,6 +6,9 @@ from decimal import Decimal
 from math import inf
 
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.floor import Axes, Floor, Grid
+from perceptron.stage.parts.labels import Key, Title
+from perceptron.stage.parts.points import Points
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
@@ -14,6 +17,8 @@ from perceptron.story.words import Phrase
 from perceptron.trace.neuron import Weights
 
 THINK = 2.0
+# With only these on the stage, the weights can change unseen.
+_WITHOUT_WEIGHTS = Floor, Grid, Axes, Points, Key, Title
 
 
 class FalseForTrace(Exception):
@@ -74,7 +79,8 @@ def arrange(
 
     def bind(stage: Stage, start: State) -> Motion:
         goal = camera or start.camera
-        turning = wait(0) if weights is None else turn(weights, 1, place=place)
+        is_seen = any(part.opacity and not isinstance(part, _WITHOUT_WEIGHTS) for part in start.parts)
+        turning = wait(0) if weights is None else turn(weights, float(is_seen), place=place)
         if not any(part.opacity for part in start.parts):
             start_at = at_once(focus=focus, camera=goal, weights=weights or start.weights, place=place)
             moving = in_turn(keep_only(*parts), start_at, show(*parts))
@@ -83,10 +89,11 @@ def arrange(
             staying = [part for part in parts if part.name in there]
             coming = [part for part in parts if part.name not in there]
             changes = together(move_camera(goal, 1), turning, show(*staying, seconds=0.6))
-            is_still = goal == start.camera and weights in (None, start.weights)
+            stays = not is_seen or weights in (None, start.weights)
+            is_still = goal == start.camera and stays
             arrival = after(0.25 if is_still else 0.7, show(*coming)) if coming else wait(0)
             # What leaves may have been drawn for the old weights only, so it goes before they turn.
-            joined = together if weights in (None, start.weights) else in_turn
+            joined = together if stays else in_turn
             moving = joined(keep_only(*parts), together(changes, arrival))
         scaled = wait(0) if relief is None else at_once(relief=relief)
         return in_turn(scaled, moving, at_once(focus=focus))(stage, start)

@@ -33,13 +33,14 @@ def landing(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Sh
 
 def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
+    pick = in_turn(sample(trace, last), close_ring())
     if within(trace.updates, at, last - 1):
         sweep = play_steps(stage, at, last - 1, seconds)
-        yield Shot("training.faster", say("faster"), sweep, setting=setting)
-        setting = wait(0)
+        yield Shot("training.faster", say("faster"), sweep, pick, setting=setting)
+        setting, pick = wait(0), wait(0)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
-    verbs = sample(trace, last), close_ring(), trail, update(trace, last, 2.6), flip_of(trace, last), hide(Ghost, Ring)
+    verbs = pick, trail, update(trace, last, 2.6), flip_of(trace, last), hide(Ghost, Ring)
     yield Shot("training.last", said, *verbs, setting=setting)
     yield _nearest(stage, [say("solved", steps=last)], wait(0))
 

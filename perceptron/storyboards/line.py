@@ -15,7 +15,7 @@ from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import opposite, positive_side
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
@@ -52,7 +52,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.1), turn(weights, 0.9), rest=0.15)
+        back = turn(weights, 0.8) if other is swayed[-1] else wait(0)
+        yield Shot(f"line.dial-{index + 1}", said, turn(weights, 0.6), light_dial(index), turn(other, 1.3), back)
 
     down = together(look_down(stage), change(Neuron, 0.5, lit=(0, 0, 0)))
     yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK)

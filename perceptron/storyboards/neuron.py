@@ -28,7 +28,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "neuron"), stage.facts
     index = example_point(facts)
     neuron = Neuron(box=stage.places.large, detail=1, dials=0, values=0)
-    setting = arrange(*ground(stage, key=False), camera=stage.centred, focus=index)
+    setting = arrange(*ground(stage, key=False), camera=stage.centred, weights=facts.specimen, focus=index)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
     if stage.trace.scaling:
         yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
