@@ -122,6 +122,10 @@ require_browsers() {
     if grep -qs ubuntu /etc/os-release; then apt_firefox=firefox; fi
     has_any firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox ||
         need Firefox $apt_firefox firefox "--cask firefox"
+    # On Linux, Firefox plays H.264 with FFmpeg's libraries, which its package only recommends.
+    case $manager in
+        apt-get | dnf) has ffmpeg || need "FFmpeg, for Firefox" ffmpeg ffmpeg-free "" ;;
+    esac
     install_needed
 }
 

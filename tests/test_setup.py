@@ -39,8 +39,8 @@ def setup(tmp_path):
 @pytest.mark.parametrize(
     ("part", "manager", "command"),
     [
-        ("browser", "apt-get", f"{APT} chromium firefox-esr"),
-        ("browser", "dnf", "dnf install -y chromium firefox"),
+        ("browser", "apt-get", f"{APT} chromium firefox-esr ffmpeg"),
+        ("browser", "dnf", "dnf install -y chromium firefox ffmpeg-free"),
         ("browser", "brew", "brew install --cask google-chrome --cask firefox"),
         ("office", "apt-get", f"{APT} libreoffice-impress"),
         ("office", "dnf", "dnf install -y libreoffice-impress"),
@@ -56,7 +56,7 @@ def test_each_system_gets_its_own_packages(setup, part, manager, command):
 
 
 def test_ubuntu_has_no_firefox_esr(setup):
-    assert setup("browser", "apt-get", "chromium", system="ubuntu").stdout.endswith(f"{APT} firefox\n")
+    assert setup("browser", "apt-get", "chromium", "ffmpeg", system="ubuntu").stdout.endswith(f"{APT} firefox\n")
 
 
 @pytest.mark.parametrize(("chrome", "firefox"), list(zip(NAMES["Chrome"], NAMES["Firefox"] * 2, strict=True)))

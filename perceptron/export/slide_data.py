@@ -103,8 +103,8 @@ def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[
     # The chapter with the most steps is the replay. Others only quote from it.
     variety = Counter(chapter for chapter, _ in {sight[:2] for sight in sights})
     found: dict[float, int] = {}
-    for _, step, frame in sorted(sights, key=lambda one: (one[2] not in stops, -variety[one[0]])):
-        found.setdefault(step, frame)
+    for _, position, frame in sorted(sights, key=lambda one: (one[2] not in stops, -variety[one[0]])):
+        found.setdefault(position, frame)
     return found
 
 
