@@ -69,3 +69,11 @@ def is_equation_of(text, weights, view):
     size = 2 * Fraction(view.y.half) + abs(true[0]) * 2 * Fraction(view.x.half) if b else 2 * Fraction(view.x.half)
     off = max(abs((shown[0] - true[0]) * x + shown[1] - true[1]) for x, _ in corners(view))
     return left == ("y" if b else "x") and (relation == "=") == (shown == true) and off <= size / 200
+
+
+def separable_through_origin(dataset):
+    """Times their labels, the points must lie in an open half-plane: then one of them has all others on its left."""
+    rows = [
+        (label * x, label * y) for (x, y), label in zip(map(fractions, dataset.points), dataset.labels, strict=True)
+    ]
+    return any(all(x * v > y * u or (x * v == y * u and x * u + y * v > 0) for u, v in rows) for x, y in rows)

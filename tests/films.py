@@ -9,6 +9,7 @@ from perceptron.stage.timeline import Beat
 from perceptron.stage.verbs import motion
 
 SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "plane": (480, 480)}
+GIF = Pace(cuts=True, frames=350, fps=25)
 
 
 def film_of(*traces, size=None, pace=None, **options):

@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import opposite, visible_change
+from perceptron.story.remarks import passes_out_of_sight
 from perceptron.story.stops import stops_between, within
 from perceptron.trace.neuron import has_line, is_horizontal
 
@@ -97,6 +98,7 @@ def worth_telling(facts: Facts, after: int, last: int) -> list[int]:
         *updates[1:2],
         *telling_flip(facts, after, last),
         *first(lambda step: not has_line(trace.moment(step).weights)),
+        *first(lambda step: passes_out_of_sight(facts, step)),
         *first(lambda step: trace.state(step).q > trace.moment(step).q),
         *[step for step in seen if is_horizontal(trace.moment(step).weights)][:1],
         *seen,

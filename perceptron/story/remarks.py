@@ -94,8 +94,7 @@ def changes(facts: Facts, step: int) -> list[Phrase]:
     if judged and judged.right:
         return [words.phrase("replay.anyway")]
     if len(moved) > 1:
-        known = rule(facts, step) if judged else None
-        return [known or words.phrase("replay.several")]
+        return [rule(facts, step) or words.phrase("replay.several")]
     (index,) = moved
     new = trace.moment(step).weights[index]
     amount = canonical(EXACT.subtract(new, trace.state(step - 1).weights[index]))
@@ -106,6 +105,19 @@ def changes(facts: Facts, step: int) -> list[Phrase]:
 
 def _about(facts: Facts, value: Decimal) -> str:
     return facts.words.about(short(value), value)
+
+
+def passes_out_of_sight(facts: Facts, step: int) -> Phrase | None:
+    """For an update between parallel lines that face opposite ways, which is a puzzling thing to watch."""
+    before, after = facts.trace.state(step - 1).weights, facts.trace.moment(step).weights
+    if not (has_line(before) and facts.shows(after)):
+        return None
+    lead = 0 if before[0] else 1
+    is_parallel = EXACT.multiply(before[0], after[1]) == EXACT.multiply(before[1], after[0])
+    moves = EXACT.multiply(before[2], after[lead]) != EXACT.multiply(before[lead], after[2])
+    if is_parallel and moves and EXACT.multiply(before[lead], after[lead]) < 0:
+        return facts.words.phrase("replay.opposed")
+    return None
 
 
 def negative_input(facts: Facts, step: int) -> Phrase | None:

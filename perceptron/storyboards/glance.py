@@ -36,8 +36,8 @@ def shots(stage: Stage, budget: Budget) -> list[Shot]:
     backward = within([stage.trace.backward_step or 0], after, last)
     # Until the line first moves there is nothing to watch, and that must not take long.
     dawn = first_movement(stage.facts, after, last)
-    flips = telling_flip(stage.facts, dawn - 1, last)
-    moments = [*backward, *flips, *telling_vertical(stage.facts, dawn - 1, last)]
+    since = max(after, dawn - 1)
+    moments = [*backward, *telling_flip(stage.facts, since, last), *telling_vertical(stage.facts, since, last)]
     tries = [(moments, share) for share in (1, 0.8, 0.6, 0.4, 0.2)] + [([], 0.4), ([], 0)]
     for detailed, share in tries:
         told = list(_told(stage, dawn, detailed, _MOVING_SECONDS * budget.detail * share))
@@ -122,7 +122,7 @@ def _closing(stage: Stage, last: int) -> Iterator[Shot]:
         return
     if do.must_go_back(trace):
         said = say("back", step=trace.result.step) if trace.result.step else say("back_to_start")
-        yield _shot("return", said, do.go_back(trace, 1.3))
+        yield _shot("return", said, go_to(trace, last), do.go_back(trace, 1.3))
     said = say("left", q=trace.result.q) if trace.result.q else say("solved")
     if trace.ending == "diverged":
         said = say("diverged")

@@ -80,7 +80,7 @@ def _step(facts: Facts, step: int, narrator: Narrator) -> Panel:
     if weights == before.weights:
         said = narrator.each_of([*remarks.verdict(facts, step), *remarks.changes(facts, step)])
         return Panel(place, weights, tuple(said or [remarks.standing(facts, step)]), focus=focus)
-    said = narrator.any_of(*remarks.changes(facts, step))
+    said = narrator.any_of(*remarks.changes(facts, step)) or [facts.words.phrase("replay.step_moves", step=step)]
     if backward := remarks.backward(facts, step):
         said = [backward]
     elif (unusual := remarks.unusual(facts, weights)) and narrator.is_new(unusual[0]):
@@ -88,7 +88,6 @@ def _step(facts: Facts, step: int, narrator: Narrator) -> Panel:
     else:
         loss = remarks.loss_change(facts, step)
         said += narrator.first_of(*([loss] if loss else []), *remarks.effects(facts, step))
-    said = said or [facts.words.phrase("replay.step", step=step)]
     return Panel(place, weights, tuple(said), q_before=before.q, focus=focus, ghost=before.weights)
 
 

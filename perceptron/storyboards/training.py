@@ -23,7 +23,7 @@ _STEP_SECONDS = 6.5
 # The shares of a long run's time that go to its detailed steps, and to the rest.
 _DETAILED, _QUICK = 0.55, 0.27
 # A short run is told whole, even if that takes longer. A long one may run over a little, and keeps its key updates.
-_WHOLE, _SLACK, _KEPT = 1.3, 1.2, 3
+_WHOLE, _SLACK, _KEPT = 1.7, 1.2, 3
 # A stretch goes step by step if it has this long for each of its steps.
 _BRISK_STEP = 0.42
 _MOST_BLINKS, _MOST_JUDGED = 8, 500
@@ -36,7 +36,9 @@ def shots(stage: Stage, budget: Budget) -> Iterable[Shot]:
     updates = within(facts.trace.updates, *span_of(facts))
     is_alike = any(facts.trace.steps[step - 1].point is None for step in updates[:1])
     if facts.at or len(updates) <= (2 if is_alike else _WHOLE * seconds / _STEP_SECONDS):
-        return _told(stage, updates, 0)
+        told = list(_told(stage, updates, 0))
+        if facts.at or length(fold(stage, told)) <= _WHOLE * seconds:
+            return told
     detailed = worth_telling(facts, *span_of(facts))[: int(_DETAILED * seconds / _STEP_SECONDS)]
     while True:
         told = list(_told(stage, detailed, max(_QUICK * seconds, seconds / 2 - _STEP_SECONDS * len(detailed))))
@@ -172,6 +174,8 @@ class _Teller:
             said += self.narrator.any_of(*changes) or [self.say("step_moves", step=step)]
         if (negative := remarks.negative_input(facts, step)) and self.narrator.is_new("negative input"):
             said.append(negative)
+        elif (opposed := remarks.passes_out_of_sight(facts, step)) and self.narrator.is_new("opposed"):
+            said.append(opposed)
         elif loss := remarks.loss_change(facts, step):
             said += self.narrator.first_of(loss)
         else:
