@@ -17,6 +17,7 @@ from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, speaker
+from perceptron.trace.model import Trace
 
 # On the page, a point this near to the line looks as if it touched it.
 _NEAR = 30
@@ -48,7 +49,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
 def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
     if within(trace.updates, at, end):
-        said = say("descends" if trace.is_gradient else "faster" if trace.settings else "loop")
+        said = say(_how_it_goes_on(trace))
         yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5), setting=setting)
         setting = wait(0)
     if not result.q:
@@ -57,6 +58,12 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         yield Shot("training.best", say("best", q=result.q, steps=end), _return(stage), setting=setting, rest=1)
     else:
         yield Shot("training.best", ending(stage.facts), go_to(trace, result.step), _shake(), setting=setting)
+
+
+def _how_it_goes_on(trace: Trace) -> str:
+    if not trace.settings or trace.ending == "diverged":
+        return "loop"
+    return "descends" if trace.is_gradient else "faster"
 
 
 def _shake() -> Verb:
