@@ -150,3 +150,10 @@ def test_commands_that_draw_nothing_import_nothing_that_draws(tmp_path):
 def test_our_own_scenes_render_without_manim(tmp_path):
     line = "render --scene sign-flip --size 320x180 --fps 2 -o a.mp4 -o a.gif -o a.png"
     assert "manim" not in loaded_after(f"assert not main({line.split()})", tmp_path)
+
+
+def test_the_first_render_adds_no_logging_and_no_folder(tmp_path):
+    code = "import logging as g, perceptron as p; p.render(None, 'a.png'); print(g.root.handlers, g.root.level)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[] 30\n", "")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.png"]

@@ -15,13 +15,14 @@ import manim
 import numpy as np
 import pypdfium2
 import pytest
+from cases import CASES
 from films import SIZES, film_of
 from manim_frames import SIZE, Frames, assert_same, our_screen, stock_frames
 from perceptron.scenes.explainer import Explainer
 from perceptron.scenes.storyboard import Storyboard
 from perceptron.scenes.training import Training
 
-from perceptron import InputError, render, train
+from perceptron import InputError, load, render, train
 from perceptron.catalogue import SCENES
 from perceptron.export.screen import play_beats
 from perceptron.export.targets import Target
@@ -31,7 +32,7 @@ from perceptron.manim_bridge.story_scene import StoryScene
 FOLDER = Path(__file__).parent.parent / "scenes"
 SMALL = {"size": SIZE, "layout": "wide", "fps": 4}
 # Manim traces an outline where our painter stamps one that it kept, which moves a soft edge a little.
-NEARLY = {"most": 32, "share": 0.002}
+NEARLY = {"most": 8, "share": 0.001}
 # We place a crowd's marks to a quarter of a pixel.
 IN_A_CROWD = {"most": 64, "share": 0.002}
 
@@ -62,6 +63,14 @@ def test_stock_manim_draws_our_frames_in_mid_motion_too(trace, options, fps, tol
     play_beats(film, target, screen := Frames(film, target))
     assert len({frame.tobytes() for frame in screen.frames}) > len(film.timeline.beats)
     assert_same(screen.frames, stock_frames(StoryScene, fps, film), **tolerance)
+
+
+def test_a_saved_trace_replays_to_the_same_frames(tmp_path):
+    trace = CASES["scaled"]()
+    trace.save(tmp_path / "run.json")
+    films = (film_of(one, size=SIZE, steps="1:3") for one in (trace, load(tmp_path / "run.json")))
+    direct, replayed = (stock_frames(StoryScene, 2, film) for film in films)
+    assert direct and np.array_equal(direct, replayed)
 
 
 def test_under_stock_manim_holds_are_waits_and_shapes_keep_their_mobjects():
