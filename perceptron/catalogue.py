@@ -49,7 +49,11 @@ SCENES = {
     "lift": Scene("a third input, which lets one neuron separate what no line does", textbook=True),
     "loss": Scene("what Adaline's or logistic regression's loss measures"),
     "worksheet": Scene(
-        "an exercise on the first steps, with its answers", layouts=("wide",), textbook=True, sheet=True
+        "an exercise on the first steps, with its answers",
+        layouts=("wide",),
+        textbook=True,
+        sheet=True,
+        paper=(595.28, 841.89),
     ),
     "landscape": Scene("the run as a path over the map of all lines", options=("steps", "at"), layouts=("wide",)),
     "compare": Scene(

@@ -1,7 +1,7 @@
 """The options of a render, checked and put into one form. Each may be given as it is typed on the command line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -61,6 +61,8 @@ def choose(options: Mapping[str, Any]) -> Options:
     given = {name: value for name, value in options.items() if value is not None}
     chosen = Options(**{name: OPTIONS[name].read(spelled(name), value) for name, value in given.items()})
     _require_meaning(chosen)
+    if SCENES[chosen.scene[0]].paper and "theme" not in given:
+        return replace(chosen, theme=THEMES["light"])
     return chosen
 
 

@@ -11,3 +11,5 @@ OTHER_SEED = 7951
 DEFAULT_RATE = Decimal("0.2")
 RAW_STEPS, SCALED_STEPS, SEPARABLE_STEPS = 500, 5_000, 50_000
 GRADIENT_STEPS = 5_000
+# So many points can be worked through by hand.
+HANDFUL = 12

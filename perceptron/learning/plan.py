@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from perceptron.data.dataset import Dataset
 from perceptron.data.numbers import ONE, ZERO
 from perceptron.learning import defaults
+from perceptron.learning.cycle import cycle
 from perceptron.learning.scaling import standard_scaling
 from perceptron.learning.separability import is_separable
 from perceptron.learning.trainer import run
@@ -35,7 +36,7 @@ class Plan:
         if self._scale == "standard":
             return self._scaled_run(seed)
         raw = run(self.dataset, replace(self.raw, seed=seed), None, self._raw_judge)
-        if self._scale == "none" or not raw.result.q:
+        if self._scale == "none" or not raw.result.q or self._is_worked_example(raw):
             return raw
         if not quietly:
             note(
@@ -48,6 +49,11 @@ class Plan:
         if not quietly:
             note("That did no better, so the run on the raw numbers is kept.")
         return raw
+
+    def _is_worked_example(self, raw: Trace) -> bool:
+        """A few points on which the textbook's weights go round are meant to fail, in the board's own numbers."""
+        is_small = len(self.dataset.points) <= defaults.HANDFUL
+        return self.raw.textbook and "scale" not in self.given and is_small and cycle(raw) is not None
 
     @cached_property
     def _scale(self) -> str:

@@ -17,7 +17,7 @@ from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place
 from perceptron.stage.verbs import change, hide, in_turn, put, show, together
-from perceptron.storyboards import data, epochs, line, margin, neuron, vector
+from perceptron.storyboards import data, epochs, lift, line, loss, margin, neuron, vector
 from perceptron.storyboards.lecturing import above_controls, insects_to_markers, is_rosenblatt, lecturer
 from perceptron.storyboards.margin import around_points
 
@@ -25,9 +25,10 @@ from perceptron.storyboards.margin import around_points
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     chapters = {"data": data, "neuron": neuron, "line": line}
     if stage.trace.is_gradient:
-        chapters |= {"training": epochs}
+        chapters |= {"loss": loss} if "loss" not in budget.without else {"training": epochs}
     else:
         chapters |= {"vector": vector, "training": epochs, "margin": margin}
+    chapters["lift"] = lift
     for name, storyboard in chapters.items():
         # No data has both a margin and a need to be lifted, so a missing chapter is no news.
         with suppress(FalseForTrace):

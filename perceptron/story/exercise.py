@@ -1,0 +1,144 @@
+"""A run's first steps as an exercise: the rows to fill in, and the words that go with them."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from perceptron.data.numbers import canonical
+from perceptron.learning.cycle import cycle
+from perceptron.learning.defaults import HANDFUL
+from perceptron.learning.separability import is_separable
+from perceptron.story.facts import Facts
+from perceptron.story.letters import letters_for
+from perceptron.story.stops import within
+from perceptron.trace.model import Settings
+from perceptron.trace.neuron import Weights, weighted_sum
+
+ROWS = 12
+# In a large file, a stretch with no mistakes is skipped after so many of its steps.
+_QUIET = 2
+
+
+class Row(NamedTuple):
+    """`weights` and `q` are those after the update, and before any flip."""
+
+    step: int
+    point: int
+    before: Weights
+    total: Decimal
+    mistake: bool
+    weights: Weights
+    q: int
+    flipped: bool
+
+
+class Skip(NamedTuple):
+    first: int
+    last: int
+
+
+class Exercise:
+    def __init__(self, facts: Facts, settings: Settings) -> None:
+        self.facts, self.trace, self.settings = facts, facts.trace, settings
+        self.letters = letters_for(facts)
+
+    def say(self, name: str, /, **values: Any) -> str:
+        return self.facts.words(f"worksheet.{name}", label=self.letters.label, rate=self.letters.rate, **values)
+
+    @cached_property
+    def table(self) -> list[Row | Skip]:
+        """A short run in order goes on to the end of a clean epoch, as it would on a board."""
+        trace, count = self.trace, self.facts.count
+        is_small, last = count <= HANDFUL, len(trace.steps)
+        if trace.is_cyclic and is_small and trace.ending == "solved":
+            last = (trace.epoch(last) or 0) * count + count
+        rows: list[Row | Skip] = []
+        step, quiet = 1, 0
+        while step <= last and len(rows) < ROWS:
+            coming = within(trace.updates, step - 1, last)
+            if not is_small and quiet >= _QUIET and coming and coming[0] > step + 1 and len(rows) < ROWS - 1:
+                rows.append(Skip(step, coming[0] - 1))
+                step = coming[0]
+            rows.append(row := self._row(step))
+            step, quiet = step + 1, 0 if row.mistake else quiet + 1
+        return rows
+
+    def _row(self, step: int) -> Row:
+        trace, last = self.trace, len(self.trace.steps)
+        point = trace.steps[step - 1].point if step <= last else (step - 1) % self.facts.count
+        assert point is not None
+        before, after = (
+            trace.state(min(step - 1, last)),
+            trace.after_update(step) if step <= last else trace.state(last),
+        )
+        total = canonical(weighted_sum(before.weights, trace.judge.points[point]))
+        mistake = not trace.judge.verdict(before.weights, point).right
+        return Row(step, point, before.weights, total, mistake, after.weights, after.q, step in trace.flips)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for row in self.table if isinstance(row, Row)]
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """All of a few points, or else those that the rows use."""
+        count = self.facts.count
+        return list(range(count)) if count <= HANDFUL else sorted({row.point for row in self.rows})
+
+    @property
+    def flips(self) -> bool:
+        return self.settings.flip != "never"
+
+    def rule(self) -> list[str]:
+        facts, settings = self.facts, self.settings
+        said = [self.say("classes", negative=facts.classes[0], positive=facts.classes[1])]
+        if self.trace.scaling:
+            said.append(self.say("scaled", first=self._scaled(0), second=self._scaled(1)))
+        said += [self.say("sum", formula=facts.formula), self.say(f"zero_{settings.zero}")]
+        if settings.rule == "rosenblatt":
+            said.append(self.say("update", value=settings.learning_rate))
+        else:
+            said += [self.say("nudge", value=settings.learning_rate), *self._picks()]
+        return said
+
+    def updates(self) -> list[str]:
+        """Rosenblatt's rule, weight by weight."""
+        if self.settings.rule != "rosenblatt":
+            return []
+        inputs = [f"·{name}" for name in self.facts.variables] + [""] * self.trace.has_bias
+        push = f"{self.letters.rate}·{self.letters.label}"
+        return [
+            f"{weight} ← {weight} + {push}{tail}"
+            for weight, tail in zip(self.facts.words.weights, inputs, strict=False)
+        ]
+
+    def _picks(self) -> list[str]:
+        chosen = [self.trace.steps[row.step - 1].weight for row in self.rows if row.mistake]
+        names = [self.facts.words.weights[index] for index in chosen if index is not None]
+        return [self.say("picks", picks=", ".join(names))] if names else []
+
+    def _scaled(self, axis: int) -> str:
+        assert self.trace.scaling
+        words, (centre, factor) = self.facts.words, (self.trace.scaling.centre[axis], self.trace.scaling.factor[axis])
+        name = (words.symbols.x, words.symbols.y)[axis]
+        if centre:
+            name = f"({name} {'−' if centre > 0 else '+'} {words.number(centre.copy_abs())})"
+        return f"{self.facts.variables[axis]} = {name}·{words.number(factor)}"
+
+    def remarks(self) -> list[str]:
+        """What the answers end with."""
+        trace, steps = self.trace, len(self.trace.steps)
+        said = [self.say("confirms", step=steps)] * (self.rows[-1].step > steps)
+        if not trace.result.q:
+            names, weights = self.facts.words.weights[: 2 + trace.has_bias], self.facts.result
+            values = [f"{name} = {self.number(weight)}" for name, weight in zip(names, weights, strict=False)]
+            return [*said, self.say("solved", step=steps, weights=self.say("separator").join(values))]
+        if is_separable(trace.dataset, bias=trace.has_bias):
+            return [self.say("separable")]
+        said.append(self.say("needs_bias" if self.facts.separable else "inseparable"))
+        if found := cycle(trace):
+            said.append(self.say("repeats" if found[0] else "repeats_start", first=found[0], last=found[1]))
+        return said
+
+    def number(self, value: Decimal) -> str:
+        return self.facts.words.number(canonical(value))

@@ -1,0 +1,144 @@
+"""The first half of the `lift` scene: no line will do, and the perceptron goes round for ever."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import atan2, cos, hypot, sin, tau
+
+from perceptron.drawing.shapes import ramp, smooth
+from perceptron.learning.cycle import cycle
+from perceptron.learning.separability import conflicts, hulls
+from perceptron.stage.heights import free_area, with_panel
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.impasse import NAMED, Loop, Shared
+from perceptron.stage.parts.labels import Counter, Key
+from perceptron.stage.parts.limits import Hulls
+from perceptron.stage.parts.points import Marks
+from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
+from perceptron.stage.shots import THINK, Shot, arrange
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    at_once,
+    change,
+    hide,
+    in_turn,
+    motion,
+    move_camera,
+    put,
+    show,
+    together,
+)
+from perceptron.story.conics import shared_spot
+from perceptron.story.stops import within
+from perceptron.storyboards.lesson import ground, shake_mistakes, speaker
+from perceptron.storyboards.margin import around_points
+
+
+def no_line(stage: Stage) -> Iterator[Shot]:
+    say, facts, trace = speaker(stage, "lift"), stage.facts, stage.trace
+    parts = *ground(stage), Sides(), Boundary(), Marks(), Counter()
+    setting = arrange(*parts, camera=stage.home, weights=facts.result, place=Place(trace.result.step))
+    yield Shot("lift.ask", say("ask"), _try_lines(), setting=setting, think=THINK)
+
+    corners = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
+    clear = in_turn(hide(Sides, Boundary, Marks, Counter), at_once(place=None))
+    bands = in_turn(put(Hulls(corners=corners, drawn=0)), change(Hulls, 3, easing=ramp, drawn=1))
+    yield Shot(
+        "lift.hulls",
+        say("hulls"),
+        clear,
+        together(move_camera(around_points(stage, stage.places.plot)), after(0.8, bands)),
+    )
+
+    twins = conflicts(trace.dataset)
+    spot = stage.spot_of(twins[0]) if twins else shared_spot(*corners)
+    said = say("twins", point=facts.pair(trace.dataset.points[twins[0]])) if twins else say("meet")
+    yield Shot("lift.meet", said, put(Shared(spot=spot, closed=0)), change(Shared, 1.6, closed=1), rest=1)
+
+
+def _try_lines() -> Verb:
+    """The line turns once round through the middle of the points, and comes back to where it was."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        facts = stage.facts
+        a, b, c = facts.line(start.weights)
+        size, (u, v) = hypot(a, b), facts.view.spots.mean(axis=0).tolist()
+        first = (a * u + b * v + c) / size if size else 3.0
+
+        def play(state: State, progress: float) -> State:
+            if progress >= 1:
+                return replace(state, weights=start.weights, place=start.place, moving=False)
+            angle, away = atan2(b, a) + tau * smooth(progress), smooth(abs(2 * progress - 1), 0.6, 1)
+            offset = first * away + 0.2 * (1 - away) - cos(angle) * u - sin(angle) * v
+            return replace(state, weights=facts.weights_of((cos(angle), sin(angle), offset)), place=None, moving=True)
+
+        return motion(5, play)
+
+    return bind
+
+
+def going_round(stage: Stage) -> Iterator[Shot]:
+    if not (found := cycle(stage.trace)):
+        return
+    say, trace, (first, last) = speaker(stage, "lift"), stage.trace, found
+    updates = within(trace.updates, first, last)
+    area, panel = with_panel(stage, free_area(stage), 660, 250 if stage.layout.name == "plane" else 400)
+    aside = together(hide(Hulls, Shared, Axes, Key), move_camera(stage.overhead(area.inset(20, 10)), 1.2))
+    loop = Loop(box=panel, steps=(first, *updates[:-1]))
+    begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), loop))
+    said = [say("never"), say("follow", step=first) if first else say("follow_start")]
+    yield Shot("lift.follow", said, begin, _lap(stage, first, last, 1, 1.3))
+
+    said = [say("again", updates=len(updates))]
+    has_another = 2 * last - first <= len(trace.steps)
+    lap = _lap(stage, last, 2 * last - first, 2, 0.8) if has_another else shake_mistakes()
+    yield Shot("lift.cycle", said, lap, rest=0.8)
+
+
+def _lap(stage: Stage, first: int, last: int, lap: int, seconds: float) -> Verb:
+    """Once round the loop, with so long for an update if there are few."""
+    trace, updates = stage.trace, within(stage.trace.updates, first, last)
+    if len(updates) > 2 * NAMED:
+        return _with_marker(fast_forward(first, last, 5 * seconds), first, (lap - 1) * len(updates))
+    verbs = []
+    for order, step in enumerate(updates, 1 + (lap - 1) * len(updates)):
+        turning = together(update(trace, step, seconds), change(Loop, seconds, gone=order))
+        verbs += [sample(trace, step), turning, flip_of(trace, step)]
+    return in_turn(*verbs, go_to(trace, last))
+
+
+def _with_marker(verb: Verb, first: int, gone: int) -> Verb:
+    """Keeps the loop's marker at the last update that the picture has passed."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        inner = verb(stage, start)
+
+        def play(state: State, progress: float) -> State:
+            state = inner.play(state, progress)
+            step, phase = state.place or Place(first)
+            passed = len(within(stage.trace.updates, first, step - (phase == "sampled")))
+            return state.with_part(replace(state.part(Loop), gone=gone + passed))
+
+        return inner._replace(play=play)
+
+    return bind
+
+
+def no_lift(stage: Stage) -> Iterator[Shot]:
+    say, trace = speaker(stage, "lift"), stage.trace
+    parts = *ground(stage), Sides(), Boundary(), Marks(), Counter()
+    back = arrange(*parts, camera=stage.home, weights=stage.facts.result, place=Place(trace.result.step))
+    said = [say("no_input" if conflicts(trace.dataset) else "none_found"), say("remain", q=trace.result.q)]
+    yield Shot(
+        "lift.remain",
+        said,
+        hide(Sides, Boundary, Marks),
+        go_to(trace, trace.result.step),
+        back,
+        shake_mistakes(),
+        rest=1,
+    )

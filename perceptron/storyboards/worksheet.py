@@ -1,0 +1,41 @@
+"""A page of questions on a run's first steps, and a page of answers."""
+
+from collections.abc import Iterator
+
+from perceptron.learning.defaults import HANDFUL
+from perceptron.messages import InputError
+from perceptron.stage.parts.ruled import list_of_points, table_of_steps
+from perceptron.stage.parts.worksheet import BODY, Page
+from perceptron.stage.shots import Budget, Shot
+from perceptron.stage.stage import Stage
+from perceptron.stage.verbs import put
+from perceptron.story.exercise import Exercise
+from perceptron.story.facts import Facts
+
+
+def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
+    exercise = _exercise(stage.facts)
+    too_wide = table_of_steps(exercise, BODY.width, answers=True).width > BODY.width
+    if too_wide or list_of_points(exercise).width > BODY.width / 2:
+        raise InputError("These numbers have too many digits for a worksheet, which rounds none. Round the data first.")
+    yield Shot("worksheet.questions", None, put(Page(exercise=exercise, answers=False)))
+    yield Shot("worksheet.answers", None, put(Page(exercise=exercise, answers=True)))
+
+
+def _exercise(facts: Facts) -> Exercise:
+    trace = facts.trace
+    if not trace.settings:
+        raise InputError("A worksheet states its rule, and a recorded loop's is unknown. Give it the data instead.")
+    if trace.is_gradient:
+        raise InputError(
+            f"A worksheet takes one point to a row, and a step of --rule {trace.settings.rule} uses them all. "
+            "Use --rule rosenblatt or --rule article."
+        )
+    if not trace.steps:
+        raise InputError("This run takes no step, so a worksheet would be empty. Choose a --start that makes mistakes.")
+    if trace.settings.flip != "never" and facts.count > HANDFUL:
+        raise InputError(
+            f"To know when to flip, a student would have to check all {facts.count:,} points after each update. "
+            "Train with --flip never."
+        )
+    return Exercise(facts, trace.settings)
