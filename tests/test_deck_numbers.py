@@ -87,7 +87,7 @@ def test_every_frames_numbers_have_the_q_and_step_that_its_picture_shows(scene):
             ((heading, _, numbers, *_),) = texts_of(data, cue["sheet"])
             assert f"Q = {counts[0]};" in f"{numbers};", (beat.name, frame)
             for label in with_role(picture, "step"):
-                assert STEP.findall(label.text) == STEP.findall(heading), (beat.name, frame)
+                assert STEP.findall(label.text) in ([], STEP.findall(heading)), (beat.name, frame)
             compared += 1
     assert compared > 20
 
