@@ -2,16 +2,17 @@
 
 from decimal import Decimal
 from functools import lru_cache
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from perceptron.stage.parts.boundary import Sides
+from perceptron.stage.parts.lanes import lanes_of
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.sheet import Sheet
 from perceptron.stage.state import Place, State
 from perceptron.story.facts import Facts
 from perceptron.story.figures import equals, short
+from perceptron.story.race import race_of
 from perceptron.trace.judge import Verdict
 from perceptron.trace.neuron import Weights
 
@@ -31,25 +32,30 @@ class Table(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """All of a state that its numbers depend on. `change` is the key of the words for a motion under way."""
+    """All of a state that its numbers depend on. `change` is the key of the words for a motion under way.
+
+    In a race, `lanes` has each run's own place.
+    """
 
     place: Place | None
     shown: Weights
     facing: Weights
     focus: int | None
     change: str | None
+    lanes: tuple[Place, ...] = ()
 
 
 def subject_of(state: State) -> Subject | None:
     """None if the picture shows neither a step nor any weights."""
-    if not state.place and not _shows_weights(state):
+    lanes = tuple(lane.place for lane in lanes_of(state))
+    if not (state.place or lanes or _shows_weights(state)):
         return None
     change = None
     if state.flip:
         change = "player.flipping"
     elif state.moving:
         change = "player.moving"
-    return Subject(state.place, state.shown, state.facing, state.focus, change)
+    return Subject(state.place, state.shown, state.facing, state.focus, change, lanes)
 
 
 def _shows_weights(state: State) -> bool:
@@ -69,24 +75,24 @@ class Numbers:
     def of_picture(self, subject: Subject | None) -> tuple[Table, ...]:
         if not subject:
             return ()
-        if subject.place and len(self._runs) > 1:
-            return self._compared(subject.place, changing=bool(subject.change))
+        if subject.lanes:
+            return self._compared(subject.lanes, changing=bool(subject.change))
         return (self._runs[0].of_picture(subject),)
 
     def of_step(self, step: int) -> tuple[Table, ...]:
         if len(self._runs) > 1:
-            return self._compared(Place(step))
+            return self._compared(tuple(Place(min(step, len(trace.steps))) for trace in self._facts.traces))
         return (self._runs[0].of_place(Place(step)),)
 
-    def _compared(self, place: Place, changing: bool = False) -> tuple[Table, ...]:
+    def _compared(self, places: tuple[Place, ...], changing: bool = False) -> tuple[Table, ...]:
         """A race has no one set of weights on stage, so each run's are read from its trace."""
-        facts, tables = self._facts, []
-        for index, (run, trace) in enumerate(zip(self._runs, facts.traces, strict=True)):
-            is_over = place.step > len(trace.steps)
-            heading, rows = run.of_place(Place(len(trace.steps)) if is_over else place)
+        facts, race, tables = self._facts, race_of(self._facts), []
+        for index, (trace, place) in enumerate(zip(facts.traces, places, strict=True)):
+            is_over = place == Place(len(trace.steps))
+            heading, rows = self._runs[index].of_place(place)
             if changing and not is_over:
                 rows = (Row(facts.words("player.moving"), facts.words("player.last_passed")), *rows)
-            name = facts.names[index] if facts.names else trace.name or ascii_uppercase[index]
+            name = race.given_names[index] or race.tags[index]
             tables.append(Table(f"{name}: {heading}", rows))
         return tuple(tables)
 

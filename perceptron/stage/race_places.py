@@ -5,6 +5,7 @@ from typing import NamedTuple
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY
 from perceptron.drawing.text import width
+from perceptron.stage.parts.headings import under_title
 from perceptron.stage.parts.lanes import BADGE, STATUS
 from perceptron.stage.places import BESIDE_PLOT, UNDER_PLOT
 from perceptron.stage.stage import Stage
@@ -33,8 +34,7 @@ class RacePlaces(NamedTuple):
 def race_places(stage: Stage) -> RacePlaces:
     layout, names = stage.layout, race_of(stage.facts).names
     count = len(names)
-    content = layout.content._replace(bottom=min(layout.content.bottom, layout.lowest_words))
-    head, body = content.cut_top(_HEAD, 4)
+    head, body = under_title(stage)[1].cut_top(_HEAD, 4)
     foot_height = 200 if count > 3 or layout.name == "square" else 164
     panels, foot = body.cut_top(body.height - foot_height - 4, 4)
     panels = Box(panels.left + BESIDE_PLOT - 8, panels.top, panels.right, panels.bottom - UNDER_PLOT)

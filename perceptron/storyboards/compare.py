@@ -6,15 +6,16 @@ from math import sqrt
 
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Floor, Grid
-from perceptron.stage.parts.headings import LegendRow
+from perceptron.stage.parts.headings import under_title
 from perceptron.stage.parts.lanes import Clock, Lane, SharedAxes, in_lane, stage_of
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.race_cards import RaceChart, Scores
+from perceptron.stage.parts.tally import Legend
 from perceptron.stage.race_places import race_places
 from perceptron.stage.run_verbs import flip_of, go_to, turn, update, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part, Place, State
+from perceptron.stage.state import Place, State
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, show, together, wait
 from perceptron.story.race import Race, race_of
 from perceptron.story.standings import only_race, scores_of, verdict
@@ -56,7 +57,7 @@ def _setting(stage: Stage, tick: int, *, is_opening: bool = False) -> Verb:
     """Every run as it was at this tick. At the opening, a flip of the start is still to come."""
     race, places = race_of(stage.facts), race_places(stage)
     last = stage.facts.steps[1] if stage.facts.steps else None
-    parts: list[Part] = [LegendRow(box=places.legend), Clock(at=places.clock, tick=tick)]
+    parts = [*under_title(stage)[0], Legend(box=places.legend), Clock(at=places.clock, tick=tick)]
     parts.append(RaceChart(box=places.foot, last=last))
     for run, (trace, cell) in enumerate(zip(race.traces, places.cells, strict=True)):
         step = race.step(run, tick)
@@ -84,7 +85,7 @@ def _race(stage: Stage, start: int, last: int, seconds: float) -> Iterator[Shot]
     race, say = race_of(stage.facts), speaker(stage, "compare")
     # What happens at the start itself is told only if the race is shown from there.
     told_after = start if start else -1
-    flips, events = set(), set()
+    flips, events = set[int](), set[int]()
     for run, trace in enumerate(race.traces):
         flips.update(within([race.tick(run, step) for step in trace.flips], told_after, last)[:1])
         arrival = [] if trace.best.q else [race.tick(run, trace.best.step)]

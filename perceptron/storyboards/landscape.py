@@ -10,8 +10,9 @@ from perceptron.drawing.shapes import between, ramp, smooth
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.headings import LegendRow, Standing
+from perceptron.stage.parts.headings import Standing, under_title
 from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.tally import Legend
 from perceptron.stage.parts.terrain import Columns, Goal, Rail, Terrain
 from perceptron.stage.parts.trail import Centre, Dot, Hop, Trail
 from perceptron.stage.places import BESIDE_PLOT, UNDER_PLOT
@@ -19,7 +20,7 @@ from perceptron.stage.run_verbs import fast_forward, flip, flip_of, go_to, sampl
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
-from perceptron.stage.verbs import Motion, Verb, change, hide, motion, put, show, together, wait
+from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, motion, put, show, together, wait
 from perceptron.story import remarks
 from perceptron.story.ending import ending
 from perceptron.story.error_map import error_map, mirrored
@@ -36,6 +37,7 @@ _HOME: Spot = (-0.25, 0.02)
 
 
 class Page(NamedTuple):
+    title: list[Part]
     legend: Box
     camera: Camera
     standing: Box
@@ -60,24 +62,23 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from _tour(stage, page)
         yield from _leap_from_the_hill(stage, page)
         yield from _limits_of_the_rule(stage, page)
-        start = turn(trace.start.weights, 1.6, place=updated(trace, 0))
-        yield from walker.opening(hide(Hop, Centre), put(Trail(box=page.map)), start)
+        yield from walker.opening(hide(Hop), _to_the_start(stage), put(Trail(box=page.map)))
     yield from walker.walk(after, last, _RUN_SECONDS * budget.detail)
     yield from _closing(stage, last)
 
 
 def _page(stage: Stage) -> Page:
-    content = stage.layout.content
+    title, content = under_title(stage)
     left, right = content.cut_left(content.width * 0.43, 24)
     legend, plot = left.cut_top(56, 8)
     plot = Box(plot.left + BESIDE_PLOT - 12, plot.top, plot.right, plot.bottom - UNDER_PLOT)
     standing, ground = Box(right.left + 70, right.top, right.right - 80, plot.bottom).cut_top(56, 54)
-    return Page(legend._replace(left=left.left + 20), stage.overhead(plot), standing, ground)
+    return Page(title, legend._replace(left=left.left + 20), stage.overhead(plot), standing, ground)
 
 
 def _parts(page: Page) -> list[Part]:
     plane = [Floor(), Sides(), Grid(), Axes(), Points(), Boundary(arrow=1), Marks()]
-    return [*plane, LegendRow(box=page.legend), Standing(box=page.standing), Dot(box=page.map)]
+    return [*plane, *page.title, Legend(box=page.legend), Standing(box=page.standing), Dot(box=page.map)]
 
 
 def _at(stage: Stage, page: Page, step: int, place: Place) -> Verb:
@@ -107,6 +108,15 @@ def _travel(start: Spot, end: Spot, seconds: float) -> Verb:
     return bind
 
 
+def _to_the_start(stage: Stage) -> Verb:
+    """From the valley, where the tour ends."""
+    ground, trace = error_map(stage.facts), stage.trace
+    arrive = at_once(weights=trace.start.weights, place=updated(trace, 0))
+    if spot := ground.spot(stage.facts.line(trace.start.weights)):
+        return in_turn(_travel(ground.valley.spot, spot, 1.6), arrive)
+    return turn(trace.start.weights, 1.6, place=updated(trace, 0))
+
+
 def _tour(stage: Stage, page: Page) -> Iterator[Shot]:
     say, facts = speaker(stage, "landscape"), stage.facts
     valley, blank = error_map(facts).valley, Terrain(box=page.map, painted=0)
@@ -122,7 +132,7 @@ def _tour(stage: Stage, page: Page) -> Iterator[Shot]:
     yield Shot("landscape.vertical", say("vertical"), columns, wait(0.9), _travel(*upright, 2), rest=0.9)
     said = say("zero") if facts.separable else say("lowest", q=valley.q)
     descent = _travel(upright[1], valley.spot, 2)
-    yield Shot("landscape.lowest", said, hide(Columns), descent, show(Goal(box=page.map)), rest=1.2)
+    yield Shot("landscape.lowest", said, hide(Columns), together(descent, show(Goal(box=page.map))), rest=1.2)
 
 
 def _leap_from_the_hill(stage: Stage, page: Page) -> Iterator[Shot]:

@@ -1,35 +1,24 @@
-"""One-line headings for a page of several plots: the legend, and a run's Q."""
+"""One-line headings for a page of several plots: the title, and a run's Q and step."""
 
 from dataclasses import dataclass
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, as_role, faded, marker
+from perceptron.drawing.shapes import XY, Picture, faded
 from perceptron.drawing.text import RIGHT, width, write
 from perceptron.stage.parts.chart import while_counted
-from perceptron.stage.parts.points import mark
+from perceptron.stage.parts.tally import Heading
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 
-_MARKER, _GAP = 32, 30
 
-
-@dataclass(frozen=True, kw_only=True)
-class LegendRow(Part):
-    """The two classes, and the mark of a mistake."""
-
-    box: Box
-
-    def draw(self, stage: Stage, state: State) -> Picture:
-        theme, mistake = stage.theme, stage.words("label.legend_mistake")
-        room = (self.box.width - width(mistake, 30) - 3 * _MARKER - 2 * _GAP) / 2
-        (x, y), picture = self.box.at(0, 0.5), Picture()
-        for label in (1, -1):
-            name, colour = stage.facts.classes[label > 0], theme.of_class(label)
-            picture.append(marker((x + 12, y), 11, label, colour))
-            picture.append(write(name, (x + _MARKER, y + 9), colour, 30, "name", room=room))
-            x += _MARKER + min(room, width(name, 30, "name")) + _GAP
-        picture += [mark(stage, (x + 12, y), 8), write(mistake, (x + _MARKER, y + 9), theme.muted, 30)]
-        return as_role("key", picture)
+def under_title(stage: Stage) -> tuple[list[Part], Box]:
+    """The author's title, if there is one, and the room that it leaves where words can be read."""
+    layout = stage.layout
+    content = layout.content._replace(bottom=min(layout.content.bottom, layout.lowest_words))
+    if not stage.title:
+        return [], content
+    title, rest = content.cut_top(52)
+    return [Heading(box=title)], rest
 
 
 def q_of(stage: Stage, state: State, at: XY, size: float) -> Picture:

@@ -15,7 +15,7 @@ from perceptron.story.race import race_of
 
 BADGE = 46
 # The height of the row with Q, between a run's name and its plot.
-STATUS = 44
+STATUS = 46
 
 
 @lru_cache(maxsize=16)
@@ -72,10 +72,10 @@ def _lane(stage: Stage, lane: Lane) -> Picture:
     name, name_box = race_of(stage.facts).names[lane.run], lane.title.cut_left(BADGE)[1]
     picture += badge(stage, lane.run, (lane.title.left + 17, lane.title.centre[1]))
     picture += as_role("run name", paragraph(name, name_box, colour, 34, align=LEFT))
-    picture += q_of(own_stage, lane.own, (frame.left, frame.top - 12), 36)
+    picture += q_of(own_stage, lane.own, (frame.left, frame.top - 15), 36)
     room = frame.width - width(f"Q = {stage.facts.count}", 36, "math") - 12
     note = fitting(_notes(stage, lane), room, "prose")
-    return [*picture, write(note, (frame.right, frame.top - 12), stage.theme.muted, align=RIGHT, role="run note")]
+    return [*picture, write(note, (frame.right, frame.top - 15), stage.theme.muted, align=RIGHT, role="run note")]
 
 
 def _as_drawn(own: State) -> State:

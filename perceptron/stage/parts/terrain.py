@@ -178,14 +178,14 @@ class Goal(Part):
 
 @lru_cache(maxsize=4)
 def _goal(stage: Stage, box: Box) -> Picture:
-    valley, colour = error_map(stage.facts).valley, stage.theme.line
-    outline, text = _outline(stage, box), f"Q = {valley.q}"
+    valley, colour = error_map(stage.facts).valley, stage.theme.text
+    outline, text = _outline(stage, box), stage.words("label.map_valley", q=valley.q)
     x, y = outline[np.argmin(outline[:, 1])].tolist()
-    middle = box.inset(width(text, 32, "math") / 2, 0).nearest((x, y))[0]
+    middle = box.inset(width(text, 30) / 2, 0).nearest((x, y))[0]
     return [
-        dashed((x, box.top - 10), (x, y), colour, 2, 0.8),
-        Shape(Curves(outline), colour, width=3.5, role="valley"),
-        write(text, (middle, box.top - 22), colour, 32, "math", CENTRE, role="valley tag"),
+        dashed((x, box.top - 10), (x, y), colour, 2, 0.6),
+        Shape(Curves(outline), colour, width=3, role="valley"),
+        write(text, (middle, box.top - 22), colour, 30, align=CENTRE, role="valley tag"),
     ]
 
 
@@ -222,4 +222,4 @@ class Rail(Part):
 def _rail(stage: Stage, box: Box) -> Picture:
     stretches = groupby(error_map(stage.facts).through_origin(), lambda spot: abs(spot[1]) <= 1)
     runs = [[place_on(box, spot) for spot in spots] for is_inside, spots in stretches if is_inside]
-    return [strokes(runs, stage.theme.card, 7, 0.6), strokes(runs, stage.theme.text, 3, role="rail")]
+    return [strokes(runs, stage.theme.card, 8, 0.7), strokes(runs, stage.theme.third_run, 3.5, role="rail")]
