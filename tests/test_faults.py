@@ -8,12 +8,12 @@ import time
 
 import av
 import pytest
-from perceptron.scenes.training import Training
 
 from perceptron import render
-from perceptron.export.video import VideoWriter
+from perceptron.export import loops
+from perceptron.export.codecs import Encoder
 
-COMMAND = [sys.executable, "-m", "perceptron", "render"]
+COMMAND = [sys.executable, "-m", "perceptron", "render", "--no-cache"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
@@ -27,35 +27,41 @@ def assert_untouched(earlier):
     assert earlier.read_bytes() == b"earlier" and list(earlier.parent.iterdir()) == [earlier]
 
 
-def started(earlier):
-    """A long render that has begun to write."""
-    arguments = [*COMMAND, "--scene", "explainer", "-o", earlier]
-    # A test runner in the background ignores Ctrl-C, and its children would too.
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
-    while not any(draft.stat().st_size for draft in earlier.parent.glob(".*.part") if draft.exists()):
+def started(earlier, cache):
+    """A long render that has finished its first stretch."""
+    process = subprocess.Popen(
+        [*COMMAND[:-1], "--quality", "4k", "-o", earlier],
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PERCEPTRON_CACHE": str(cache)},
+        # A test runner in the background ignores Ctrl-C, and its children would too.
+        preexec_fn=lambda: signal.signal(2, signal.SIG_DFL),
+    )
+    while not any(cache.glob("*/[!.]*")):
         assert process.poll() is None
         time.sleep(0.05)
     return process
 
 
 @posix_only
-def test_ctrl_c_stops_with_130(earlier):
-    process = started(earlier)
+def test_ctrl_c_stops_every_thread_with_130(earlier, tmp_path_factory):
+    process = started(earlier, cache := tmp_path_factory.mktemp("cache"))
     process.send_signal(signal.SIGINT)
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 130
+    assert_untouched(earlier)
+    # The whole film has over 40 stretches, and only those that were nearly done may have been finished.
+    assert len(list(cache.glob("*/*"))) < 20 and not list(cache.glob("*/.*"))
+
+
+@posix_only
+def test_a_kill_leaves_the_earlier_file_whole(earlier, tmp_path_factory):
+    process = started(earlier, tmp_path_factory.mktemp("cache"))
+    process.kill()
+    process.communicate()
     assert_untouched(earlier)
 
 
 @posix_only
-def test_a_kill_leaves_the_earlier_file_whole(earlier):
-    process = started(earlier)
-    process.kill()
-    process.communicate()
-    assert earlier.read_bytes() == b"earlier"
-
-
-@posix_only
-@pytest.mark.parametrize("suffix", [".mp4", ".gif", ".webp", ".pdf", ".png"])
+@pytest.mark.parametrize("suffix", [".mp4", ".gif", ".webp", ".pdf", ".png", ".svg", ".mov"])
 def test_a_full_disk_is_one_line_and_status_1(earlier, suffix):
     import resource
 
@@ -72,31 +78,42 @@ def test_a_full_disk_is_one_line_and_status_1(earlier, suffix):
 
 
 def test_an_encoder_error_is_raised(earlier, monkeypatch):
-    monkeypatch.setattr(VideoWriter, "_encode", lambda *_: 1 / 0)
+    monkeypatch.setattr(Encoder, "finish", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        render(None, earlier, steps="2:4", size=(320, 320), fps=5)
+        render(None, earlier, steps="2:4", size=(320, 320), fps=5, cache=False)
     assert_untouched(earlier)
 
 
-def test_a_failure_in_a_later_output_writes_none_of_them(earlier):
-    class Broken(Training):
-        def picture(self, beat, move, progress):
-            if self.camera.frame_rate == 25:
-                raise RuntimeError("broken")
-            return []
-
-    with pytest.raises(RuntimeError, match="broken"):
-        render(None, [earlier, earlier.with_suffix(".gif")], scene=Broken, steps="1:1", size=(320, 320))
+def test_a_failure_in_a_later_output_writes_none_of_them(earlier, monkeypatch):
+    monkeypatch.setattr(loops, "write_gif", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        render(None, [earlier, earlier.with_suffix(".gif")], steps="1:1", size=(320, 320), fps=5)
     assert_untouched(earlier)
 
 
 def test_renders_at_once_in_one_folder_with_odd_names(tmp_path):
     names = ["мой 'фильм' 100%d.mp4", "мой 'фильм' 100%d.mp4", "-a b;c.gif"]
     (tmp_path / "manim.cfg").write_text("[CLI]\nformat = png\ntransparent = True\nframe_rate = 7\nlog_to_file = True\n")
-    short = [*COMMAND, "--steps", "2:2", "--size", "320x320", "--fps", "5", "-o"]
+    short = [*COMMAND[:-1], "--steps", "2:2", "--size", "320x320", "--fps", "5", "-o"]
     processes = [subprocess.Popen([*short, name], cwd=tmp_path, stdout=subprocess.DEVNULL) for name in names]
     assert [process.wait() for process in processes] == [0, 0, 0]
     assert {path.name for path in tmp_path.iterdir()} == {*names, "manim.cfg"}
     for name in names:
         with av.open(tmp_path / name) as file:
             assert len(list(file.decode(video=0))) > 5
+
+
+def test_first_renders_in_fresh_threads_agree_and_need_no_manim_or_main_guard(tmp_path):
+    (script := tmp_path / "mine.py").write_text(
+        "import logging, sys, perceptron\n"
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "def film(name):\n"
+        "    perceptron.render(None, name, steps='2:2', size='800x450', fps=3, cache=False, jobs=2)\n"
+        "with ThreadPoolExecutor(3) as pool:\n"
+        "    list(pool.map(film, ['a.mp4', 'b.mp4', 'c.pdf']))\n"
+        "print('manim' in sys.modules, logging.root.handlers, logging.root.level)\n"
+    )
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("False [] 30\n", "")
+    assert (tmp_path / "a.mp4").read_bytes() == (tmp_path / "b.mp4").read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "b.mp4", "c.pdf", "mine.py"]

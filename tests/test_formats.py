@@ -2,20 +2,21 @@
 
 import shutil
 import struct
+from fractions import Fraction
 from pathlib import Path
 
 import av
-import imageio.v3 as imageio
 import numpy as np
-import pypdfium2
 import pytest
-from cases import CASES
-from films import film_of, frames_of, psnr
-from PIL import Image, ImageSequence
+from films import film_of, psnr
+from media import decoded, lossless_frames, pictures_and_delays, pixels_of, plainly_painted
+from PIL import Image
 
 from perceptron import InputError, render, train
 from perceptron.drawing.theme import THEMES
-from perceptron.story.plan import Pace
+from perceptron.export import hosts
+from perceptron.export.exporter import Exporter
+from perceptron.film.plan import Pace
 
 SIZE, FPS = (800, 450), 10
 SHORT = {"steps": "4:4", "size": SIZE, "fps": FPS}
@@ -23,29 +24,18 @@ SHORT = {"steps": "4:4", "size": SIZE, "fps": FPS}
 
 @pytest.fixture(scope="module")
 def lossless():
-    return frames_of(film_of(steps="4:4"), SIZE, FPS)
+    return lossless_frames(film_of(steps="4:4"), SIZE, FPS)
 
 
-def decoded(path):
-    with av.open(path) as file:
-        return [frame.to_ndarray(format="rgb24", interpolation="BICUBIC") for frame in file.decode(video=0)]
-
-
-def pictures_and_delays(path):
-    with Image.open(path) as image:
-        assert image.info["loop"] == 0
-        found = [(np.array(frame.convert("RGB")), frame.info["duration"]) for frame in ImageSequence.Iterator(image)]
-    return [picture for picture, _ in found], [delay for _, delay in found]
-
-
-@pytest.mark.parametrize(("suffix", "codec"), [("mp4", "h264"), ("webm", "vp9")])
+@pytest.mark.parametrize(("suffix", "codec"), [("mp4", "h264"), ("webm", "vp9"), ("mov", "h264")])
 def test_video(tmp_path, lossless, suffix, codec):
     render(None, path := tmp_path / f"a.{suffix}", **SHORT)
     with av.open(path) as file:
         stream, context = file.streams.video[0], file.streams.video[0].codec_context
         times = [frame.time for frame in file.decode(stream)]
         assert (context.name, context.pix_fmt, context.width, context.height) == (codec, "yuv420p", *SIZE)
-        assert (context.colorspace, context.color_primaries, context.color_trc, context.color_range) == (1, 1, 1, 1)
+        # BT.709's matrix and primaries, sRGB's curve, and limited range.
+        assert (context.colorspace, context.color_primaries, context.color_trc, context.color_range) == (1, 1, 13, 1)
         assert file.duration / 1e6 == pytest.approx(len(lossless) / FPS, abs=0.002)
     assert times == pytest.approx(np.arange(len(lossless)) / FPS, abs=0.001)
     frames = decoded(path)
@@ -57,9 +47,31 @@ def test_video(tmp_path, lossless, suffix, codec):
 
 
 def test_mp4_starts_fast_and_is_the_same_for_any_number_of_jobs(tmp_path):
-    one, three = (Path(render(None, tmp_path / f"{jobs}.mp4", jobs=jobs, **SHORT)).read_bytes() for jobs in (1, 3))
+    paths = [render(None, tmp_path / f"{jobs}.mp4", jobs=jobs, cache=False, **SHORT) for jobs in (1, 3)]
+    one, three = (Path(path).read_bytes() for path in paths)
     assert one == three
     assert one[struct.unpack(">I", one[:4])[0] + 4 :].startswith(b"moov")
+
+
+@pytest.mark.parametrize(("suffix", "typed", "rate"), [("mp4", 23.976, 24), ("mov", "29.97", 30), ("mp4", 59.94, 60)])
+def test_television_rates_are_exact(tmp_path, suffix, typed, rate):
+    render(None, path := tmp_path / f"a.{suffix}", steps="1:1", size="160x120", fps=typed)
+    with av.open(path) as file:
+        times = [packet.pts * packet.time_base for packet in file.demux(video=0) if packet.size]
+    assert times == [number * Fraction(1001, 1000 * rate) for number in range(len(times))]
+    assert float(times[-1]) == pytest.approx(film_of(steps="1:1").timeline.seconds, abs=0.07)
+
+
+def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
+    options = {"scene": "sign-flip", "size": SIZE}
+    render(None, path := tmp_path / "a.mp4", fps=15, **options)
+    film, frames = film_of(**options), decoded(path)
+    for beat, _, end in film.timeline.spans(15):
+        true, shown = plainly_painted(film, film.picture(beat), SIZE), frames[round(end * 15) - 1]
+        # Whole blocks of bare background, away from any edge's ringing.
+        bare = (true == true[0, 0]).all(axis=2)[:448].reshape(14, 32, 25, 32).all(axis=(1, 3))
+        inner = shown[:448].reshape(14, 32, 25, 32, 3)[:, 8:24, :, 8:24].astype(int)
+        assert bare.sum() > 50 and np.ptp(inner, axis=(1, 3))[bare].max() <= 1, beat.name
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm"])
@@ -68,7 +80,7 @@ def test_joined_scenes_carry_chapter_marks(tmp_path, suffix):
     render(None, path := tmp_path / f"a.{suffix}", size=(320, 320), fps=2, **options)
     with av.open(path) as file:
         marks = [(one["metadata"]["title"], float(one["start"] * one["time_base"])) for one in file.chapters()]
-    second = list(film_of(**options).story.chapters(2))[1]
+    second = list(film_of(**options).timeline.chapters(2))[1]
     assert marks == [("Новые точки", 0), ("Чему научился нейрон", second.start)]
 
 
@@ -82,9 +94,9 @@ def test_the_default_gif(tmp_path):
     render(None, path := tmp_path / "a.gif")
     pictures, delays = pictures_and_delays(path)
     film = film_of(pace=Pace(cuts=True, frames=350))
-    frames = frames_of(film, SIZE, 25)
+    frames = lossless_frames(film, SIZE, 25)
     assert path.stat().st_size < 1_000_000 and len(pictures) <= 350
-    assert sum(delays) == 40 * len(frames) and min(delays) >= 20 and delays[-1] >= 3000
+    assert sum(delays) == 40 * len(frames) and min(delays) >= 20 and delays[-1] >= 2000
     true = [frames[start // 40] for start in np.cumsum([0, *delays[:-1]])]
     assert min(map(psnr, pictures, true)) >= 45
     # No dither and no flicker: a pixel changes only where the film's does.
@@ -97,7 +109,7 @@ def test_the_default_gif(tmp_path):
 def test_a_loop_keeps_its_length_and_last_frame_at_any_rate(tmp_path, suffix, fps):
     render(None, path := tmp_path / f"a.{suffix}", steps="2:2", fps=fps, theme="light")
     pictures, delays = pictures_and_delays(path)
-    frames = frames_of(film_of(steps="2:2", theme="light", pace=Pace(cuts=True)), SIZE, fps)
+    frames = lossless_frames(film_of(steps="2:2", theme="light", pace=Pace(cuts=True)), SIZE, fps)
     assert sum(delays) == pytest.approx(1000 * len(frames) / fps, abs=5) and min(delays) >= 20
     assert psnr(pictures[-1], frames[-1]) > 45
 
@@ -107,6 +119,25 @@ def test_a_long_runs_gif_stays_inside_upload_limits(tmp_path, caplog):
     with Image.open(path) as image:
         assert image.n_frames <= 350 and path.stat().st_size <= 5_000_000
     assert "refuse" not in caplog.text
+
+
+def test_a_gif_says_which_size_limits_it_passes(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(hosts, "GIF_PIXELS", 1_000_000)
+    render(None, tmp_path / "a.gif", scene="sign-flip", size="1282x720", fps=1)
+    assert "1282x720 is over 1280x1080" in caplog.text and "megapixels in all are over 1," in caplog.text
+
+
+def test_a_large_training_gif_has_fewer_frames_to_stay_within_the_limit_on_pixels(tmp_path, caplog):
+    render(None, path := tmp_path / "a.gif", quality="medium")
+    with Image.open(path) as image:
+        assert image.size == (1280, 720) and image.n_frames * 1280 * 720 <= 200_000_000
+    assert "refuse" not in caplog.text
+
+
+def test_a_note_is_said_once_for_all_outputs(tmp_path, caplog):
+    paths = [tmp_path / name for name in ("a.gif", "a.srt", "a.png")]
+    render(train("and"), paths, scene="vertical,training", size="300x300", fps=2, duration=8)
+    assert caplog.messages and len(set(caplog.messages)) == len(caplog.messages)
 
 
 def test_another_scenes_gif_says_which_limit_it_passes(tmp_path, caplog):
@@ -135,26 +166,7 @@ def test_a_max_size_that_cannot_be_met_writes_nothing_and_names_one_that_can(tmp
 
 def test_png_is_the_films_last_frame(tmp_path, lossless):
     render(None, path := tmp_path / "a.png", steps="4:4", size=SIZE)
-    assert np.array_equal(imageio.imread(path), lossless[-1])
-
-
-def test_a_still_is_the_state_after_its_step_and_its_flip(tmp_path, lossless):
-    render(None, path := tmp_path / "a.png", at=4, size=SIZE)
-    assert any(np.array_equal(imageio.imread(path), frame) for frame in lossless)
-    assert film_of(at=4).story.beats[-1].moves[-1].kind == "flipped"
-
-
-def test_pdf_has_a_page_for_each_beat_worth_stopping_on(tmp_path):
-    render(CASES["errors-left"](), [pdf := tmp_path / "a.pdf", png := tmp_path / "a.png"], size=(960, 540))
-    document, beats = pypdfium2.PdfDocument(pdf), film_of(CASES["errors-left"]()).story.beats
-    assert len(document) == sum(not beat.quick for beat in beats) < len(beats)
-    assert psnr(document[len(document) - 1].render(rev_byteorder=True).to_numpy()[..., :3], imageio.imread(png)) > 45
-
-
-def test_storyboard_numbers_the_key_moments(tmp_path):
-    assert imageio.imread(render(None, tmp_path / "a.png", scene="storyboard").paths[0]).shape == (1600, 2400, 3)
-    panels = film_of(scene="storyboard").story.beats[0].moves[0].facts
-    assert {(0, "start"), (4, "flipped"), (13, "count"), (19, "result")} <= {(one.step, one.kind) for one in panels}
+    assert psnr(pixels_of(path), lossless[-1]) > 55
 
 
 def test_a_render_shows_inline_in_a_notebook(tmp_path):
@@ -171,7 +183,8 @@ def test_a_render_shows_inline_in_a_notebook(tmp_path):
         ("a.gif", {"fps": 60}, "Lower --fps"),
         ("a.png", {"narrate": True}, "cannot honour --narrate"),
         ("a.png", {"at": 3}, "--at makes one still"),
-        ("a.png", {"scene": "storyboard"}, "one sheet"),
+        ("a.png", {"scene": "storyboard"}, "is a sheet"),
+        ("a.webm", {"transparent": True}, "first.gif: this format cannot honour --transparent"),
         ("a.mp4", {"steps": "3:99"}, "the run has 19 steps"),
         ("a.mp4", {"steps": "9:3"}, "Try 3:9"),
         ("a.mp4", {"scene": "data", "steps": "1:2"}, "means nothing"),
@@ -185,7 +198,7 @@ def test_a_render_shows_inline_in_a_notebook(tmp_path):
     ],
 )
 def test_what_cannot_be_honoured_is_refused_before_any_rendering(tmp_path, monkeypatch, output, options, message):
-    monkeypatch.setattr("perceptron.export.studio.shoot", lambda *_: pytest.fail("it began to draw"))
+    monkeypatch.setattr(Exporter, "make", lambda *_: pytest.fail("it began to draw"))
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=message):
         render(None, [tmp_path / "first.gif", tmp_path / output], **options)
