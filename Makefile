@@ -23,7 +23,6 @@ check:
 bench:
 	@$(SETUP) dev ffmpeg
 	$(BIN)/python benchmarks/run.py
-	$(BIN)/python benchmarks/quality.py
 
 gallery:
 	@$(SETUP) dev

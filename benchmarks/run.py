@@ -1,6 +1,9 @@
-"""Us and our peers in turn, as whole processes in empty folders. Prints median ratios with their spread.
+"""Us and our peers in turn, as whole processes in empty folders. Prints medians with their spread.
 
-python benchmarks/run.py [--rounds 3] [--seed N] [--only mp4,gif,lesson,start,trainer,scale]
+python benchmarks/run.py [--rounds 3] [--seed N] [--only training,lesson,explainer:1] [--video 320x180@5]
+
+Each name in --only is a group of rows, and may have its own number of rounds after a colon. Stock Manim takes
+minutes for each round of training, explainer, lecture and peers. --video is for trying the benchmark itself.
 """
 
 import argparse
@@ -8,9 +11,8 @@ import compileall
 import logging
 import os
 import random
-import subprocess
+import re
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -18,65 +20,60 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import av
 import numpy as np
+from quality import decibels
+from timing import HERE, Run, timed
 
 import perceptron
+from perceptron.export.targets import Target
+from perceptron.film.options import choose
+from perceptron.film.plan import Pace
+from perceptron.film.request import RenderRequest
 
-HERE = Path(__file__).resolve().parent
 PYTHON, OURS = sys.executable, str(Path(sys.executable).with_name("perceptron"))
-MANIM = [PYTHON, "-m", "manim", "--progress_bar", "none", "-v", "ERROR", str(HERE / "manim_idiomatic.py"), "Peer"]
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    printed: str
-    film: float
-
-    @property
-    def pace(self) -> float:
-        """Seconds for each second of film."""
-        return self.seconds / self.film
+MANIM = [PYTHON, "-m", "manim", "--progress_bar", "none", "-v", "ERROR", "-o", "film"]
+GIF = Target((800, 450), 25)
 
 
 class Measure(NamedTuple):
-    """More is better if the aim is above the must."""
+    """More is better if the aim is above the must. With neither, it is only a figure to know."""
 
     name: str
-    must: float
-    aim: float
+    must: float | None = None
+    aim: float | None = None
     unit: str = "x"
+
+
+class Round(NamedTuple):
+    rng: random.Random
+    folder: Path
+    video: Target
+
+    def ours(self, *arguments: object, **settings: object) -> Run:
+        size = "x".join(map(str, self.video.size))
+        return timed(OURS, "render", *arguments, "--size", size, "--fps", self.video.fps, "-o", "film.mp4", **settings)
 
 
 Results = Iterator[tuple[Measure, float]]
 
 
-def timed(*command: object, **environment: object) -> Run:
-    with TemporaryDirectory() as folder:
-        variables = os.environ | {name: str(value) for name, value in environment.items()} | {"PYTHONPATH": str(HERE)}
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), cwd=folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
-        printed = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            sys.exit(f"{command} failed:\n{printed}")
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, printed, sum(map(length, Path(folder).rglob("film.*"))))
+def manim(file: str, scene: str, target: Target, *arguments: object, **settings: object) -> Run:
+    frames = "-r", ",".join(map(str, target.size)), "--fps", target.fps
+    return timed(*MANIM, HERE / file, scene, *frames, *arguments, **settings)
 
 
-def length(path: Path) -> float:
-    with av.open(path) as file:
-        return file.duration / 1e6
+def stock(scene: str, trace: Path, ours: Run, target: Target, *arguments: object, keep: Path | None = None) -> Run:
+    run = manim("same_scene.py", scene, target, "--disable_caching", *arguments, keep=keep, TRACE=trace)
+    if abs(run.film - ours.film) > 0.02 * ours.film:
+        sys.exit(f"{scene} is not the same film: it lasts {run.film} s under Manim, and {ours.film} s under us.")
+    return run
 
 
-def insects(rng: random.Random, folder: Path) -> Path:
+def insects(one: Round, **options: object) -> Path:
     """A run from a fresh seed. One that is over in a few steps would time the start-up and little else."""
-    while len((trace := perceptron.train(seed=rng.randrange(10**6))).updates) < 8:
+    while len((trace := perceptron.train(seed=one.rng.randrange(10**6), **options)).updates) < 8:
         pass
-    trace.save(path := folder / "insects.json")
+    trace.save(path := one.folder / "insects.json")
     return path
 
 
@@ -89,31 +86,77 @@ def crowd(rng: random.Random, folder: Path) -> Path:
     return path
 
 
-def mp4(rng: random.Random, folder: Path) -> Results:
-    ours = timed(OURS, "render", trace := insects(rng, folder), "-o", "film.mp4")
-    manim = timed(*MANIM, "-qh", "-o", "film", SECONDS_OF_FILM=ours.film)
-    yield Measure("1080p60 MP4, faster than the Manim peer", 5, 10), manim.pace / ours.pace
-    tuned = timed(PYTHON, HERE / "matplotlib_peer.py", "tuned", "film.mp4", SECONDS_OF_FILM=ours.film)
-    yield Measure("1080p60 MP4, faster than tuned Matplotlib", 3, 6), tuned.pace / ours.pace
-    timed(PYTHON, HERE / "x264_alone.py", "prepare", trace, folder / "frames")
-    alone = timed(PYTHON, HERE / "x264_alone.py", "encode", folder / "frames", "film.mp4")
-    yield Measure("1080p60 MP4, time against x264 alone", 2.5, 1.5), ours.pace / alone.pace
+def against_stock(name: str, must: float, aim: float, ours: Run, theirs: Run) -> Results:
+    yield Measure(f"{name}, faster than stock Manim on the same scene", must, aim), theirs.seconds / ours.seconds
+    yield Measure(f"{name}, our time", unit=" s"), ours.seconds
+    yield Measure(f"{name}, stock Manim's time", unit=" s"), theirs.seconds
+    yield Measure(f"{name}, the film's length", unit=" s"), ours.film
 
 
-def gif(rng: random.Random, folder: Path) -> Results:
-    ours = timed(OURS, "render", insects(rng, folder), "-o", "film.gif")
-    manim = timed(*MANIM, "--format", "gif", "-r", "800,450", "--fps", 25, "-o", "film", SECONDS_OF_FILM=ours.film)
-    yield Measure("Default GIF, faster than the Manim peer", 6, 12), manim.pace / ours.pace
+def training(one: Round) -> Results:
+    trace, files = insects(one), {"ours": one.folder / "ours.mp4", "stock": one.folder / "stock.mp4"}
+    ours = one.ours(trace, "--no-cache", keep=files["ours"])
+    yield from against_stock("Training", 9, 20, ours, stock("Training", trace, ours, one.video, keep=files["stock"]))
+    film = RenderRequest([perceptron.load(trace)], choose({})).film(one.video.size, Pace())
+    # Manim's file is untagged BT.601.
+    found = decibels(film, one.video, files["ours"], "ITU709"), decibels(film, one.video, files["stock"], "ITU601")
+    for plane, our, their in zip("YUV", *found, strict=True):
+        yield Measure(f"Its PSNR in {plane}", unit=" dB"), our
+        yield Measure(f"Its PSNR in {plane}, above stock Manim's", -1, 0, " dB"), our - their
+    sizes = [path.stat().st_size for path in files.values()]
+    yield Measure("Its size", unit=" MB"), sizes[0] / 1e6
+    yield Measure("Its size against stock Manim's", 1, 0.9), sizes[0] / sizes[1]
 
 
-def lesson(rng: random.Random, folder: Path) -> Results:
-    ours = timed(OURS, "render", insects(rng, folder), "--scene", "explainer", "-o", "film.mp4")
-    yield Measure("Explainer at 1080p60, faster than its own length", 2.5, 5), 1 / ours.pace
-    yield Measure("Peak memory of that render", 600, 350, " MB"), ours.megabytes
+def explainer(one: Round) -> Results:
+    ours = one.ours(trace := insects(one), "--scene", "explainer", "--no-cache")
+    yield from against_stock("Explainer", 6, 15, ours, stock("Explainer", trace, ours, one.video))
 
 
-def start(rng: random.Random, folder: Path) -> Results:
-    trace = insects(rng, folder)
+def lecture(one: Round) -> Results:
+    trace = insects(one, rule="rosenblatt", order="random", start="0,0,0", learning_rate=1)
+    ours = one.ours(trace, "--scene", "lecture", "--no-cache")
+    yield from against_stock("Lecture", 6, 15, ours, stock("Lecture", trace, ours, one.video))
+
+
+def gif(one: Round) -> Results:
+    ours = timed(OURS, "render", trace := insects(one), "--no-cache", "-o", "film.gif")
+    yield from against_stock("Default GIF", 10, 20, ours, stock("Loop", trace, ours, GIF, "--format", "gif"))
+
+
+def lesson(one: Round) -> Results:
+    source, cache = (insects(one), "--scene", "explainer"), one.folder / "cache"
+    first = one.ours(*source, PERCEPTRON_CACHE=cache)
+    yield Measure("Explainer, faster than its own length", 3, 6), 1 / first.pace
+    yield Measure("Peak memory of that render, all processes together", 700, 400, " MB"), first.megabytes
+    timed(OURS, "render", *source, "-o", script := one.folder / "script.toml")
+    text = script.read_text("utf-8")
+    # What an edit costs depends on its beat, so several are tried, each alone.
+    for caption in one.rng.sample(list(re.finditer(r'^caption = "(?=[^"])', text, re.MULTILINE)), 5):
+        script.write_text(f"{text[: caption.end()]}Now look closely. {text[caption.end() :]}", "utf-8")
+        again = one.ours(*source, "--script", script, PERCEPTRON_CACHE=cache)
+        name = "Explainer again after one caption is reworded and lengthened"
+        yield Measure(f"{name}, faster than the first", 8, 20), first.seconds / again.seconds
+        yield Measure(f"{name}, our time", unit=" s"), again.seconds
+
+
+def peers(one: Round) -> Results:
+    ours, (width, height) = one.ours(trace := insects(one), "--no-cache"), one.video.size
+    film = {"SECONDS_OF_FILM": ours.film, "SIZE": f"{width}x{height}", "FPS": one.video.fps}
+    usual = manim("manim_idiomatic.py", "Peer", one.video, **film)
+    yield Measure("Training, faster than the Manim peer", 5, 10), usual.pace / ours.pace
+    tuned = timed(PYTHON, HERE / "matplotlib_peer.py", "tuned", "film.mp4", **film)
+    yield Measure("Training, faster than tuned Matplotlib", 3, 6), tuned.pace / ours.pace
+    timed(PYTHON, HERE / "x264_alone.py", "prepare", trace, one.folder / "frames", width, height, one.video.fps)
+    alone = timed(PYTHON, HERE / "x264_alone.py", "encode", one.folder / "frames", "film.mp4")
+    yield Measure("Training, time against x264 alone", 2.5, 1.5), ours.pace / alone.pace
+    ours = timed(OURS, "render", trace, "--no-cache", "-o", "film.gif")
+    usual = manim("manim_idiomatic.py", "Peer", GIF, "--format", "gif", SECONDS_OF_FILM=ours.film)
+    yield Measure("Default GIF, faster than the Manim peer", 6, 12), usual.pace / ours.pace
+
+
+def start(one: Round) -> Results:
+    rng, trace = one.rng, insects(one)
     commands = {"--help": [], "show": [trace], "train": ["--seed", rng.randrange(10**6), "-o", "run.json"]}
     for _ in range(3):
         still = timed(OURS, "render", trace, "--at", rng.randint(1, 8), "-o", "still.png")
@@ -127,7 +170,8 @@ def importing(module: str) -> float:
     return timed(PYTHON, "-c", f"import {module}").seconds
 
 
-def trainer(rng: random.Random, folder: Path) -> Results:
+def trainer(one: Round) -> Results:
+    rng, folder, _ = one
     table, seed = crowd(rng, folder), rng.randrange(10**6)
     ours, article = (
         float(timed(PYTHON, HERE / "trainers.py", who, table, seed).printed.split()[-1]) for who in ("ours", "article")
@@ -135,54 +179,62 @@ def trainer(rng: random.Random, folder: Path) -> Results:
     yield Measure("Trainer on 10,000 points, faster than the article's loop", 200, 1000), article / ours
 
 
-def scale(rng: random.Random, folder: Path) -> Results:
+def scale(one: Round) -> Results:
+    rng, folder, _ = one
     perceptron.train(crowd(rng, folder), seed=rng.randrange(10**6)).save(points := folder / "points.json")
     perceptron.train("xor", seed=rng.randrange(10**6), max_steps=50_000).save(steps := folder / "steps.json")
-    small, *large = (
-        timed(OURS, "render", one, "--duration", 30, "-o", "film.mp4") for one in (insects(rng, folder), points, steps)
-    )
+    small, *large = (one.ours(trace, "--duration", 30, "--no-cache") for trace in (insects(one), points, steps))
     for name, run in zip(("10,000 points", "50,000 steps"), large, strict=True):
         yield Measure(f"30 s film of {name}, time against the insects", 2, 1.3), run.seconds / small.seconds
 
 
-GROUPS: dict[str, Callable[[random.Random, Path], Results]] = {
-    group.__name__: group for group in (mp4, gif, lesson, start, trainer, scale)
+GROUPS: dict[str, Callable[[Round], Results]] = {
+    group.__name__: group for group in (training, explainer, lecture, lesson, gif, peers, start, trainer, scale)
 }
 
 
+def verdict(measure: Measure, value: float) -> str:
+    if measure.must is None or measure.aim is None:
+        return "| |"
+    sign = 1 if measure.aim > measure.must else -1
+    word = "MISSED"
+    if sign * value >= sign * measure.must:
+        word = "aim met" if sign * value >= sign * measure.aim else "must met"
+    return f"{measure.must:,g}{measure.unit} | {measure.aim:,g}{measure.unit} | {word}"
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def row(measure: Measure, values: list[float]) -> str:
-    middle, sign = median(values), 1 if measure.aim > measure.must else -1
-    verdict = (
-        "aim met"
-        if sign * middle >= sign * measure.aim
-        else "must met"
-        if sign * middle >= sign * measure.must
-        else "MISSED"
-    )
-    low, middle, high = (
-        f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in (min(values), middle, max(values))
-    )
-    targets = " | ".join(f"{target:,g}{measure.unit}" for target in (measure.must, measure.aim))
-    return f"| {measure.name} | {middle}{measure.unit} | {low}–{high} | {targets} | {verdict} |"
+    middle, spread = median(values), f"{figure(min(values))} to {figure(max(values))}"
+    return f"| {measure.name} | {figure(middle)}{measure.unit} | {spread} | {verdict(measure, middle)} |"
+
+
+def video(text: str) -> Target:
+    width, height, fps = map(int, re.split("[x@]", text))
+    return Target((width, height), fps)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--only", default=",".join(GROUPS))
+    parser.add_argument("--only", default=",".join(GROUPS), help="of %(default)s")
+    parser.add_argument("--video", type=video, default="1920x1080@60")
     options = parser.parse_args()
     # As installing does. Otherwise PYTHONDONTWRITEBYTECODE would have us compiled anew in each process, and no peer.
     for package in ("perceptron", "scenes"):
         compileall.compile_dir(HERE.parent / package, quiet=1)
     logging.getLogger("perceptron").setLevel(logging.ERROR)
-    print(f"Seed {options.seed}, {options.rounds} rounds, {os.cpu_count()} cores.\n")
+    print(f"Seed {options.seed}, {options.video.size} at {options.video.fps} fps, {os.cpu_count()} cores.\n")
     print("| Measure | Median | Range | Must | Aim | |\n|---|---|---|---|---|---|", flush=True)
-    for name in options.only.split(","):
+    for name, _, rounds in (group.partition(":") for group in options.only.split(",")):
         found, rng = defaultdict(list), random.Random(f"{name} {options.seed}")
-        for _ in range(options.rounds):
+        for _ in range(int(rounds or options.rounds)):
             with TemporaryDirectory() as folder:
-                for measure, value in GROUPS[name](rng, Path(folder)):
+                for measure, value in GROUPS[name](Round(rng, Path(folder), options.video)):
                     found[measure].append(value)
         print("\n".join(row(*entry) for entry in found.items()), flush=True)
 

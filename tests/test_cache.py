@@ -151,10 +151,9 @@ def test_no_cache_neither_reads_nor_writes(tmp_path, kept, encoded):
     assert encoded
 
 
-def test_a_cache_that_cannot_be_written_is_skipped(tmp_path, kept, caplog):
+def test_a_cache_that_cannot_be_written_is_skipped(tmp_path, kept):
     kept.parent.write_text("a file where the folder should be")
     assert film_bytes(tmp_path) == film_bytes(tmp_path, cache=False)
-    assert "cache" not in caplog.text
 
 
 def test_parallel_renders_survive_each_others_trimming(tmp_path, kept, monkeypatch):

@@ -30,7 +30,7 @@ def assert_untouched(earlier):
 def started(earlier, cache):
     """A long render that has finished its first stretch."""
     process = subprocess.Popen(
-        [*COMMAND[:-1], "--quality", "4k", "-o", earlier],
+        [*COMMAND[:-1], "-o", earlier],
         stderr=subprocess.PIPE,
         env=os.environ | {"PERCEPTRON_CACHE": str(cache)},
         # A test runner in the background ignores Ctrl-C, and its children would too.
@@ -48,8 +48,8 @@ def test_ctrl_c_stops_every_thread_with_130(earlier, tmp_path_factory):
     process.send_signal(signal.SIGINT)
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 130
     assert_untouched(earlier)
-    # The whole film has over 40 stretches, and only those that were nearly done may have been finished.
-    assert len(list(cache.glob("*/*"))) < 20 and not list(cache.glob("*/.*"))
+    # The whole film has over 25 stretches, and only those that were nearly done may have been finished.
+    assert len(list(cache.glob("*/*"))) < 15 and not list(cache.glob("*/.*"))
 
 
 @posix_only
@@ -108,7 +108,7 @@ def test_first_renders_in_fresh_threads_agree_and_need_no_manim_or_main_guard(tm
         "import logging, sys, perceptron\n"
         "from concurrent.futures import ThreadPoolExecutor\n"
         "def film(name):\n"
-        "    perceptron.render(None, name, steps='2:2', size='800x450', fps=3, cache=False, jobs=2)\n"
+        "    perceptron.render(None, name, steps='2:2', size='800x450', quality='low', cache=False, jobs=2)\n"
         "with ThreadPoolExecutor(3) as pool:\n"
         "    list(pool.map(film, ['a.mp4', 'b.mp4', 'c.pdf']))\n"
         "print('manim' in sys.modules, logging.root.handlers, logging.root.level)\n"

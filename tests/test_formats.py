@@ -16,6 +16,8 @@ from perceptron import InputError, render, train
 from perceptron.drawing.theme import THEMES
 from perceptron.export import hosts
 from perceptron.export.exporter import Exporter
+from perceptron.export.painter import Painter
+from perceptron.export.targets import Target
 from perceptron.film.plan import Pace
 
 SIZE, FPS = (800, 450), 10
@@ -99,10 +101,16 @@ def test_the_default_gif(tmp_path):
     assert sum(delays) == 40 * len(frames) and min(delays) >= 20 and delays[-1] >= 2000
     true = [frames[start // 40] for start in np.cumsum([0, *delays[:-1]])]
     assert min(map(psnr, pictures, true)) >= 45
-    # No dither and no flicker: a pixel changes only where the film's does.
-    for index in range(1, len(true), 9):
-        still = (true[index] == true[index - 1]).all(axis=2)
-        assert np.array_equal(pictures[index][still], pictures[index - 1][still])
+    # No dither and no flicker: throughout the film, a colour is always shown as the same one.
+    painter, pairs = Painter(film.stage, Target(SIZE, 25)), set()
+    shown_from = dict(zip(np.cumsum([0, *delays[:-1]]) // 40, pictures, strict=True))
+    number = 0
+    for frame in painter.frames(one for beat in film.timeline.beats for one in film.frames(beat, 25)):
+        if number in shown_from:
+            both = np.dstack([frame.pixels[::5], shown_from[number][::5], frame.pixels[::5, :, 3:]])
+            pairs.update(np.unique(both.view("<u8")).tolist())
+        number += frame.times
+    assert len(pairs) == len({pair % 2**32 for pair in pairs}) > 255
 
 
 @pytest.mark.parametrize(("suffix", "fps"), [("gif", 30), ("gif", 50), ("webp", 30)])

@@ -60,8 +60,9 @@ def test_a_crowd_lies_where_its_marks_would(form, count, size, width):
     painter = painter_for(film)
     painter.paint(picture)
     plain = plainly_painted(film, picture, SIZE)
-    assert misplaced(shown(painter), plain) < (0.0002 if count < 1000 else 0.004)
-    assert misplaced(shown(painter), np.roll(plain, 1, axis=0)) > 0.01
+    # Moved by one pixel in any direction, the true picture fits much worse.
+    moved = min(misplaced(shown(painter), np.roll(plain, by, axis)) for by in (-1, 1) for axis in (0, 1))
+    assert misplaced(shown(painter), plain) < moved / 10
     assert shown(painter).mean() == pytest.approx(plain.mean(), rel=0.03)
 
 

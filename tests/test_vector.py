@@ -14,9 +14,7 @@ from perceptron import InputError, render, train
 from perceptron.drawing.bitmaps import read_bitmap
 
 SIZE = (960, 540)
-LOGO = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 10"><rect width="15" height="10" fill="#ff0000"/></svg>'
-)
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 10"><rect width="15" height="10" fill="#ff0000"/></svg>'
 
 
 def page_drawn(page, width):
@@ -63,8 +61,10 @@ def test_a_pdfs_words_can_be_found_where_they_are_seen(tmp_path, name):
     assert document.get_metadata_value("Title") == name
     for words in (name, "height"):
         shape = next(one for one in film.picture(film.timeline.beats[-1]) if one.role == "axis" and words in one.text)
-        left, top, right, bottom = (np.array(shape.bounds()) + (800, 450, 800, 450)) * 0.6
-        assert text.get_text_bounded(left, 540 - bottom, right, 540 - top) == shape.text
+        first, count = text.search(shape.text).get_next()
+        boxes = np.array([text.get_charbox(index) for index in range(first, first + count)])
+        found = boxes[:, 0].min(), 540 - boxes[:, 3].max(), boxes[:, 2].max(), 540 - boxes[:, 1].min()
+        assert found == pytest.approx(np.add(shape.bounds(), (800, 450, 800, 450)) * 0.6, abs=3)
 
 
 def test_the_same_picture_gives_the_same_file(tmp_path):

@@ -41,7 +41,8 @@ def _vp9(loss: int) -> dict[str, str]:
 
 H264 = Codec("libx264", Yuv, _x264)
 VP9 = Codec("libvpx-vp9", Yuv, _vp9)
-VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, _vp9)
+# Errors in the alpha show as a haze around the picture, so it is encoded more finely.
+VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss: _vp9(loss - 7))
 QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss: {"g": "9999"})
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from perceptron.export.cache import Cache
 from perceptron.export.keys import Keys
@@ -13,9 +12,6 @@ from perceptron.export.targets import Target
 from perceptron.film.film import Film
 from perceptron.film.options import Options
 from perceptron.film.plan import Pace
-
-if TYPE_CHECKING:
-    from perceptron.export.encoded import Video
 
 
 @dataclass(frozen=True)
@@ -33,13 +29,6 @@ class Output:
 
     def play(self, screen: Screen) -> Film:
         return self.player(self.film, self.target, screen)
-
-    def encoded(self) -> "Video":
-        """The film in H.264, for a format that holds videos."""
-        from perceptron.export.codecs import H264
-        from perceptron.export.stretches import encode
-
-        return encode(self, H264)
 
     @property
     def title(self) -> str:

@@ -14,9 +14,11 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
 
+from perceptron.export.codecs import H264
 from perceptron.export.encoded import Video
 from perceptron.export.output import Output
 from perceptron.export.slide_plan import Slide, slides_of
+from perceptron.export.stretches import encode
 from perceptron.film.film import Film
 
 # In English Metric Units: 13⅓ inches, as PowerPoint's own wide slides, and the 1 inch that it allows at least.
@@ -26,7 +28,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_pptx(path: Path, output: Output) -> None:
-    video, size = output.encoded(), output.target.size
+    video, size = encode(output, H264), output.target.size
     deck: Any = Presentation()
     width, height = (round(_LONG_SIDE * side / max(size)) for side in size)
     _resize(deck, max(width, _SHORTEST_SIDE), max(height, _SHORTEST_SIDE))

@@ -9,8 +9,10 @@ from pathlib import Path
 from string import Template
 
 from perceptron.drawing.layout import Size
+from perceptron.export.codecs import H264
 from perceptron.export.output import Output
 from perceptron.export.slide_data import player_data
+from perceptron.export.stretches import encode
 from perceptron.film.film import Film
 
 _PLAYER = files("perceptron.export") / "player"
@@ -21,7 +23,7 @@ _COLOURS = ("background", "card", "track", "text", "muted", "line", "update")
 
 
 def write_html(path: Path, output: Output) -> None:
-    video, target = output.encoded(), output.target
+    video, target = encode(output, H264), output.target
     page = deck(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title)
     path.write_bytes(page.encode())
 
