@@ -52,6 +52,7 @@ RUNS = {
     "slow rate": lambda: train(textbook=True, learning_rate=0.01),
     "cut short": lambda: train(FILES / "and.csv", textbook=True, epochs=3, scale="none"),
     "solved at once": lambda: train(FILES / "and.csv", textbook=True, start=(2, 2, -3)),
+    "huge": lambda: train([(1e90, 2e90), (3e90, 1e90), (1e89, 0)], [1, -1, 1], textbook=True, scale="none"),
     "article": train,
     "random order": lambda: train(rule="rosenblatt", flip="worse", seed=2),
     "logistic": lambda: train(rule="logistic", max_steps=200),
@@ -164,6 +165,13 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     sums = [number(said(effect, "vector.effect")[key]) for key in ("before", "after")]
     assert sums == pytest.approx([before, after], rel=0.006)
     assert effect.said[1].key == ("vector.enough" if label * after > 0 else "vector.not_enough")
+
+
+def test_a_long_bound_is_rounded_up():
+    film = film_of(train([(1000, 0), (1001, 0)], [-1, 1], textbook=True, scale="none"), scene="margin")
+    # The line is 2x − 2001 = 0, and each point's sum under it is ±1.
+    exact = (1001**2 + 1) * (2**2 + 2001**2)
+    assert exact <= said(beat_named(film, "margin.bound"), "margin.bound")["limit"] < exact * 1.01
 
 
 def test_the_bias_slides_the_line_and_leaves_the_arrow():

@@ -19,7 +19,7 @@ from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
-from perceptron.stage.parts.proof import Proof
+from perceptron.stage.parts.proof import Proof, stated_limit
 from perceptron.stage.run_verbs import fast_forward, turn
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -32,6 +32,8 @@ from perceptron.storyboards.lesson import shake_mistakes, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
+_LARGEST_CHARTED = 10**24
+
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     trace = stage.trace
@@ -40,7 +42,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         raise FalseForTrace(f"no line {'' if trace.has_bias else 'through the origin '}separates the classes")
     yield from _widest(stage, band)
     proof = bound(trace)
-    if proof and proof.steps and "bound" not in budget.without:
+    if proof and proof.steps and proof.limit < _LARGEST_CHARTED and "bound" not in budget.without:
         yield from _two_lengths(stage, band, proof, budget)
         yield from _two_bounds(stage, band, proof)
 
@@ -183,5 +185,5 @@ def _two_bounds(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
     yield Shot("margin.ceiling", say("ceiling"), change(Proof, 2.6, ceiling=1))
     yield Shot("margin.trapped", say("trapped"), hide(Circled), change(Proof, 2, between=1), think=THINK)
     yield Shot("margin.cross", say("cross"), change(Proof, 3.4, zoomed=1))
-    limit = say("bound", limit=proof.limit, updates=len(proof.steps))
+    limit = say("bound", limit=stated_limit(proof), updates=len(proof.steps))
     yield Shot("margin.bound", limit, change(Proof, 2, crossed=1), rest=1)

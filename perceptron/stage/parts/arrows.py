@@ -34,6 +34,7 @@ from perceptron.story.letters import letters_for
 
 NAME_SIZE = 50
 _RIGHT_ANGLE = 20
+_ROOM_FOR_THREE_NAMES = 110
 
 
 class Inputs(NamedTuple):
@@ -104,6 +105,8 @@ class WeightArrow(Part):
         at = beside(stage, camera, origin, tip, name, self.side, self.share)
         named = centred(name, at, theme.line, NAME_SIZE, "math")
         shown = self.named * ramp(self.grown, 0.6, 1) * ramp(dist(origin, tip), 10, 50)
+        if self.legs and dist(origin, tip) < _ROOM_FOR_THREE_NAMES:
+            shown *= 1 - self.legs_opacity
         return [*picture, *faded([named], shown), disc(origin, 5, theme.text, role="origin")]
 
     def _legs(self, stage: Stage, state: State, origin: XY, tip: XY) -> Picture:

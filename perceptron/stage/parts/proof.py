@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 from functools import lru_cache
 from math import atan2, exp, hypot, log, pi, sqrt
 
@@ -38,6 +38,11 @@ from perceptron.story.letters import letters_for
 from perceptron.story.view import Axis
 
 _MOST_DOTS = 120
+
+
+def stated_limit(bound: Bound) -> int | Decimal:
+    """A long one is rounded up, so that it still holds."""
+    return bound.limit if bound.limit < 10**7 else Context(3, ROUND_CEILING).create_decimal(bound.limit)
 
 
 @lru_cache(maxsize=4)
@@ -208,7 +213,7 @@ class Proof(Part):
         if not self.crossed:
             return []
         colour, foot, letters = stage.theme.text, (at[0], self._area.bottom), letters_for(stage.facts)
-        limit = stage.words.number(Decimal(self.bound.limit))
+        limit = stage.words.number(Decimal(stated_limit(self.bound)))
         bound = f"{letters.count} ≤ ({letters.radius}/{letters.gamma})²"
         names = [
             write(limit, (foot[0], foot[1] + 36), colour, 36, "math", CENTRE, role="limit"),
