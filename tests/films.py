@@ -1,5 +1,8 @@
 """Films and their pictures, without a file."""
 
+import re
+from collections import Counter
+
 import numpy as np
 
 from perceptron.film.options import choose
@@ -33,6 +36,12 @@ def drawn(film, beat, share=1):
 
 def with_role(picture, role):
     return [shape for shape in picture if shape.role == role]
+
+
+def most_repeated(film):
+    """How often the film's most frequent sentence comes."""
+    sentences = (sentence for beat in film.timeline.beats for sentence in re.split(r"(?<=[.?]) ", beat.caption))
+    return max(Counter(filter(None, sentences)).values())
 
 
 def psnr(first, second):

@@ -9,14 +9,13 @@ import exact
 import numpy as np
 import pytest
 from cases import CASES
+from films import film_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron import train
-from perceptron.story.brief import Brief
 from perceptron.story.error_map import COLUMNS, ROWS, ErrorMap
 from perceptron.story.geometry import opposite
-from perceptron.story.words import Words
 
 TRACES = {name: CASES[name] for name in ("default", "xor", "scaled")} | {
     "vertical": lambda: train("vertical", max_steps=0),
@@ -28,16 +27,16 @@ spots = st.tuples(st.floats(-1, 1), st.floats(-1, 1))
 
 @cache
 def mapped(name):
-    brief = Brief((TRACES[name](),), Words())
-    return brief, ErrorMap(brief)
+    facts = film_of(TRACES[name](), scene="landscape", at=0).stage.facts
+    return facts, ErrorMap(facts)
 
 
 def exact_q(name, spot):
-    brief, error_map = mapped(name)
+    facts, error_map = mapped(name)
     a, b, c = exact.fractions(error_map.line(spot))
-    x, y = brief.view.x, brief.view.y
+    x, y = facts.view.x, facts.view.y
     a, b = a / Fraction(x.half), b / Fraction(y.half)
-    return exact.q((a, b, c - a * Fraction(x.centre) - b * Fraction(y.centre)), brief.trace.dataset)
+    return exact.q((a, b, c - a * Fraction(x.centre) - b * Fraction(y.centre)), facts.trace.dataset)
 
 
 def turn_between(first, second):
@@ -55,8 +54,8 @@ def test_sampled_cells_hold_the_exact_q(name):
 
 @pytest.mark.parametrize("name", TRACES)
 def test_half_a_turn_away_at_the_mirrored_offset_q_is_n_minus_q(name):
-    brief, error_map = mapped(name)
-    assert (np.roll(error_map.q, COLUMNS // 2, axis=0)[:, ::-1] == len(brief.trace.dataset.points) - error_map.q).all()
+    facts, error_map = mapped(name)
+    assert (np.roll(error_map.q, COLUMNS // 2, axis=0)[:, ::-1] == len(facts.trace.dataset.points) - error_map.q).all()
 
 
 @given(spots)

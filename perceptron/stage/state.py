@@ -84,6 +84,11 @@ class State:
         """The weights that numbers are drawn from."""
         return self.rocked if self.camera.tilt else self.facing
 
+    @property
+    def is_passing(self) -> bool:
+        """Is the line crossing several updates at once, by a way that the run did not take?"""
+        return self.moving and self.place is not None and self.place.phase != "sampled"
+
     def find(self, kind: type[Kind], tag: str = "") -> Kind | None:
         for part in self.parts:
             if isinstance(part, kind) and part.tag == tag:

@@ -56,7 +56,11 @@ class ErrorMap:
         """The way of an update on the map, in pieces that end at the seam and where the line is lost."""
         if passes_through_zero(before, after):
             return []
-        spots = [self.spot(blend(before, after, index / 24)) for index in range(25)]
+        lines = [blend(before, after, index / 24) for index in range(25)]
+        # A blend hurries over lines that are out of sight on the plane, and the map shows those too.
+        for _ in range(3):
+            lines = [*(line for pair in pairwise(lines) for line in self._halved(*pair)), after]
+        spots = [self.spot(line) for line in lines]
         pieces: list[list[Spot]] = [[]]
         for (u, v), (next_u, next_v) in pairwise(on_map(spot) for spot in spots if spot):
             pieces[-1].append((u, v))
@@ -113,6 +117,14 @@ class ErrorMap:
         spread = np.concatenate([space(1, len(steps), _FOOTPRINTS) for space in (np.geomspace, np.linspace)])
         chosen = [steps[index - 1] for index in np.unique(spread.round().astype(int))]
         return {step: self._facts.line(trace.state(step).weights) for step in chosen}
+
+    def _halved(self, first: Line, second: Line) -> list[Line]:
+        """The first line, and then one half way to the second if they are far apart on the map."""
+        start, end = self.spot(first), self.spot(second)
+        if not start or not end or not 0.04 < abs(wrapped(end[0] - start[0])) < 0.99:
+            return [first]
+        a, b, c = ((old + new) / 2 for old, new in zip(first, second, strict=True))
+        return [first, (a, b, c)]
 
     def _offset(self, line: Line) -> float:
         a, b, c = line

@@ -63,11 +63,10 @@ class Race:
         return [" ".join(name.split()) for name in names]
 
     @cached_property
-    def names(self) -> list[str]:
+    def name_parts(self) -> list[list[str]]:
         """The author's name for each run, or else the settings in which it differs from the others."""
-        fields = _differing([trace.settings for trace in self.traces if trace.settings])
         pairs = zip(self.given_names, self.traces, strict=True)
-        return [name or self._described(trace, fields) for name, trace in pairs]
+        return [[name] if name else self._described(trace) for name, trace in pairs]
 
     def called(self, *runs: int) -> str:
         """As a caption says them: by the author's names if those tell the runs apart, or else by their tags."""
@@ -76,11 +75,14 @@ class Race:
             names = self.tags
         return format_list([names[run] for run in runs], locale=self._words.language)
 
-    def _described(self, trace: Trace, fields: Sequence[str]) -> str:
-        if not trace.settings:
-            return self._words("setting.recorded")
-        own = [field for field in fields if field != "order" or not trace.is_gradient]
-        return ", ".join(self._setting(trace, trace.settings, field) for field in own)
+    def _described(self, trace: Trace) -> list[str]:
+        if not (own := trace.settings):
+            return [self._words("setting.recorded")]
+        everyone = [one.settings for one in self.traces if one.settings]
+        fields = [field for field in _differing(everyone) if field != "order" or not trace.is_gradient] or ["rule"]
+        # Past the first setting, what most of the runs share goes without saying.
+        kept = [fields[0], *(field for field in fields[1:] if not _is_usual(own, field, everyone))]
+        return [self._setting(trace, own, field) for field in kept]
 
     def _setting(self, trace: Trace, settings: Settings, field: str) -> str:
         words, value = self._words, getattr(settings, field)
@@ -117,4 +119,8 @@ def _differing(settings: Sequence[Settings]) -> list[str]:
         if field in ("flip", "zero") and all(getattr(one, field) == getattr(RULES[one.rule], field) for one in among):
             continue
         fields.append(field)
-    return fields or ["rule"]
+    return fields
+
+
+def _is_usual(own: Settings, field: str, everyone: Sequence[Settings]) -> bool:
+    return 2 * sum(getattr(one, field) == getattr(own, field) for one in everyone) > len(everyone)

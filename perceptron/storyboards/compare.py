@@ -65,7 +65,7 @@ def _setting(stage: Stage, tick: int, *, is_opening: bool = False) -> Verb:
         if is_opening:
             state, place = trace.after_update(0), updated(trace, 0)
         axes = SharedAxes(beside=cell.is_leftmost, under=cell.is_lowest)
-        plane = Floor(), Sides(), Grid(), axes, Points(), Boundary(tag="line"), Marks()
+        plane = Floor(), Sides(), Grid(), axes, Points(), Boundary(passing=0.4), Marks()
         own = State(stage.overhead(cell.plot), state.weights, place, parts=plane)
         ended = not is_opening and race.end(run) <= tick
         parts.append(Lane(tag=str(run), run=run, title=cell.title, own=own, ended=ended))

@@ -77,7 +77,7 @@ def _page(stage: Stage) -> Page:
 
 
 def _parts(page: Page) -> list[Part]:
-    plane = [Floor(), Sides(), Grid(), Axes(), Points(), Boundary(arrow=1), Marks()]
+    plane = [Floor(), Sides(), Grid(), Axes(), Points(), Boundary(arrow=1, passing=0.4), Marks()]
     return [*plane, *page.title, Legend(box=page.legend), Standing(box=page.standing), Dot(box=page.map)]
 
 
@@ -207,6 +207,8 @@ class _Walker:
             kind = "appears" if has_line(after.weights) else "lost"
         elif before.q and not after.q:
             kind = "arrives"
+        elif step == trace.best.step and after.q == trace.best.q:
+            kind = "best"
         is_new = not self._told[kind]
         moves = sample(trace, step), update(trace, step, 1.5 if is_new else 0.9)
         said = self._worded(kind, before=before.q, q=after.q)

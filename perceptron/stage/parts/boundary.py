@@ -66,11 +66,15 @@ def _colour_of_zero(stage: Stage) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Boundary(Part):
-    """`drawn` is how much of the line is there, and `arrow` the length of its arrow to the +1 side, from 0 to 1."""
+    """`drawn` is how much of the line is there, and `arrow` the length of its arrow to the +1 side, from 0 to 1.
+
+    `passing` is its opacity while it crosses several updates at once.
+    """
 
     layer = LINES
     drawn: float = 1
     arrow: float = 0
+    passing: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, theme, line = state.camera, stage.theme, stage.facts.line(state.weights)
@@ -86,6 +90,8 @@ class Boundary(Part):
             length = self.arrow * min(_ARROW, camera.frame.depth_of(foot))
             tip = along(foot, normal_of(camera, line) + pi * smooth(state.flip), length)
             picture = [*arrow(foot, tip, theme.positive, role="normal"), *picture]
+        if state.is_passing:
+            picture = faded(picture, self.passing)
         return faded(picture, 1 - state.faint)
 
 

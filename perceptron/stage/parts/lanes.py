@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, as_role, disc, rectangle
-from perceptron.drawing.text import LEFT, RIGHT, centred, fitting, paragraph, width, write
+from perceptron.drawing.text import LEFT, RIGHT, centred, fits, fitting, paragraph, width, write
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.headings import q_of, step_name
 from perceptron.stage.stage import Stage
@@ -66,24 +66,23 @@ class Lane(Part):
 @lru_cache(maxsize=8)
 def _lane(stage: Stage, lane: Lane) -> Picture:
     own_stage, frame, colour = stage_of(stage, lane.run), lane.own.camera.frame, colour_of(stage, lane.run)
-    picture = draw(own_stage, _as_drawn(lane.own))
+    picture = draw(own_stage, lane.own)
     if lane.ended:
         picture.append(rectangle(frame, colour, width=4, role="ended"))
-    name, name_box = race_of(stage.facts).names[lane.run], lane.title.cut_left(BADGE)[1]
+    name_box = lane.title.cut_left(BADGE)[1]
     picture += badge(stage, lane.run, (lane.title.left + 17, lane.title.centre[1]))
-    picture += as_role("run name", paragraph(name, name_box, colour, 34, align=LEFT))
+    picture += as_role("run name", paragraph(_name(stage, lane.run, name_box), name_box, colour, 34, align=LEFT))
     picture += q_of(own_stage, lane.own, (frame.left, frame.top - 15), 36)
     room = frame.width - width(f"Q = {stage.facts.count}", 36, "math") - 12
     note = fitting(_notes(stage, lane), room, "prose")
     return [*picture, write(note, (frame.right, frame.top - 15), stage.theme.muted, align=RIGHT, role="run note")]
 
 
-def _as_drawn(own: State) -> State:
-    """While it passes over several updates, the line is not one that the run had, and is drawn faint."""
-    if own.moving and own.place and own.place.phase != "sampled":
-        parts = (replace(part, opacity=0.4) if part.tag == "line" else part for part in own.parts)
-        return replace(own, parts=tuple(parts))
-    return own
+def _name(stage: Stage, run: int, box: Box) -> str:
+    """Settings that have no room are left out whole, because a cut number would be false."""
+    parts = race_of(stage.facts).name_parts[run]
+    choices = [", ".join(parts), *(", ".join([*parts[:count], "…"]) for count in range(len(parts) - 1, 0, -1))]
+    return next((name for name in choices if fits(name, box)), parts[0])
 
 
 def _notes(stage: Stage, lane: Lane) -> list[str]:

@@ -23,7 +23,7 @@ from perceptron.story.stops import within
 
 # Beside a run so many times longer, a short one would be a speck on an even axis.
 _UNEVEN = 8
-_MOST_DROPS = 12
+_MOST_DROPS, _FEW_UPDATES = 12, 60
 
 
 class Track(NamedTuple):
@@ -126,7 +126,9 @@ def _curve(stage: Stage, track: Track, run: int, reached: Place, shown: Place) -
         return track.at(step * race.step_length(run), q)
 
     # Runs from one start share their first steps, where a thinner curve lets the one below it show.
-    thickness = 2.5 + 2.5 * (len(race.runs) - 1 - run) / (len(race.runs) - 1) * (len(own.trace.updates) < 400)
+    thickness = 2.5
+    if len(own.trace.updates) <= _FEW_UPDATES:
+        thickness += 2.5 * (1 - run / race.runs[-1])
     picture = [stroke([at(*corner) for corner in _corners(own, reached).tolist()], colour, thickness, role="curve")]
     if 0 < len(own.trace.flips) <= _MOST_DROPS:
         drops = [[at(step, q) for q in history(own)[step].tolist()] for step in _flips_by(stage, run, reached)]

@@ -131,7 +131,7 @@ class Dot(Part):
             return [*arrow, disc(at, 15, theme.card), disc(at, 11, theme.flip, role="spot")]
         at = place_on(self.box, spot)
         picture = self._remark(stage, "label.map_beyond", spot[1]) if abs(spot[1]) > 1 else []
-        if state.moving and state.place and state.place.phase != "sampled":
+        if state.is_passing:
             dot = disc(at, 10, theme.line, width=3, role="spot")
         else:
             dot = disc(at, 11, theme.line, role="spot")
