@@ -12,7 +12,7 @@ from msgspec import structs
 
 import perceptron
 from perceptron.export.slide_data import player_data
-from perceptron.export.step_sheet import Numbers, subject_of
+from perceptron.export.step_sheet import Numbers, sight_of
 from perceptron.limits import MAX_DECK_STEPS, MAX_STEPS
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.points import Points
@@ -36,7 +36,7 @@ def facts_of(trace=None, **options):
 
 def described(**fields):
     stage = film_of(perceptron.train(), scene="sign-flip").stage
-    ((heading, rows),) = Numbers(stage.facts).of_picture(subject_of(State(stage.home, **fields)))
+    ((heading, rows),) = Numbers(stage.facts).of_picture(sight_of(State(stage.home, **fields)))
     return heading, list(rows)
 
 
@@ -68,7 +68,7 @@ def test_weights_that_are_no_state_of_the_run_are_not_passed_off_as_one():
 def test_a_bare_line_or_one_without_the_runs_points_has_no_numbers():
     stage = film_of(perceptron.train(), scene="sign-flip").stage
     for parts in (Points(), Boundary()), (Points(opacity=0), Sides(), Boundary()):
-        assert subject_of(State(stage.home, stage.facts.result, parts=parts)) is None
+        assert not sight_of(State(stage.home, stage.facts.result, parts=parts)).subjects
 
 
 @pytest.mark.parametrize("scene", ["explainer", "training", "lecture"])
@@ -115,14 +115,22 @@ def test_gradient_descent_has_a_loss_and_no_one_point():
         assert float(row.text.partition("loss ≈ ")[2]) == pytest.approx(trace.loss(step), rel=1e-5)
 
 
-def test_compared_runs_each_have_a_table_and_one_that_is_over_stays_at_its_end():
-    short, long = sorted((perceptron.train(seed=seed) for seed in (1, 2)), key=lambda trace: len(trace.steps))
-    facts = replace(facts_of(short), traces=(short, long), names=("hare", "tortoise"))
-    end, steps = len(short.steps), len(long.steps)
-    hare, tortoise = Numbers(facts).of_step(end + 1)
-    assert hare.heading == f"hare: step {end} of {end} · result" and hare.rows[0].text.endswith("Q = 0")
-    assert tortoise.heading == f"tortoise: step {end + 1} of {steps}"
-    assert tortoise.rows[0].text.endswith(f"Q = {long.state(end + 1).q}")
+@pytest.mark.parametrize("rival", [{"flip": "never", "max_steps": 40}, {"rule": "logistic", "max_steps": 6}])
+def test_each_compared_run_has_the_numbers_of_its_own_plot(rival):
+    own, other = perceptron.train(), perceptron.train(**rival)
+    film = film_of(own, other, scene="compare", names=["hare", "tortoise"], runs=2)
+    numbers = Numbers(film.stage.facts)
+    for beat in film.timeline.beats:
+        for frame in range(beat.moving_frames(2)):
+            state = beat.state_of_frame(frame, 2)
+            tables = numbers.of_picture(sight_of(state))
+            shown = [re.search(r"\d+", shape.text)[0] for shape in with_role(film.picture(beat, state), "q")]
+            told = [re.search(r"Q = (\d+)", table.rows[0].text)[1] for table in tables]
+            assert told == shown or any(subject.change for subject in sight_of(state).subjects)
+    hare, tortoise = numbers.of_step(30)
+    assert hare.heading == "A (hare): step 19 of 19 · result"
+    assert tortoise.heading.startswith(f"B (tortoise): step {3 if other.is_gradient else 30} of ")
+    assert dict(player_data(film, 2)["pictured"]).keys() >= {0, 4, 19}
 
 
 def test_every_step_has_its_numbers_and_the_result_is_named():

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from perceptron.export.slide_plan import Slide, slides_of
-from perceptron.export.step_sheet import Numbers, Subject, Table, subject_of
+from perceptron.export.step_sheet import Numbers, Sight, Table, sight_of
 from perceptron.film.film import Film
 from perceptron.limits import MAX_DECK_STEPS
 from perceptron.stage.timeline import Beat
@@ -18,7 +18,7 @@ class Cue(NamedTuple):
 
     chapter: str
     frames: range
-    subject: Subject | None
+    sight: Sight
 
 
 class _Sheets:
@@ -43,19 +43,18 @@ def player_data(film: Film, fps: float) -> dict[str, Any]:
     cues = [cue for beat, first in beats for cue in _cues(beat, first, fps)]
     stops = {slide.frames[-1] for slide in slides}
     pictured = _pictured_steps(facts, cues, stops)
-    last_step = max(len(trace.steps) for trace in facts.traces)
-    listed = _listed_steps(facts, last_step) if pictured else range(0)
     numbers, sheets = Numbers(facts), _Sheets()
-    described = {one: sheets.index(numbers.of_picture(one)) for one in dict.fromkeys(cue.subject for cue in cues)}
+    listed = _listed_steps(facts, numbers.last_step) if pictured else range(0)
+    described = {one: sheets.index(numbers.of_picture(one)) for one in dict.fromkeys(cue.sight for cue in cues)}
     step_sheets = [sheets.index(numbers.of_step(step)) for step in listed]
     return {
         "fps": float(fps),
         "narrated": film.timeline.has_sound,
         "slides": [_slide(slide, fps, film.timeline.sound is not None) for slide in slides],
         "beats": [{"first": first, "name": beat.name, "caption": beat.caption} for beat, first in beats],
-        "cues": [{"first": cue.frames.start, "sheet": described[cue.subject]} for cue in cues],
+        "cues": [{"first": cue.frames.start, "sheet": described[cue.sight]} for cue in cues],
         "pictured": sorted(pictured.items()),
-        "steps": {"last": last_step, "firstListed": listed.start, "sheets": step_sheets},
+        "steps": {"last": numbers.last_step, "firstListed": listed.start, "sheets": step_sheets},
         "menu": _menu(film, beats, [step for step, frame in sorted(pictured.items()) if frame in stops]),
         "sheets": list(sheets.sheets),
         "texts": list(sheets.texts),
@@ -79,10 +78,10 @@ def _slide(slide: Slide, fps: float, has_own_sound: bool) -> dict[str, int]:
 
 def _cues(beat: Beat, first: int, fps: float) -> Iterator[Cue]:
     moving, end = beat.moving_frames(fps), first + beat.frames(fps)
-    for subject, group in groupby(range(moving), lambda frame: subject_of(beat.state_of_frame(frame, fps))):
+    for sight, group in groupby(range(moving), lambda frame: sight_of(beat.state_of_frame(frame, fps))):
         frames = list(group)
         is_held = frames[-1] == moving - 1
-        yield Cue(beat.chapter, range(first + frames[0], end if is_held else first + frames[-1] + 1), subject)
+        yield Cue(beat.chapter, range(first + frames[0], end if is_held else first + frames[-1] + 1), sight)
 
 
 def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[float, int]:
@@ -91,19 +90,19 @@ def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[
     A step whose update is still to come counts as half a step less.
     """
     updates = {step for trace in facts.traces for step in trace.updates}
-    sights: list[tuple[str, float, int]] = []
-    for chapter, frames, subject in cues:
-        if not subject or not subject.place or subject.change:
+    candidates: list[tuple[str, float, int]] = []
+    for chapter, frames, sight in cues:
+        if not sight.place:
             continue
-        step, phase = subject.place
+        step, phase = sight.place
         if phase == "sampled" and step in updates:
-            sights.append((chapter, step - 0.5, frames[-1]))
+            candidates.append((chapter, step - 0.5, frames[-1]))
         elif phase != "updated":
-            sights.append((chapter, step, frames[-1]))
+            candidates.append((chapter, step, frames[-1]))
     # The chapter with the most steps is the replay. Others only quote from it.
-    variety = Counter(chapter for chapter, _ in {sight[:2] for sight in sights})
+    variety = Counter(chapter for chapter, _ in {one[:2] for one in candidates})
     found: dict[float, int] = {}
-    for _, position, frame in sorted(sights, key=lambda one: (one[2] not in stops, -variety[one[0]])):
+    for _, position, frame in sorted(candidates, key=lambda one: (one[2] not in stops, -variety[one[0]])):
         found.setdefault(position, frame)
     return found
 

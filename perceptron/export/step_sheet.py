@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from perceptron.stage.parts.boundary import Sides
-from perceptron.stage.parts.lanes import lanes_of
+from perceptron.stage.parts.fitting import Fit
+from perceptron.stage.parts.lanes import Clock, lanes_of
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.sheet import Sheet
@@ -32,69 +33,71 @@ class Table(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """All of a state that its numbers depend on. `change` is the key of the words for a motion under way.
-
-    In a race, `lanes` has each run's own place.
-    """
+    """All of a state that its numbers depend on. `change` is the key of the words for a motion under way."""
 
     place: Place | None
     shown: Weights
     facing: Weights
     focus: int | None
     change: str | None
-    lanes: tuple[Place, ...] = ()
 
 
-def subject_of(state: State) -> Subject | None:
-    """None if the picture shows neither a step nor any weights."""
-    lanes = tuple(lane.place for lane in lanes_of(state))
-    if not (state.place or lanes or _shows_weights(state)):
-        return None
+class Sight(NamedTuple):
+    """A picture's subjects, one for each run on screen. `place` is None in motion, or if it is of no step."""
+
+    subjects: tuple[Subject, ...]
+    place: Place | None = None
+
+
+def sight_of(state: State) -> Sight:
+    if clock := state.find(Clock):
+        subjects = tuple(_subject(lane.own) for lane in lanes_of(state))
+        return Sight(subjects, None if state.moving else Place(clock.tick))
+    if not state.place and not _shows_weights(state):
+        return Sight(())
+    subject = _subject(state)
+    return Sight((subject,), None if subject.change else state.place)
+
+
+def _subject(state: State) -> Subject:
     change = None
     if state.flip:
         change = "player.flipping"
     elif state.moving:
         change = "player.moving"
-    return Subject(state.place, state.shown, state.facing, state.focus, change, lanes)
+    return Subject(state.place, state.shown, state.facing, state.focus, change)
 
 
 def _shows_weights(state: State) -> bool:
     """A bare line has no sides, and a line among made-up points has no Q."""
     visible = [part for part in state.parts if part.opacity]
-    has_points = any(isinstance(part, Points) for part in visible)
-    return has_points and any(isinstance(part, Sides | Neuron | Sheet) for part in visible)
+    has_points = any(isinstance(part, Points | Fit) for part in visible)
+    return has_points and any(isinstance(part, Sides | Neuron | Sheet | Fit) for part in visible)
 
 
 class Numbers:
-    """A table for each run of the film."""
+    """A table for each run. The steps of compared runs are the ticks of their race's clock."""
 
     def __init__(self, facts: Facts) -> None:
-        self._facts = facts
-        self._runs = [_RunNumbers(facts.for_run(index)) for index in range(len(facts.traces))]
+        self._race = race_of(facts)
+        self._runs = [_RunNumbers(facts.for_run(run)) for run in self._race.runs]
+        self.last_step = max(map(self._race.end, self._race.runs))
 
-    def of_picture(self, subject: Subject | None) -> tuple[Table, ...]:
-        if not subject:
-            return ()
-        if subject.lanes:
-            return self._compared(subject.lanes, changing=bool(subject.change))
-        return (self._runs[0].of_picture(subject),)
+    def of_picture(self, sight: Sight) -> tuple[Table, ...]:
+        return self._named([self._runs[run].of_picture(subject) for run, subject in enumerate(sight.subjects)])
 
     def of_step(self, step: int) -> tuple[Table, ...]:
-        if len(self._runs) > 1:
-            return self._compared(tuple(Place(min(step, len(trace.steps))) for trace in self._facts.traces))
-        return (self._runs[0].of_place(Place(step)),)
+        race, tables = self._race, []
+        for run, trace in enumerate(race.traces):
+            is_over = step > race.end(run)
+            tables.append(self._runs[run].of_place(Place(trace.result.step if is_over else race.step(run, step))))
+        return self._named(tables)
 
-    def _compared(self, places: tuple[Place, ...], changing: bool = False) -> tuple[Table, ...]:
-        """A race has no one set of weights on stage, so each run's are read from its trace."""
-        facts, race, tables = self._facts, race_of(self._facts), []
-        for index, (trace, place) in enumerate(zip(facts.traces, places, strict=True)):
-            is_over = place == Place(len(trace.steps))
-            heading, rows = self._runs[index].of_place(place)
-            if changing and not is_over:
-                rows = (Row(facts.words("player.moving"), facts.words("player.last_passed")), *rows)
-            name = race.given_names[index] or race.tags[index]
-            tables.append(Table(f"{name}: {heading}", rows))
-        return tuple(tables)
+    def _named(self, tables: list[Table]) -> tuple[Table, ...]:
+        if len(tables) < 2:
+            return tuple(tables)
+        runs = zip(self._race.tags, self._race.names, tables, strict=False)
+        return tuple(Table(f"{tag} ({name}): {heading}", rows) for tag, name, (heading, rows) in runs)
 
 
 class _RunNumbers:
