@@ -133,7 +133,8 @@ class Facts:
         view, trace = self.view, self.trace
         middle = trace.as_input((view.x.centre, view.y.centre))
         corner = trace.as_input((EXACT.add(view.x.centre, view.x.half), EXACT.add(view.y.centre, view.y.half)))
-        a, b = (ROUGH.divide(Decimal(line[i]), EXACT.subtract(corner[i], middle[i])) for i in (0, 1))
+        # The cosine of a right angle is not quite 0, and would give an upright line a slope.
+        a, b = (ROUGH.divide(Decimal(round(line[i], 12)), EXACT.subtract(corner[i], middle[i])) for i in (0, 1))
         return a, b, EXACT.subtract(Decimal(line[2]), weighted_sum((a, b, ZERO), middle))
 
     def sum(self, weights: Weights, point: Point) -> Sum:
