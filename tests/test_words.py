@@ -53,19 +53,19 @@ def test_each_noun_is_there_and_is_used(language):
 @pytest.mark.parametrize(
     ("count", "english", "russian"),
     [
-        (0, "0 errors", "0 ошибок"),
-        (1, "1 error", "1 ошибка"),
-        (2, "2 errors", "2 ошибки"),
-        (5, "5 errors", "5 ошибок"),
-        (11, "11 errors", "11 ошибок"),
-        (14, "14 errors", "14 ошибок"),
-        (21, "21 errors", "21 ошибка"),
-        (104, "104 errors", "104 ошибки"),
-        (12001, "12,001 errors", "12\u00a0001 ошибка"),
+        (0, "0 mistakes", "0 ошибок"),
+        (1, "1 mistake", "1 ошибка"),
+        (2, "2 mistakes", "2 ошибки"),
+        (5, "5 mistakes", "5 ошибок"),
+        (11, "11 mistakes", "11 ошибок"),
+        (14, "14 mistakes", "14 ошибок"),
+        (21, "21 mistakes", "21 ошибка"),
+        (104, "104 mistakes", "104 ошибки"),
+        (12001, "12,001 mistakes", "12\u00a0001 ошибка"),
     ],
 )
 def test_plurals(count, english, russian):
-    assert [words.format("{q:errors}", q=count) for words in (EN, RU)] == [english, russian]
+    assert [words.format("{q:mistakes}", q=count) for words in (EN, RU)] == [english, russian]
 
 
 def test_a_russian_noun_takes_the_case_of_its_sentence():

@@ -29,7 +29,7 @@ class Phrase(NamedTuple):
 
 
 class Words(Formatter):
-    """Fills in templates. `{q}` is a number in the language's spelling, and `{q:errors}` adds a noun that agrees."""
+    """Fills in templates. `{q}` is a number in the language's spelling, and `{q:mistakes}` adds a noun that agrees."""
 
     def __init__(self, language: str = "en", symbols: Symbols = ARTICLE) -> None:
         require_choice("--lang", language, languages())
