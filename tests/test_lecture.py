@@ -15,7 +15,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from perceptron import InputError, Recorder, train
+from perceptron.film.film import Film
+from perceptron.stage.shots import Budget
+from perceptron.stage.timeline import Timeline, fold
 from perceptron.story.letters import letters_for
+from perceptron.storyboards.lecture import shots
 
 FILES = Path(__file__).parent / "fixtures" / "runs"
 OWN = "vector", "training", "margin", "lecture"
@@ -69,7 +73,12 @@ def run(name):
 
 @cache
 def lecture(name, **options):
-    return film_of(run(name), scene="lecture", **options)
+    """A gradient run's is taken without the loss chapter, which has tests of its own and tells the descent itself."""
+    film = film_of(run(name), scene="lecture", **options)
+    if not run(name).is_gradient:
+        return film
+    beats = fold(film.stage, shots(film.stage, Budget(without=frozenset({"loss"}))))
+    return Film(film.stage, Timeline.planned(beats))
 
 
 def own_beats(film):
@@ -380,6 +389,11 @@ def test_every_stop_is_legible_and_the_timing_is_that_of_any_layout(name, layout
     wide = lecture(name, layout="wide", lang="ru")
     timing = [{beat.name: beat.seconds for beat in own_beats(each)} for each in (film, wide)]
     assert timing[0] == pytest.approx(timing[1])
+
+
+def test_a_gradient_run_has_the_loss_in_place_of_the_perceptrons_chapters():
+    chapters = {beat.chapter for beat in film_of(run("logistic"), scene="lecture").timeline.beats}
+    assert chapters == {"data", "neuron", "line", "loss", "lecture"}
 
 
 def test_a_short_lecture_drops_chapters_and_keeps_its_captions():

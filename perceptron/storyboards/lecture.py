@@ -53,8 +53,10 @@ def _recap(stage: Stage) -> Shot:
     if small:
         parts += [Floor(), Grid(), Sides(), Boundary(), Points(), Marks()]
         camera = around_points(stage, small)
+    # The chapter before may have drawn the points with a part of its own.
+    stay = put(*(part for part in parts if isinstance(part, Points)))
     ready = arrange(*parts, camera=camera, weights=stage.facts.result, place=Place(trace.result.step))
-    setting = in_turn(hide(Proof, Label), insects_to_markers, ready)
+    setting = in_turn(insects_to_markers, stay, hide(Proof, Label), ready)
     name = "other"
     if trace.settings and (is_rosenblatt(trace) or trace.is_gradient):
         name = trace.settings.rule
