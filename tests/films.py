@@ -46,3 +46,11 @@ def most_repeated(film):
 
 def psnr(first, second):
     return 10 * np.log10(255**2 / max(1e-9, np.mean(np.square(np.subtract(first, second, dtype=np.float32)))))
+
+
+def holds(shape, place):
+    """Is this place inside a convex polygon?"""
+    corners = shape.curves()[::4] - place
+    following = np.roll(corners, -1, axis=0)
+    turns = corners[:, 0] * following[:, 1] - corners[:, 1] * following[:, 0]
+    return bool((turns >= -1e-6).all() or (turns <= 1e-6).all())

@@ -44,7 +44,7 @@ def around_the_points(stage: Stage) -> Box:
     """The spots that hold the points, with a little room."""
     spots = np.clip(stage.facts.view.spots, -1, 1)
     low, high = spots.min(axis=0), spots.max(axis=0)
-    size = np.maximum(high - low, 0.4) * (1.36 if stage.facts.count < 8 else 1.2)
+    size = np.maximum(high - low, 0.4) * 1.22
     u, v = ((low + high) / 2).tolist()
     return Box.around((u, v), *size.tolist())
 
@@ -70,7 +70,7 @@ def side_view(
     seen = np.vstack([replace(trial, spin=spin).many(spots, heights) for spin in spins])
     low, high = seen.min(axis=0), seen.max(axis=0)
     # The margin is for the markers and the names of the axes.
-    room = area.inset(0.06 * area.width, 30)
+    room = area.inset(max(44, 0.05 * area.width), 30)
     zoom = float(min(np.array([room.width, room.height]) / (high - low)))
     x, y = (room.centre - zoom * (low + high) / 2).tolist()
     return camera((x, y), zoom * _WIDTH, spins[0])

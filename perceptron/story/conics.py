@@ -108,8 +108,9 @@ def _ellipse(total: Quadric, middle: float, window: Sequence[Spot]) -> list[Spot
     corners = (np.array(window) - total.centre) / radii @ (1, 1j)
     facing = np.angle(corners.mean())
     turns = np.angle(corners / np.exp(1j * facing))
-    is_outside = np.ptp(turns) < pi / 2
-    angles = facing + np.linspace(*((turns.min(), turns.max()) if is_outside else (-pi, pi)), 3 * _SAMPLES)
+    is_outside = np.ptp(turns) < 0.9 * pi
+    first, last = (turns.min(), turns.max()) if is_outside else (-pi, pi)
+    angles = facing + np.linspace(first, last, 3 * _SAMPLES)
     rim = np.column_stack([np.cos(angles), np.sin(angles)]) * radii + total.centre
     return [(u, v) for u, v in rim.tolist()] + [total.centre] * bool(is_outside)
 

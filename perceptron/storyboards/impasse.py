@@ -13,7 +13,7 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.impasse import NAMED, Loop, Shared
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.limits import Hulls
-from perceptron.stage.parts.points import Marks
+from perceptron.stage.parts.points import Marks, Ring
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
 from perceptron.stage.shots import THINK, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -89,7 +89,7 @@ def going_round(stage: Stage) -> Iterator[Shot]:
     area, panel = with_panel(stage, free_area(stage), 660, 250 if stage.layout.name == "plane" else 400)
     aside = together(hide(Hulls, Shared, Axes, Key), move_camera(stage.overhead(area.inset(20, 10)), 1.2))
     loop = Loop(box=panel, steps=(first, *updates[:-1]))
-    begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), loop))
+    begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), Ring(), loop))
     said = [say("never"), say("follow", step=first) if first else say("follow_start")]
     yield Shot("lift.follow", said, begin, _lap(stage, first, last, 1, 1.3))
 
@@ -108,7 +108,7 @@ def _lap(stage: Stage, first: int, last: int, lap: int, seconds: float) -> Verb:
     for order, step in enumerate(updates, 1 + (lap - 1) * len(updates)):
         turning = together(update(trace, step, seconds), change(Loop, seconds, gone=order))
         verbs += [sample(trace, step), turning, flip_of(trace, step)]
-    return in_turn(*verbs, go_to(trace, last))
+    return in_turn(*verbs, go_to(trace, last), at_once(focus=last % stage.facts.count))
 
 
 def _with_marker(verb: Verb, first: int, gone: int) -> Verb:

@@ -40,9 +40,10 @@ from perceptron.story.symbols import as_symbol
 from perceptron.storyboards import impasse
 from perceptron.storyboards.lecturing import stated
 from perceptron.storyboards.lesson import speaker
+from perceptron.storyboards.margin import around_points
 
 # The surface's height, in widths of the floor.
-_TALL = 0.7
+_TALL = 0.74
 _SPINS = 24, -24
 
 
@@ -78,11 +79,20 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     say, facts, letter = speaker(stage, "lift"), stage.facts, third_letter(stage)
     shape, third = lifted(found, facts.view), inked(as_maths(letter), stage.theme.flip)
     views, definition = _views(stage, shape), _third_input(stage, found)
-    example = max(range(facts.count), key=lambda index: (found.heights[index].copy_abs(), facts.view.spots[index, 0]))
+    example = max(
+        range(facts.count),
+        key=lambda index: (found.heights[index].copy_abs(), found.heights[index], facts.view.spots[index, 0]),
+    )
     value = stated(stage, found.heights[example])
 
-    def formula(maths: str, row: int) -> Verb:
-        part = Formula(maths=maths, box=views.rows[row], align=0 if stage.layout.name == "wide" else 0.5, tag=str(row))
+    def formula(maths: str, row: int, shorter: str = "") -> Verb:
+        part = Formula(
+            maths=maths,
+            shorter=shorter,
+            box=views.rows[row],
+            align=0 if stage.layout.name == "wide" else 0.5,
+            tag=str(row),
+        )
         return in_turn(together(hide(Formula, tag=str(row), seconds=0.3), wait(0.3)), show(part))
 
     part = Lifting(lifted=shape, reach=around_the_points(stage), tall=views.tall, note=f"{letter} {value}")
@@ -94,14 +104,19 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     room = in_turn(move_camera(views.raised, 1.2), formula(f"{third} = {definition}", 0))
     yield Shot("lift.third", said, room, change(Lifting, 1.6, first=1), change(Lifting, 0.5, noted=1))
 
-    rise = in_turn(change(Lifting, 0.7, bent=1, noted=0), change(Lifting, 2.6, risen=1), change(Lifting, 0, first=0))
+    rise = in_turn(
+        together(change(Lifting, 0.7, bent=1, noted=0), hide(Axes)),
+        change(Lifting, 2.6, risen=1),
+        change(Lifting, 0, first=0),
+    )
     yield Shot("lift.rise", say(f"{found.kind}_surface"), rise, at_once(focus=None))
-    yield Shot("lift.flat", say("flat"), together(hide(Axes), move_camera(views.turned, 2.8)), think=THINK)
+    yield Shot("lift.flat", say("flat"), move_camera(views.turned, 2.8), think=THINK)
 
     said = say("sheet", name=facts.classes[found.weights[2] > 0])
     yield Shot("lift.sheet", said, change(Lifting, 1.8, spread=1), move_camera(views.edge_on, 2.4), rest=1.1)
 
-    back = together(move_camera(views.raised, 3), after(1.2, formula(_equation(stage, found, third), 1)))
+    equation = _equation(stage, found, third)
+    back = together(move_camera(views.raised, 3), after(1.2, formula(equation, 1)))
     yield Shot("lift.neuron", say("neuron" if stage.trace.has_bias else "neuron_bias"), back, rest=1.2)
     yield Shot("lift.cut", say(f"{found.kind}_cut"), change(Lifting, 2.6, cut=1))
 
@@ -110,7 +125,7 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     yield Shot("lift.down", say(_curve_name(stage, found)), down, shading)
 
     is_bare = found.kind == "product" or found.weights[2] == ONE
-    unfolded = formula(_equation(stage, found, definition if is_bare else f"({definition})"), 1)
+    unfolded = formula(_equation(stage, found, definition if is_bare else f"({definition})"), 1, equation)
     yield Shot("lift.curve", say("moral"), together(move_camera(views.overhead, 2.4), after(1.6, unfolded)), rest=1.6)
 
 
@@ -124,14 +139,14 @@ def _views(stage: Stage, shape: Lifted) -> Views:
         first, second = heading.grid(1, 2, 0)
     spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)
     heights = np.append(shape.surface.at(spots), corners @ shape.sheet[:2] + shape.sheet[2])
-    tall = _TALL / float(np.ptp(np.append(heights, 0)))
+    tall = _TALL * float(np.clip(area.height / area.width, 1, 1.25)) ** 2 / float(np.ptp(np.append(heights, 0)))
     spots, heights = np.vstack([spots, corners]), heights * tall
     raised = side_view(stage, area, spots, heights, (*_SPINS, 0))
     turned = replace(raised, spin=_SPINS[1])
     level = _edge_on(turned, shape, tall * turned.frame.width, stage.facts.view.spots)
     edge_on = side_view(stage, area, spots, heights, [level.spin], level.tilt)
     floor = side_view(stage, whole.inset(0.08 * whole.width, 30), spots, 0 * heights, _SPINS[:1], 62)
-    return Views(floor, raised, turned, edge_on, stage.overhead(plot_in(area), reach), tall, (first, second))
+    return Views(floor, raised, turned, edge_on, around_points(stage, plot_in(area)), tall, (first, second))
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:

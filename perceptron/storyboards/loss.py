@@ -42,6 +42,7 @@ from perceptron.stage.verbs import (
     put,
     show,
     together,
+    wait,
 )
 from perceptron.story.facts import with_weight
 from perceptron.story.formula import quoted
@@ -209,7 +210,7 @@ def _descent(stage: Stage, views: Views, budget: Budget) -> Iterator[Shot]:
     step = min(1, last)
     if step:
         yield Shot("loss.step", say("step"), _descend(0, 1, 2.2))
-    clean = 0 if trace.best.q else trace.best.step
+    clean = 0 if trace.best.q or trace.ending == "diverged" else trace.best.step
     if 0 < clean < last:
         falling = _descend(step, clean, 4 * budget.detail) if clean > step else move_camera(views.turned, 2)
         yield Shot("loss.clean", say("clean", step=clean), falling, think=THINK)
@@ -254,8 +255,9 @@ def _descend(first: int, last: int, seconds: float) -> Verb:
         verbs, each = [], min(2.2, seconds / (len(stops) - 1))
         for origin, stop in pairwise(stops):
             if within(trace.flips, origin, stop):
-                verbs.append(go_to(trace, stop))
-            verbs.append(_blend(trace.state(stop).weights, max(_LEAP, each), (origin, stop)))
+                verbs += [go_to(trace, stop), change(Scores, 0, reached=stop), wait(_LEAP)]
+            else:
+                verbs.append(_blend(trace.state(stop).weights, max(_LEAP, each), (origin, stop)))
         return in_turn(*verbs)(stage, start)
 
     return bind

@@ -162,7 +162,9 @@ class Lifting(Part):
         x, y = state.camera.at(
             spot, float(self.lifted.surface.at(np.array(spot))) * self.relief(state.camera) * self.first
         )
-        at = stage.layout.content.inset(110, 0).nearest((x, y - 1.6 * radius_of(stage, state.camera) - 20))
+        away = 1.4 * radius_of(stage, state.camera) + 16
+        is_below = y > state.camera.at(spot)[1]
+        at = stage.layout.content.inset(110, 34).nearest((x, y + away + 28 if is_below else y - away))
         return [write(self.note, at, stage.theme.flip, 42, "math", CENTRE, 220, role="height")]
 
 

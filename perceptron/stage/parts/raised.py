@@ -49,16 +49,20 @@ def runs(places: Array, colour: str, width: float, opacity: float = 1, role: str
 
 @dataclass(frozen=True, kw_only=True)
 class Formula(Part):
-    """Typst's maths, in the middle of the box's height. One that is too long to read there is left out."""
+    """Typst's maths, in the middle of the box's height. If it is too long to read there, `shorter` stands in."""
 
     layer = WORDS
     maths: str
     box: Box
+    shorter: str = ""
     align: float = LEFT
 
     def draw(self, stage: Stage, state: State) -> Picture:
         box, size = self.box, min(52, max(SMALLEST_TYPE, 0.5 * self.box.height))
-        if width(self.maths, style="formula") > box.width:
+        fitting = [
+            maths for maths in (self.maths, self.shorter) if maths and width(maths, style="formula") <= box.width
+        ]
+        if not fitting:
             return []
         x, y = box.at(self.align, 0.5)
-        return formula(self.maths, (x, y + 0.26 * size), stage.theme.text, size, self.align, box.width, "formula")
+        return formula(fitting[0], (x, y + 0.26 * size), stage.theme.text, size, self.align, box.width, "formula")

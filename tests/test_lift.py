@@ -1,0 +1,163 @@
+"""The lift scene, read back from its pictures and captions."""
+
+import re
+from fractions import Fraction
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+from films import beat_named, drawn, film_of, holds, with_role
+from scipy.optimize import linprog
+
+import perceptron
+from perceptron.messages import InputError
+from perceptron.stage.parts.lifting import Lifting
+
+BOARD_XOR = [(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1]
+TWINS = [(0, 0), (0, 0), (1, 2), (3, 1)], [-1, 1, 1, -1]
+ROW = [(x, x % 3) for x in range(12)], [1, -1] * 6
+
+
+def around_a_conic(seed):
+    """Points on the two sides of a random circle or hyperbola."""
+    rng, rows = Random(seed), {}
+    shift, size = rng.choice([0, 0, 40, -300]), rng.choice([1, 1, 7])
+    while len(rows) < 24:
+        x, y = round(rng.uniform(-4, 4), 1), round(rng.uniform(-4, 4), 1)
+        value = (x - 1) * (y + 0.5) - 1 if seed % 2 else (x - 0.5) ** 2 + (y + 1) ** 2 - 7
+        if abs(value) > 1:
+            rows[round(x * size + shift, 1), round(y * size, 1)] = 1 if value * (seed % 3 - 0.5) > 0 else -1
+    return list(rows), list(rows.values())
+
+
+DATA = {"xor": ("xor",), "circles": ("circles",), "board": BOARD_XOR, "twins": TWINS, "row": ROW}
+DATA |= {f"random {seed}": around_a_conic(seed) for seed in range(6)}
+LIFTED = [name for name in DATA if name not in ("twins", "row")]
+
+
+@cache
+def film(name):
+    return film_of(perceptron.train(*DATA[name], textbook=True, scale="none", max_steps=120), scene="lift")
+
+
+def centre(shape):
+    return np.array(shape.place[4:])
+
+
+def points_of(picture, count):
+    return np.array([centre(with_role(picture, f"point {index}")[0]) for index in range(count)])
+
+
+def value_of(maths, **inputs):
+    """Typst's maths as the exact number that it stands for."""
+    code = re.sub(r"x_\((\d)\)", r"x\1", maths).replace("\\u{2e}", ".")
+    code = re.sub(r'"([\d.]+)" *(?=[x(a])', r'"\1" * ', code.replace(" dot ", " * ").replace("tr: ", ""))
+    return eval(re.sub(r'("[\d.]+")', r"F(\1)", code), {"F": Fraction, "attach": pow, **inputs})
+
+
+@pytest.mark.parametrize("name", LIFTED)
+def test_the_formulas_on_screen_get_every_point_right_and_give_its_height(name):
+    shown = film(name)
+    data, beat = shown.stage.trace.dataset, beat_named(shown, "lift.neuron")
+    definition, sheet = (shape.text.split(" = ") for shape in with_role(drawn(shown, beat), "formula"))
+    unfolded = with_role(drawn(shown, beat_named(shown, "lift.curve")), "formula")[1].text.split(" = ")[0]
+    heights = []
+    for point, label in zip(data.points, data.labels, strict=True):
+        inputs = {"x1": Fraction(point[0]), "x2": Fraction(point[1])}
+        heights.append(value_of(definition[1], **inputs))
+        assert label * value_of(sheet[0], x3=heights[-1], **inputs) > 0
+        assert value_of(unfolded, x3=heights[-1], **inputs) == value_of(sheet[0], x3=heights[-1], **inputs)
+    part = beat.end.part(Lifting)
+    raised = part.lifted.surface.at(shown.stage.facts.view.spots)
+    assert np.corrcoef(raised, np.array(heights, float))[0, 1] == pytest.approx(1)
+    example = beat_named(shown, "lift.third")
+    said = example.said[0].values["value"][2:].replace("−", "-")
+    assert float(said) == pytest.approx(heights[example.end.focus], rel=0.006)
+
+
+@pytest.mark.parametrize("name", LIFTED)
+def test_seen_edge_on_the_sheet_has_the_named_class_above_it(name):
+    shown = film(name)
+    beat, facts = beat_named(shown, "lift.sheet"), shown.stage.facts
+    picture = drawn(shown, beat)
+    x, y = np.array(with_role(picture, "cutting sheet")[0].form.runs[0]).T
+    sheet = np.polynomial.Polynomial.fit(x, y, 1)
+    assert np.abs(sheet(x) - y).max() < 0.5
+    across, down = points_of(picture, facts.count).T
+    named = [facts.classes[int(label > 0)] == beat.said[0].values["name"] for label in facts.labels]
+    assert (down < sheet(across)).tolist() == named
+
+
+@pytest.mark.parametrize("name", LIFTED)
+@pytest.mark.parametrize("share", [0.4, 1])
+def test_back_on_the_floor_each_point_stands_on_its_own_colour(name, share):
+    shown = film(name)
+    picture, facts = drawn(shown, beat_named(shown, "lift.curve"), share), shown.stage.facts
+    sides = [shape for shape in picture if shape.role.endswith(" side")]
+    for place, label in zip(points_of(picture, facts.count), facts.labels, strict=True):
+        top = [side for side in sides if holds(side, place)][-1]
+        assert top.role == ("positive side" if label > 0 else "negative side")
+
+
+@pytest.mark.parametrize(("name", "key"), [("xor", "two_lines"), ("board", "hyperbola"), ("circles", "circle")])
+def test_the_curve_is_what_the_caption_calls_it(name, key):
+    shown = film(name)
+    assert beat_named(shown, "lift.down").said[0].key == f"lift.{key}"
+    picture = drawn(shown, beat_named(shown, "lift.curve"))
+    curve = with_role(picture, "curve")[0].curves()[::4]
+    x, y = (curve - points_of(picture, shown.stage.facts.count).mean(axis=0)).T
+    if key == "circle":
+        terms = np.column_stack([x, y, np.ones(len(x))])
+        assert terms @ np.linalg.lstsq(terms, x * x + y * y)[0] == pytest.approx(x * x + y * y, rel=0.01)
+    else:
+        assert np.ptp(x * y) < 60
+        assert (abs(np.mean(x * y)) < 60) == (key == "two_lines")
+
+
+@pytest.mark.parametrize("name", DATA)
+def test_the_ringed_spot_is_in_both_hulls(name):
+    shown = film(name)
+    picture, facts = drawn(shown, beat_named(shown, "lift.meet")), shown.stage.facts
+    spot, places = centre(with_role(picture, "shared")[0]), points_of(picture, facts.count)
+    for label in (-1, 1):
+        own = (places[facts.labels == label] - spot).T
+        near = {"A_ub": np.vstack([own, -own]), "b_ub": [0.5] * 4}
+        assert linprog(np.zeros(own.shape[1]), A_eq=np.ones((1, own.shape[1])), b_eq=[1], **near).success
+
+
+@pytest.mark.parametrize("name", ["xor", "board"])
+def test_the_loop_has_the_weights_that_a_plain_perceptron_goes_round(name):
+    shown = film(name)
+    beat, data = beat_named(shown, "lift.cycle"), shown.stage.trace.dataset
+    weights, seen = np.zeros(3), []
+    for point, label in [*zip(data.points, data.labels, strict=True)] * 9:
+        inputs = np.array([*point, 1], float)
+        if label * weights @ inputs <= 0:
+            seen.append((weights := weights + label * inputs).tolist())
+    texts = [shape.text.replace("−", "-") for shape in with_role(drawn(shown, beat), "cycle")]
+    loop = [[float(number) for number in text[1:-1].split(",")] for text in texts]
+    assert len(loop) == beat.said[0].values["updates"]
+    start = seen.index(loop[0])
+    assert seen[start : start + 3 * len(loop)] == loop * 3
+    assert [float(weight) for weight in beat.end.weights] == loop[0]
+
+
+@pytest.mark.parametrize(("name", "key"), [("twins", "lift.no_input"), ("row", "lift.none_found")])
+def test_with_no_verified_lift_the_film_ends_on_the_run_s_line(name, key):
+    shown = film(name)
+    last = shown.timeline.beats[-1]
+    assert not any(beat.end.find(Lifting) for beat in shown.timeline.beats)
+    marks = [shape for shape in drawn(shown, last) if shape.role.startswith("mark ")]
+    assert (last.said[0].key, last.said[1].values["q"]) == (key, len(marks))
+
+
+def test_data_that_a_line_separates_is_not_lifted():
+    with pytest.raises(InputError, match="a line separates"):
+        film_of(perceptron.train("and"), scene="lift")
+
+
+def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
+    points, labels = [(1, 0), (0, 0), (0, 1), (1, 1)], [1, -1, 1, -1]
+    assert perceptron.train(points, labels, textbook=True).scaling is None
+    assert perceptron.train(points, labels, textbook=True, scale="auto").scaling

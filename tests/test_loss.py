@@ -1,0 +1,161 @@
+"""The loss scene: its numbers against plain formulas, and its gaps and shading against the weights on screen."""
+
+import re
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+from films import beat_named, drawn, film_of, holds, with_role
+
+import perceptron
+from perceptron.messages import InputError
+from perceptron.stage.parts.fitting import Fit
+
+
+def overlapping(seed):
+    rng = Random(seed)
+    labels = [1, -1] * 15
+    return [(round(rng.gauss(label, 1.3), 1), round(rng.gauss(50 - 9 * label, 20))) for label in labels], labels
+
+
+# Far points of one class drag the least-squares line across its near ones.
+DRAGGED = [(-1, 0), (-1, 1), (-2, 3), (0, 0), (0, 2), (9, 1), (10, 0), (10, 2)], [-1, -1, -1, 1, 1, 1, 1, 1]
+RUNS = {
+    "adaline": (("insects",), {"rule": "adaline"}),
+    "adaline, overlapping": (overlapping(1), {"rule": "adaline", "textbook": True}),
+    "dragged": (DRAGGED, {"rule": "adaline"}),
+    "diverged": (overlapping(2), {"rule": "adaline", "learning_rate": 1.5}),
+    "stalled": (("and",), {"rule": "adaline", "learning_rate": 1e-9}),
+    "no bias": (overlapping(3), {"rule": "adaline", "no_bias": True}),
+    "flipping": (overlapping(4), {"rule": "logistic", "flip": "better", "max_steps": 40}),
+    "logistic": (overlapping(5), {"rule": "logistic", "textbook": True}),
+    "growing": (("and",), {"rule": "logistic", "max_steps": 300}),
+    "xor": (("xor",), {"rule": "logistic", "textbook": True}),
+}
+
+
+@cache
+def film(name):
+    data, options = RUNS[name]
+    return film_of(perceptron.train(*data, **options), scene="loss")
+
+
+def sums(trace, weights):
+    a, b, c = map(float, trace.in_data_units(weights))
+    return np.array(trace.dataset.points, float) @ (a, b) + c
+
+
+def losses(trace, weights):
+    labels = np.array(trace.dataset.labels)
+    if trace.settings.rule == "adaline":
+        return (sums(trace, weights) - labels) ** 2
+    return np.logaddexp(0, -labels * sums(trace, weights))
+
+
+def number(text):
+    digits, _, power = re.search(r"[\d.]+(×10\S+)?$", text)[0].partition("×10")
+    return float(digits) * 10 ** int(power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")) or 0)
+
+
+def about(value):
+    return pytest.approx(value, rel=0.006, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_loss_on_screen_is_that_of_the_weights_on_screen_in_mid_motion_too(name):
+    shown, checked = film(name), 0
+    trace = shown.stage.trace
+    for beat in shown.timeline.beats:
+        for share in (0.3, 0.7, 1):
+            state = beat.state(share * beat.moving)
+            for shape in with_role(shown.picture(beat, state), "loss"):
+                assert number(shape.text) == about(losses(trace, state.facing).mean())
+                checked += 1
+        if beat.end.place:
+            assert beat.end.weights == trace.state(beat.end.place.step).weights
+    assert checked > 5
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_each_caption_is_true_of_its_last_picture(name):
+    shown = film(name)
+    trace, labels = shown.stage.trace, np.array(shown.stage.trace.dataset.labels)
+    least = losses(trace, shown.stage.facts.result).mean()
+    for beat in shown.timeline.beats:
+        key, values = beat.said[0].key.removeprefix("loss."), beat.said[0].values
+        own, before, total = (
+            losses(trace, beat.end.weights),
+            losses(trace, beat.start.weights),
+            sums(trace, beat.end.weights),
+        )
+        q = np.count_nonzero(np.where(total >= 0, 1, -1) != labels)
+        if key in ("gap", "square", "cost"):
+            assert number(values["value"]) ** (1 + (key == "gap")) == pytest.approx(own[beat.end.focus], rel=0.012)
+        elif "value" in values:
+            assert number(values["value"]) == about(own.mean())
+        if key == "cost":
+            assert number(values["chance"]) == about(1 / (1 + np.exp(-(labels * total)[beat.end.focus])))
+        assert values.get("q", q) == q
+        assert values.get("step", beat.step) == values.get("steps", beat.step) == beat.step
+        if key in ("clean", "rival_clean", "double"):
+            assert q == 0
+        if key in ("rises", "falls", "goes_on", "double"):
+            assert (own.mean() > before.mean()) == (key == "rises")
+        if key.startswith("rival"):
+            assert q < trace.result.q and own.mean() > least
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("dragged", ["converged", "rival_clean", "moral"]),
+        ("diverged", ["rises", "diverged"]),
+        ("stalled", ["start", "stalled"]),
+        ("growing", ["goes_on", "double", "growing_without_end"]),
+        ("adaline", ["clean", "goes_on", "converged"]),
+    ],
+)
+def test_each_ending_is_told_where_it_is_true(name, keys):
+    assert [beat.said[0].key for beat in film(name).timeline.beats[-len(keys) :]] == [f"loss.{key}" for key in keys]
+
+
+@pytest.mark.parametrize("name", ["adaline", "dragged", "logistic", "growing"])
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_each_gap_runs_from_its_point_s_target_to_the_sheet(name, share):
+    shown = film(name)
+    beat, trace = beat_named(shown, "loss.step"), shown.stage.trace
+    state = beat.state(share * beat.moving)
+    ends = with_role(shown.picture(beat, state), "gaps")[0].curves().reshape(-1, 4, 2)[:, [0, 3]]
+    total, labels = sums(trace, state.weights), np.array(trace.dataset.labels)
+    wanted = np.column_stack([labels, total])
+    if state.part(Fit).logistic:
+        wanted = np.column_stack([labels > 0, 1 / (1 + np.exp(-total))])
+    spots = shown.stage.facts.view.spots
+    order = np.lexsort((labels, spots[:, 1], spots[:, 0]))
+    tried = np.linspace(-500, 500, 2001)
+    heights = [
+        np.interp(-gap[:, 1], -state.camera.many(np.tile(spots[index], (len(tried), 1)), tried)[:, 1], tried)
+        for index, gap in zip(order, ends, strict=True)
+    ]
+    unit = np.sum(heights * wanted[order]) / np.sum(wanted**2)
+    assert unit > 5
+    assert np.abs(heights - unit * wanted[order]).max() < 0.5
+
+
+@pytest.mark.parametrize("name", ["logistic", "growing"])
+@pytest.mark.parametrize("beat_name", ["loss.shade", "loss.end"])
+def test_the_shade_under_each_point_is_its_probability(name, beat_name):
+    shown = film(name)
+    beat = beat_named(shown, beat_name)
+    picture = drawn(shown, beat)
+    shades = [shape for shape in picture if shape.role.startswith("shade ") and shape.form.runs]
+    for index, total in enumerate(sums(shown.stage.trace, beat.end.weights)):
+        place = with_role(picture, f"point {index}")[0].place[4:]
+        top = [shade for shade in shades if holds(shade, place)][-1]
+        assert float(top.role.split()[1]) == pytest.approx(1 / (1 + np.exp(-total)), abs=0.022)
+
+
+def test_a_run_with_no_loss_is_told_which_option_gives_one():
+    with pytest.raises(InputError, match="--rule adaline or --rule logistic"):
+        film_of(perceptron.train(), scene="loss")

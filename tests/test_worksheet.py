@@ -1,0 +1,173 @@
+"""The worksheet: a student who follows its printed rule gets its printed answers, and those are the run's own."""
+
+import re
+from fractions import Fraction
+from itertools import combinations
+from random import Random
+
+import pypdfium2
+import pytest
+from films import film_of, holds, with_role
+
+import perceptron
+from perceptron.messages import InputError
+from perceptron.trace.report import step_rows
+
+A4 = 1600, 2263
+AND = [(0, 0), (0, 1), (1, 0), (1, 1)], [-1, -1, -1, 1]
+
+
+def sorted_file():
+    rng, labels = Random(3), [-1] * 50 + [1] * 50
+    return [
+        (round(rng.gauss(3 + 1.5 * label, 0.3), 1), round(rng.gauss(2 + label, 0.2), 1)) for label in labels
+    ], labels
+
+
+RUNS = {
+    "and": (AND, {"textbook": True}),
+    "solved at once": (("and",), {"textbook": True}),
+    "xor": (("xor",), {"textbook": True}),
+    "zero positive": (AND, {"textbook": True, "zero": "positive", "learning_rate": 0.5}),
+    "zero negative": (AND, {"textbook": True, "zero": "negative", "order": "random"}),
+    "no bias": (AND, {"textbook": True, "no_bias": True}),
+    "scaled": (("insects",), {"textbook": True, "scale": "standard"}),
+    "article": (("insects",), {}),
+    "better": (("vertical",), {"flip": "better", "seed": 4}),
+    "large": (sorted_file(), {"textbook": True}),
+}
+
+
+def pages(name, **options):
+    data, settings = RUNS[name]
+    film = film_of(perceptron.train(*data, **settings), scene="worksheet", size=A4, **options)
+    return film.stage.trace, [film.picture(beat) for beat in film.timeline.beats]
+
+
+def table(page, name="row"):
+    rows = ([shape.text for shape in with_role(page, f"{name} {number}")] for number in range(20))
+    return [row for row in rows if row]
+
+
+def exact(text):
+    return Fraction(text.split(" = ")[-1].replace("−", "-"))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_printed_rule_gives_the_printed_answers(name):
+    _, (questions, answers) = pages(name)
+    text = " ".join(shape.text for shape in with_role(questions, "text"))
+    header, start, *given = table(questions)
+    count = len(header) - 7 - 2 * ("flip?" in header)
+    weights, rate = [*map(exact, start[1 : 1 + count]), 0][:3], exact(re.search(r"η = (\d+(\.\d+)?)", text)[1])
+    picks = re.search(r"in turn: (.*?)\.", text)
+    picks = picks and [header.index(pick) - 7 for pick in picks[1].split(", ")]
+    listed = [list(map(exact, row[1:])) for row in table(questions, "listed")[1:]]
+
+    def is_wrong(weights, x, y, label):
+        total = weights[0] * x + weights[1] * y + weights[2]
+        if "always a mistake" in text:
+            return label * total <= 0
+        return (total >= 0 if "sum ≥ 0" in text else total > 0) != (label > 0)
+
+    def q(weights):
+        return sum(is_wrong(weights, *point) for point in listed)
+
+    for blank, filled in zip(given, table(answers)[2:], strict=True):
+        assert len(blank) in (1, 5) and filled[: len(blank)] == blank
+        if len(blank) == 1:
+            continue
+        (x, y, label), old = map(exact, blank[2:]), list(weights)
+        assert exact(filled[5]) == weights[0] * x + weights[1] * y + weights[2]
+        assert filled[6] == ("yes" if is_wrong(weights, x, y, label) else "no")
+        if filled[6] == "yes" and picks:
+            chosen = picks.pop(0)
+            weights[chosen] += rate * label * (-1 if (x, y, 1)[chosen] < 0 else 1)
+        elif filled[6] == "yes":
+            weights[:count] = [weight + rate * label * value for weight, value in zip(weights, (x, y, 1), strict=True)][
+                :count
+            ]
+        assert list(map(exact, filled[7 : 7 + count])) == weights[:count]
+        if "flip?" in header:
+            negated = [-weight for weight in weights]
+            flips = filled[6] == "yes" and q(weights) > (q(old) if "If Q rose" in text else q(negated))
+            assert filled[-2:] == [str(q(weights)), f"yes: Q = {q(negated)}" if flips else "no"]
+            weights = negated if flips else weights
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_answers_match_show_step_for_step(name):
+    trace, (_, answers) = pages(name)
+    shown = {row[0]: row for row in step_rows(trace) if row[1] in ("update", "no change")}
+    rows = table(answers)[2:]
+    for row in rows:
+        if len(row) == 1:
+            first, last = map(int, re.findall(r"\d+", row[0]))
+            assert {shown[step][1] for step in range(first, last + 1)} == {"no change"}
+        elif own := shown.get(int(row[0])):
+            count, is_wrong = 2 + trace.has_bias, own[7] != own[5]
+            assert (row[1], row[6] == "yes", exact(row[5])) == (f"#{own[2]}", is_wrong, own[6])
+            assert list(map(exact, row[7 : 7 + count])) == own[9 : 9 + count]
+        else:
+            assert (trace.ending, row[6]) == ("solved", "no")
+    assert rows[0][0] == "1"
+
+
+@pytest.mark.parametrize("name", ["and", "xor", "article", "large"])
+def test_each_drawn_line_has_the_points_on_the_sides_that_its_step_gives_them(name):
+    trace, (_, answers) = pages(name)
+    starts = [index for index, shape in enumerate(answers) if shape.role == "panel"]
+    assert starts
+    for start, stop in zip(starts, [*starts[1:], None], strict=True):
+        panel = answers[start:stop]
+        a, b, c = trace.state(int(panel[0].text.split()[1])).weights
+        sides = [shape for shape in with_role(panel, "positive side") if shape.form.runs]
+        assert bool(with_role(panel, "line") or with_role(panel, "pointer")) == bool(a or b)
+        for index, (x, y) in enumerate(trace.dataset.points):
+            for point in with_role(panel, f"point {index}")[: bool(a * x + b * y + c)]:
+                assert any(holds(side, point.place[4:]) for side in sides) == (a * x + b * y + c > 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("and", "Yes: a line"), ("xor", "No: the convex hulls"), ("no bias", "Not without a bias"), ("large", "Yes")],
+)
+def test_the_last_task_is_answered_for_the_data(name, answer):
+    assert f"Task 3. {answer}" in " ".join(shape.text for shape in pages(name)[1][1])
+
+
+@pytest.mark.parametrize(("name", "lang"), [("and", "en"), ("scaled", "ru"), ("article", "ru"), ("large", "en")])
+def test_no_words_are_cut_or_overlap_or_leave_the_page(name, lang):
+    for page in pages(name, lang=lang)[1]:
+        words = [(shape.text, shape.bounds()) for shape in page if shape.text]
+        assert not [text for text, box in words if "…" in text or box.bottom > 1130 or abs(box.right) > 790]
+        for (first, one), (second, other) in combinations(words, 2):
+            across, down = (
+                min(one.right, other.right) - max(one.left, other.left),
+                min(one.bottom, other.bottom) - max(one.top, other.top),
+            )
+            assert min(across, down) < 1, (first, second)
+
+
+def test_by_default_it_is_two_white_a4_pages_of_real_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    perceptron.render(perceptron.train(*AND, textbook=True), scene="worksheet")
+    questions, answers = pypdfium2.PdfDocument(tmp_path / "output" / "worksheet.pdf")
+    assert questions.get_size() == pytest.approx((595.3, 841.9), abs=0.2)
+    assert questions.render(scale=0.2).to_pil().getpixel((2, 2))[:3] == (255, 255, 255)
+    assert "Fill in the table" in questions.get_textpage().get_text_range()
+    assert "0·0 + 0·0 + 0 = 0 yes 0 0 −1" in answers.get_textpage().get_text_range()
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "reason"),
+    [
+        (AND, {"rule": "adaline"}, "--rule rosenblatt"),
+        (AND, {"textbook": True, "start": (2, 2, -3)}, "no step"),
+        (("blobs",), {"max_steps": 20}, "--flip never"),
+        (([(1 / 3, 2 / 7), (-1 / 7, 1 / 9), (5 / 9, -1 / 3)], [1, -1, -1]), {"textbook": True}, "too many digits"),
+    ],
+)
+def test_a_run_that_cannot_be_worked_by_hand_is_refused_with_the_reason(data, settings, reason):
+    with pytest.raises(InputError, match=reason):
+        film_of(perceptron.train(*data, **settings), scene="worksheet", size=A4)
