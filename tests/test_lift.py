@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 from films import beat_named, drawn, film_of, holds, with_role
+from legibility import faults
 from scipy.optimize import linprog
 
 import perceptron
@@ -161,3 +162,17 @@ def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
     points, labels = [(1, 0), (0, 0), (0, 1), (1, 1)], [1, -1, 1, -1]
     assert perceptron.train(points, labels, textbook=True).scaling is None
     assert perceptron.train(points, labels, textbook=True, scale="auto").scaling
+
+
+@pytest.mark.parametrize(
+    ("name", "layout", "lang"),
+    [
+        ("board", "wide", "ru"),
+        ("xor", "tall", "en"),
+        ("circles", "square", "ru"),
+        ("xor", "plane", "en"),
+        ("twins", "tall", "ru"),
+    ],
+)
+def test_every_word_can_be_read(name, layout, lang):
+    assert not faults(film_of(film(name).stage.trace, scene="lift", layout=layout, lang=lang))

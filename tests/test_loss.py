@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 from films import beat_named, drawn, film_of, holds, with_role
+from legibility import faults
 
 import perceptron
 from perceptron.messages import InputError
@@ -159,3 +160,11 @@ def test_the_shade_under_each_point_is_its_probability(name, beat_name):
 def test_a_run_with_no_loss_is_told_which_option_gives_one():
     with pytest.raises(InputError, match="--rule adaline or --rule logistic"):
         film_of(perceptron.train(), scene="loss")
+
+
+@pytest.mark.parametrize(
+    ("name", "layout", "lang"),
+    [("dragged", "wide", "ru"), ("growing", "tall", "ru"), ("logistic", "square", "en"), ("diverged", "plane", "ru")],
+)
+def test_every_word_can_be_read(name, layout, lang):
+    assert not faults(film_of(film(name).stage.trace, scene="loss", layout=layout, lang=lang))

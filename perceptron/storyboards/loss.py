@@ -61,8 +61,9 @@ _TILT, _ASLANT = 75, 20
 
 
 class Views(NamedTuple):
-    """`side` and `plan` have the whole page. The others leave room for the `panel`."""
+    """`flat`, `side` and `plan` have the whole page. The others leave room for the `panel`."""
 
+    flat: Camera
     side: Camera
     plan: Camera
     beside: Camera
@@ -83,7 +84,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("loss.ask", say("ask"), shake_mistakes(1), _near_and_far(stage, weights), setting=setting, think=THINK)
 
     take_over = in_turn(hide(Points, seconds=0), put(Fit(logistic=logistic)))
-    tilt = together(move_camera(views.side, 2.6), hide(Sides, Boundary, seconds=1.2))
+    tilt = together(move_camera(views.flat, 2.6), hide(Sides, Boundary, seconds=1.2))
     yield Shot("loss.sheet", say("sheet"), hide(Marks, Counter, Key, Axes, Circled), take_over, tilt)
     yield from (_probabilities if logistic else _squares)(stage, views, weights)
 
@@ -105,8 +106,9 @@ def _views(stage: Stage, logistic: bool, example: Weights) -> Views:
     last += 180 * round((first - last) / 180)
     beside = side_view(stage, area, corners, heights, [first, last], _TILT)
     side = side_view(stage, whole, corners, heights, [first], _TILT)
+    flat = side_view(stage, whole, corners, np.repeat([-REACH, REACH], 4), [first], _TILT) if logistic else side
     plan, overhead = (around_points(stage, plot_in(box)) for box in (whole, area))
-    return Views(side, plan, beside, replace(beside, spin=last), overhead, heading, panel)
+    return Views(flat, side, plan, beside, replace(beside, spin=last), overhead, heading, panel)
 
 
 def _spin_for(stage: Stage, camera: Camera, weights: Weights) -> float:
@@ -185,7 +187,7 @@ def _squares(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
 
 def _probabilities(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
     say, (index, loss) = lecturer(stage, "loss"), _point_with_loss(stage, views, weights, 1.8)
-    bend = together(change(Fit, 3, bend=1), _formula(stage, views, "sigmoid"))
+    bend = together(change(Fit, 3, bend=1), move_camera(views.side, 3), _formula(stage, views, "sigmoid"))
     yield Shot("loss.bend", say("bend"), bend, rest=0.8)
 
     down = together(move_camera(views.plan, 2.4), show(Probability(), Boundary(), seconds=2), after(2.2, show(Axes())))
