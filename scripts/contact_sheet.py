@@ -28,7 +28,7 @@ from perceptron.stage.timeline import Span
 
 SIZES = {"wide": (800, 450), "square": (620, 620), "tall": (450, 800), "plane": (480, 480)}
 SHEET = 2450, 1900
-BURST = 0.1, 0.3, 0.6, 1.0, 1.6
+BURST = 0.2, 0.6, 1.2
 _FOOT = 18
 
 Moment = tuple[Span, float]
