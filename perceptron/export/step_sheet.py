@@ -96,8 +96,12 @@ class Numbers:
     def _named(self, tables: list[Table]) -> tuple[Table, ...]:
         if len(tables) < 2:
             return tuple(tables)
-        runs = zip(self._race.tags, self._race.names, tables, strict=False)
-        return tuple(Table(f"{tag} ({name}): {heading}", rows) for tag, name, (heading, rows) in runs)
+        named = []
+        for run, (heading, rows) in enumerate(tables):
+            tag, name = self._race.tags[run], self._race.given_names[run]
+            label = f"{tag} ({name})" if name else tag
+            named.append(Table(f"{label}: {heading}", rows))
+        return tuple(named)
 
 
 class _RunNumbers:
