@@ -12,7 +12,7 @@ from msgspec import structs
 from replay_cases import AND, RUNS, blobs
 
 from perceptron import InputError, train
-from perceptron.export.step_sheet import Numbers, subject_of
+from perceptron.export.step_sheet import Numbers, sight_of
 from perceptron.learning.series import Outcome
 from perceptron.stage.parts.chart import last_counted
 from perceptron.stage.parts.lanes import lanes_of
@@ -164,7 +164,7 @@ def test_rules_of_two_kinds_have_looked_at_as_many_points():
         assert max(passes) - min(passes) < 1 and texts(film, "step", beat) == [f"pass {np.ceil(max(passes)):.0f}"]
         compared += len({lane.run < 2 for lane in running}) == 2
     assert compared and texts(film, "chart unit", beat) == ["passes"]
-    headings = [table.heading for table in Numbers(film.stage.facts).of_picture(subject_of(beat.end))]
+    headings = [table.heading for table in Numbers(film.stage.facts).of_picture(sight_of(beat.end))]
     for heading, lane in zip(headings, lanes_of(beat.end), strict=True):
         assert f"step {lane.place.step} of" in heading
 
@@ -183,11 +183,13 @@ def test_the_chart_has_each_run_s_dot_at_its_step_and_its_q():
     assert texts(film, "flips") == ["0 flips", "1 flip"]
 
 
-def test_a_short_run_ends_between_the_right_ticks_of_a_logarithmic_axis():
+def test_runs_end_at_q_0_between_the_right_ticks_of_a_logarithmic_axis():
     picture = drawn(race(), beat_named(race(), "compare.step-347.finish-1"))
     ticks = {shape.text: shape.bounds().centre[0] for shape in with_role(picture, "chart tick")}
     long, short = (dot.place[4] for dot in with_role(picture, "dot"))
     assert ticks["1"] < ticks["10"] < short < ticks["100"] < long
+    floor = with_role(picture, "chart axes")[0].bounds().bottom
+    assert [dot.place[5] for dot in with_role(picture, "dot")] == pytest.approx([floor, floor])
 
 
 def test_a_bar_is_as_long_as_its_share_and_20_of_30_is_67_percent():

@@ -32,7 +32,7 @@ class RacePlaces(NamedTuple):
 
 
 def race_places(stage: Stage) -> RacePlaces:
-    layout, names = stage.layout, [", ".join(parts) for parts in race_of(stage.facts).name_parts]
+    layout, names = stage.layout, race_of(stage.facts).names
     count = len(names)
     head, body = under_title(stage)[1].cut_top(_HEAD, 4)
     foot_height = 200 if count > 3 or layout.name == "square" else 164

@@ -68,6 +68,10 @@ class Race:
         pairs = zip(self.given_names, self.traces, strict=True)
         return [[name] if name else self._described(trace) for name, trace in pairs]
 
+    @property
+    def names(self) -> list[str]:
+        return [", ".join(parts) for parts in self.name_parts]
+
     def called(self, *runs: int) -> str:
         """As a caption says them: by the author's names if those tell the runs apart, or else by their tags."""
         names = [self._words.format_field(name, "name") for name in self.given_names if name]

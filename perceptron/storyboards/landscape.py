@@ -77,7 +77,7 @@ def _page(stage: Stage) -> Page:
 
 
 def _parts(page: Page) -> list[Part]:
-    plane = [Floor(), Sides(), Grid(), Axes(), Points(), Boundary(arrow=1, passing=0.4), Marks()]
+    plane = [Floor(), Sides(), Grid(), Axes(), Points(), Boundary(arrow=1.7, passing=0.4), Marks()]
     return [*plane, *page.title, Legend(box=page.legend), Standing(box=page.standing), Dot(box=page.map)]
 
 

@@ -66,7 +66,7 @@ def _colour_of_zero(stage: Stage) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Boundary(Part):
-    """`drawn` is how much of the line is there, and `arrow` the length of its arrow to the +1 side, from 0 to 1.
+    """`drawn` is how much of the line is there, and `arrow` the length of its arrow to the +1 side, usually 1.
 
     `passing` is its opacity while it crosses several updates at once.
     """
@@ -87,7 +87,7 @@ class Boundary(Part):
         picture = [stroke(drawn, colour, 13, 0.16), stroke(drawn, colour, 5, role="line")]
         if self.arrow:
             foot = between(*ends, 0.5)
-            length = self.arrow * min(_ARROW, camera.frame.depth_of(foot))
+            length = min(self.arrow * _ARROW, camera.frame.depth_of(foot))
             tip = along(foot, normal_of(camera, line) + pi * smooth(state.flip), length)
             picture = [*arrow(foot, tip, theme.positive, role="normal"), *picture]
         if state.is_passing:

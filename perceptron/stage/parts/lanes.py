@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from perceptron.drawing.layout import Box
+from perceptron.drawing.layout import SMALLEST_TYPE, Box
 from perceptron.drawing.shapes import XY, Picture, as_role, disc, rectangle
 from perceptron.drawing.text import LEFT, RIGHT, centred, fits, fitting, paragraph, width, write
 from perceptron.stage.parts.floor import Axes
@@ -70,8 +70,10 @@ def _lane(stage: Stage, lane: Lane) -> Picture:
     if lane.ended:
         picture.append(rectangle(frame, colour, width=4, role="ended"))
     name_box = lane.title.cut_left(BADGE)[1]
+    # The names of a race are all of one size.
+    size = 34 if all(width(name, 34) <= name_box.width for name in race_of(stage.facts).names) else SMALLEST_TYPE
     picture += badge(stage, lane.run, (lane.title.left + 17, lane.title.centre[1]))
-    picture += as_role("run name", paragraph(_name(stage, lane.run, name_box), name_box, colour, 34, align=LEFT))
+    picture += as_role("run name", paragraph(_name(stage, lane.run, name_box), name_box, colour, size, align=LEFT))
     picture += q_of(own_stage, lane.own, (frame.left, frame.top - 15), 36)
     room = frame.width - width(f"Q = {stage.facts.count}", 36, "math") - 12
     note = fitting(_notes(stage, lane), room, "prose")
