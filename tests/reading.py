@@ -20,10 +20,6 @@ def texts(picture):
     return [shape for shape in visible(picture) if shape.text and shape.role != "symbol"]
 
 
-def size_of(shape):
-    return float(np.hypot(*shape.place[:2]))
-
-
 def numbers_in(picture):
     """All but the ticks and the caption."""
     counted = [shape for shape in texts(picture) if shape.role not in ("tick", "chart tick", "caption", "axis")]

@@ -6,13 +6,13 @@ from collections import Counter
 from fractions import Fraction
 from importlib.resources import files
 from itertools import groupby, product
-from types import SimpleNamespace
 
 import cairo
 import exact
 import numpy as np
 import pytest
 from cases import CASES
+from evidence import Evidence
 from films import film_of, with_role
 from PIL import Image
 from reading import moments, numbers_in
@@ -23,26 +23,18 @@ from perceptron.drawing.canvas import on_page, paint, rgb
 LESSON = tomllib.loads((files("perceptron.story") / "languages/en/lesson.toml").read_text("utf-8"))
 
 
-class Told:
-    """A sentence at the end of its beat. Sums and mistakes are worked out again, in fractions."""
+class Told(Evidence):
+    """A sentence at the end of its beat. Here weights are the states' own, in the units trained on."""
 
     def __init__(self, film, beat, phrase):
-        self.film, self.beat, self.says = film, beat, SimpleNamespace(**phrase.values)
-        self.trace, self.facts, self.end = film.stage.trace, film.stage.facts, beat.end
-        self.data, self.settings = self.trace.dataset, self.trace.settings
+        super().__init__(film.stage, beat.start, beat.end, phrase)
+        self.film, self.beat = film, beat
 
     def total(self, weights, index):
-        return exact.total(exact.unscaled(weights, self.trace.scaling), self.data.points[index])
-
-    def is_wrong(self, weights, index):
-        total, label = self.total(weights, index), self.data.labels[index]
-        on_line = {"positive": label < 0, "negative": label > 0, "mistake": True}
-        if not total and self.trace.zero in on_line:
-            return on_line[self.trace.zero]
-        return total * label < 0 if total else not self.trace.judge.verdict(weights, index).right
+        return exact.total(self.real(weights), self.data.points[index])
 
     def q(self, weights=None):
-        return sum(self.is_wrong(weights or self.end.weights, index) for index in range(len(self.data.points)))
+        return super().q(self.real(weights or self.end.weights))
 
     def margins(self):
         """The sum of the point in focus times its label, before this beat and after it."""
@@ -51,8 +43,7 @@ class Told:
 
     sum = property(lambda s: s.total(s.end.weights, s.end.focus))
     label = property(lambda s: s.data.labels[s.end.focus])
-    wrong = property(lambda s: s.is_wrong(s.end.weights, s.end.focus))
-    step = property(lambda s: s.trace.moment(s.beat.step))
+    wrong = property(lambda s: s.is_wrong(s.shown, s.end.focus))
     before_step = property(lambda s: s.trace.state(s.beat.step - 1).weights)
 
     def is_nearest(self):
@@ -124,7 +115,7 @@ CLAIMS = {
     "fix.terms_zero": lambda s: abs(s.sum) < 1e-9,
     "fix.ask_up": lambda s: s.label > 0,
     "fix.ask_down": lambda s: s.label < 0,
-    "fix.trials": lambda s: s.step.weights in next(part.trials for part in s.end.parts if hasattr(part, "trials")),
+    "fix.trials": lambda s: s.moment.weights in next(part.trials for part in s.end.parts if hasattr(part, "trials")),
     "fix.chance": lambda s: s.settings.rule == "article",
     "fix.all": lambda s: s.settings.rule == "rosenblatt",
     "fix.loop": lambda s: not s.settings,
@@ -139,7 +130,7 @@ CLAIMS = {
         (s.says.q, s.says.n) == (s.q(), len(s.data.points)) and s.q(negated(s.end.weights)) < s.q()
     ),
     "sign_flip.stems": lambda s: 2 * s.q() > len(s.data.points),
-    "sign_flip.negate": lambda s: s.end.weights == negated(s.beat.start.weights) == s.step.flip.weights,
+    "sign_flip.negate": lambda s: s.end.weights == negated(s.beat.start.weights) == s.moment.flip.weights,
     "sign_flip.rocks": lambda s: s.end.weights == negated(s.beat.start.weights),
     "sign_flip.outcome": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
@@ -150,8 +141,8 @@ CLAIMS = {
     "vertical.sheet": lambda s: is_vertical(s.end.weights),
     "landing.descends": lambda s: s.trace.is_gradient and s.trace.ending != "diverged",
     "landing.loop": lambda s: not s.settings or s.trace.is_gradient,
-    "landing.last": lambda s: not s.q() and not s.step.flip,
-    "landing.last_flip": lambda s: not s.q() and s.step.flip,
+    "landing.last": lambda s: not s.q() and not s.moment.flip,
+    "landing.last_flip": lambda s: not s.q() and s.moment.flip,
     "landing.solved": lambda s: s.says.steps == len(s.trace.steps) and not s.q(),
     "landing.ends_right": lambda s: not s.q(),
     "landing.just": lambda s: s.is_nearest() and s.sum,

@@ -2,11 +2,11 @@
 
 from functools import cache
 
+import legibility
 import numpy as np
 import pytest
 from cases import CASES
 from films import SIZES, film_of
-from reading import moments, size_of, texts
 
 from perceptron import InputError, render, train
 
@@ -27,34 +27,18 @@ TRACES = {**CASES, "awkward": awkward}
 
 
 def faults(film, *, may_cut=False):
-    """A number on its way may pass over others, so only pictures at rest are searched for overlaps."""
-    layout, found = film.stage.layout, {}
-    for beat, state, picture in moments(film, (0.4, 1)):
-        shown = texts(picture)
-        boxes = np.array([shape.bounds() for shape in shown]).reshape(-1, 2, 2)
-        for shape, box in zip(shown, boxes, strict=True):
-            if (np.abs(box) > (layout.page.right, layout.page.bottom)).any():
-                found[f"outside: {shape.text}"] = beat.name
-            if box[1, 1] > layout.lowest_words + 8:
-                found[f"under a phone's controls: {shape.text}"] = beat.name
-            if size_of(shape) / layout.pixel < 13:
-                found[f"small: {shape.text}"] = beat.name
-            if shape.text.endswith("…") and not may_cut:
-                found[f"cut: {shape.text}"] = beat.name
-        meets = (boxes[:, None, 0] < boxes[None, :, 1] - 1).all(axis=2) & (state is beat.end)
-        for first, second in zip(*np.nonzero(np.triu(meets & meets.T, 1)), strict=True):
-            found[f"overlap: {shown[first].text} / {shown[second].text}"] = beat.name
-    return found
+    """A number on its way may pass over other text, so only pictures at rest are searched for overlaps."""
+    moving = legibility.faults(film, may_cut=may_cut, shares=(0.4,))
+    found = {fault: beat for fault, beat in moving.items() if not fault.startswith("overlap")}
+    return found | legibility.faults(film, may_cut=may_cut, shares=(1,))
 
 
 @pytest.mark.parametrize("layout", SIZES)
 @pytest.mark.parametrize("lang", ["en", "ru"])
 @pytest.mark.parametrize("name", ["default", "xor", "scaled", "awkward"])
-@pytest.mark.parametrize("scene", ["explainer", "training"])
-def test_the_films_are_legible(scene, name, lang, layout):
+def test_the_explainer_is_legible(name, lang, layout):
     title = f"{LONG} {HOSTILE}" if name == "awkward" else None
-    runs = 12 if scene == "explainer" else None
-    film = film_of(TRACES[name](), scene=scene, lang=lang, layout=layout, title=title, runs=runs)
+    film = film_of(TRACES[name](), scene="explainer", lang=lang, layout=layout, title=title, runs=12)
     assert faults(film, may_cut=name == "awkward") == {}
 
 

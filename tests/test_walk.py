@@ -1,5 +1,6 @@
 """A walk through every scene: shots join up, and every number is true of the geometry, in mid-motion too."""
 
+import re
 from functools import cache
 from itertools import pairwise
 
@@ -31,7 +32,7 @@ def film(scene, name):
     try:
         return film_of(TRACES[name](), scene=scene, **options)
     except InputError as refusal:
-        assert "would be false here" in str(refusal) or "cannot be raced" in str(refusal)
+        assert re.search("would be false here|cannot be raced|a student", str(refusal))
         return None
 
 
@@ -131,7 +132,8 @@ def test_every_number_is_true_of_the_geometry(scene, name):
     for beat, state, picture in moments(made):
         try:
             check_weights(state, picture)
-            if not state.camera.tilt:
+            # A lifted cut shades the floor by weights of its own, which test_lift.py reads back.
+            if not state.camera.tilt and beat.name != "lift.curve":
                 check_line(made.stage, state, picture)
                 check_q(made.stage, state, picture)
                 check_equation(made.stage, state, picture)

@@ -9,14 +9,15 @@ from perceptron.stage.parts.labels import Counter
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Ring
 from perceptron.stage.parts.table import Epochs, Table
-from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update, updated
+from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part, Place
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.state import Part
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.ending import reason
 from perceptron.story.stops import within
 from perceptron.storyboards import descent
+from perceptron.storyboards.landing import back_to_best
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, tour
 from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import brisk_rows, right_row, slow_update, table_and_plot
@@ -172,10 +173,6 @@ def _ending(stage: Stage) -> Iterator[Shot]:
         yield Shot("training.end", said + why, tidy, shake_mistakes())
     else:
         yield Shot("training.end", said, tidy, shake_mistakes())
-        flipped = within(trace.flips, best, last)
-        back = go_to(trace, best) if flipped else turn(stage.facts.result, 2, place=Place(best))
         leave = in_turn(hide(Epochs), move_camera(stage.home, 1))
         kept = [say("best", step=best, q=trace.result.q), *why]
-        yield Shot(
-            "training.best", kept, leave, at_once(place=None), back, at_once(place=Place(best)), shake_mistakes()
-        )
+        yield Shot("training.best", kept, leave, back_to_best(stage), shake_mistakes())

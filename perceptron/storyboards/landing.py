@@ -55,7 +55,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
     if not result.q:
         yield _nearest(stage, [say("ends_right")], in_turn(setting, go_to(trace, result.step)))
     elif trace.state(end).weights != stage.facts.result:
-        yield Shot("training.best", say("best", q=result.q, steps=end), _return(stage), setting=setting, rest=1)
+        yield Shot("training.best", say("best", q=result.q, steps=end), back_to_best(stage), setting=setting, rest=1)
     else:
         yield Shot("training.best", ending(stage.facts), go_to(trace, result.step), _shake(), setting=setting)
 
@@ -70,7 +70,7 @@ def _shake() -> Verb:
     return after(0.3, shake_mistakes())
 
 
-def _return(stage: Stage) -> Verb:
+def back_to_best(stage: Stage) -> Verb:
     """Back to the best state. Across a flip the line is taken away first, since the weights must not be blended."""
     trace, step = stage.trace, stage.trace.result.step
     ghost = show(Ghost(weights=stage.facts.result), seconds=0.8)
