@@ -1,26 +1,9 @@
 """The replay's text is inside the frame, clear of all other text, whole, and large enough."""
 
-from functools import cache
-
-import numpy as np
 import pytest
 from films import GIF, SIZES, drawn, film_of, with_role
-from legibility import faults
 from replay_cases import RUNS
-
-from perceptron import train
-
-HOSTILE = r"""$x^2$ #import "a" \n <b> *_`"""
-LONG = "a remarkably long name for something that was measured, with its unit in millimetres"
-
-
-@cache
-def awkward():
-    """Long names, and numbers both tiny and huge."""
-    rng = np.random.default_rng(1)
-    labels = np.arange(60) % 2
-    points = np.column_stack([rng.normal(3 + 4 * labels, 1) * 1e-6, 1e9 + rng.normal(5 * labels, 1).round(3)])
-    return train(points, labels, class_names=[LONG, HOSTILE], axis_names=[LONG, LONG[::-1]], max_steps=150)
+from test_layouts import HOSTILE, LONG, awkward, faults
 
 
 @pytest.mark.parametrize("pace", [None, GIF], ids=["video", "gif"])
@@ -39,7 +22,7 @@ def test_the_replay_is_legible(name, lang, layout, pace):
 @pytest.mark.parametrize("name", sorted(RUNS.keys() - {"default", "xor", "logistic"}))
 def test_every_special_state_is_legible(name):
     layout = ("tall", "wide", "square")[len(name) % 3]
-    assert faults(film_of(RUNS[name](), lang="ru", layout=layout), shares=(1,)) == {}
+    assert faults(film_of(RUNS[name](), lang="ru", layout=layout)) == {}
 
 
 @pytest.mark.parametrize("size", [(1000, 750), (2100, 900), (1080, 1350), (640, 360), (301, 999)])

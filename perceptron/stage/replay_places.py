@@ -51,7 +51,7 @@ def _square(stage: Stage) -> ReplayPlaces:
     upper, lower = content.cut_top(content.height - _SUM - 4, 4)
     card, strip = lower.cut_top(_SUM - 44, 4)
     main, aside = upper.cut_left(upper.width - 400, 20)
-    weights, chart = aside.inset(0, 6).cut_top(_WEIGHTS + 20, _GAP)
+    weights, chart = aside.inset(0, 6).cut_top(_WEIGHTS + 60, _GAP)
     return ReplayPlaces(_framed(stage, main), title, legend, card, weights, chart, strip)
 
 

@@ -34,6 +34,10 @@ def stops_between(facts: Facts, after: int, last: int, most: int) -> list[int]:
     # Gradient descent does its moving early, so half of the candidates lie close together there.
     spread = np.concatenate([np.geomspace(1, len(updates), count), np.linspace(1, len(updates), count)])
     steps = [updates[index - 1] for index in np.unique(spread.round().astype(int))]
+    # A picture with no line in it shows little, so such states are passed over while there are enough others.
+    in_sight = [step for step in steps[:-1] if facts.shows(facts.trace.state(step).weights)]
+    if len(in_sight) >= most:
+        steps = [*in_sight, steps[-1]]
     lines = [facts.line(facts.trace.state(step).weights) for step in (after, *steps)]
     moved = np.cumsum([visible_change(*pair) + _LEAST_CHANGE for pair in pairwise(lines)])
     chosen = np.searchsorted(moved, moved[-1] * np.arange(1, most) / most)

@@ -34,7 +34,7 @@ _SECONDS_A_TURN = 7
 
 def parts(stage: Stage) -> list[Part]:
     places, trace = replay_places(stage), stage.trace
-    found: list[Part] = [Floor(), Sides(), Grid(), Axes(), Boundary(arrow=1), Points(), Marks(), Ring()]
+    found: list[Part] = [Floor(), Sides(), Grid(), Axes(), Boundary(arrow=1, raised=True), Points(), Marks(), Ring()]
     if places.sum:
         found += [SumCard(box=places.sum), Guides()]
     if places.weights:

@@ -122,7 +122,10 @@ class _Teller:
             choices = [self.say("right", count=len(steps)), named]
         if len(steps) <= _MOST_BLINKS and trace.verdict(part.last):
             verb = do.step_by_step(trace, part, 0, idle=True)
-        return self._quick(part, self.narrator.first_of(*choices), verb)
+        said = self.narrator.first_of(*choices)
+        if part.last == 1 and trace.verdict(1):
+            return Shot("training.step-1.sample", said, do.look_at(trace, 1, 0.9), spread=False)
+        return self._quick(part, said, verb)
 
     def hurry(self, part: Stretch, seconds: float) -> Iterator[Shot]:
         trace, count = self.trace, part.last - part.after

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import atan2, hypot, pi
+from math import atan2, dist, hypot, pi
 
 from perceptron.drawing.shapes import XY, Picture, along, arrow, between, dashed, faded, polygon, smooth, stroke
 from perceptron.drawing.theme import mix
@@ -69,12 +69,14 @@ class Boundary(Part):
     """`drawn` is how much of the line is there, and `arrow` the length of its arrow to the +1 side, usually 1.
 
     `passing` is its opacity while it crosses several updates at once.
+    The arrow stands in the middle of the line. With `raised` it stands higher up a steep one, clear of central points.
     """
 
     layer = LINES
     drawn: float = 1
     arrow: float = 0
     passing: float = 1
+    raised: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, theme, line = state.camera, stage.theme, stage.facts.line(state.weights)
@@ -86,7 +88,8 @@ class Boundary(Part):
         drawn = ends[0], between(*ends, self.drawn)
         picture = [stroke(drawn, colour, 13, 0.16), stroke(drawn, colour, 5, role="line")]
         if self.arrow:
-            foot = between(*ends, 0.5)
+            # By the steepness, so that it does not jump as the line passes through level.
+            foot = between(*ends, 0.5 + 0.31 * self.raised * abs(ends[1][1] - ends[0][1]) / dist(*ends))
             length = min(self.arrow * _ARROW, camera.frame.depth_of(foot))
             tip = along(foot, normal_of(camera, line) + pi * smooth(state.flip), length)
             picture = [*arrow(foot, tip, theme.positive, role="normal"), *picture]

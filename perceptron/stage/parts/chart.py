@@ -176,11 +176,12 @@ def _loss(chart: Chart, stage: Stage, step: int, horizon: float) -> Picture:
     if len(known):
         picture.append(stroke(graph.through(thinned(known)), colour, 3, role="loss curve"))
         picture.append(disc(graph.at(*known[-1].tolist()), 6, colour, role="loss dot"))
-    if area.top > first.top:
-        return [*picture, write(name, (area.right, area.top + 26), colour, align=RIGHT)]
     choices = [name]
     if len(known) and known[-1, 0] == step:
         true = Decimal(repr(float(known[-1, 1])))
         choices.insert(0, f"{name} {equals(short(true, 3), true)} {stage.words.number(short(true, 3))}")
+    if area.top > first.top:
+        text = fitting(choices, area.width, "prose")
+        return [*picture, write(text, (area.right, area.top + 26), colour, align=RIGHT, role="loss")]
     text = fitting(choices, area.width + 16, "prose")
     return [*picture, write(text, (area.left, chart.box.top + 50), colour, 32, room=area.width + 16, role="loss")]

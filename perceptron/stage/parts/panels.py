@@ -86,7 +86,7 @@ def _panel(stage: Stage, number: int, panel: Panel, cell: Box) -> Picture:
     else:
         body, figures = body.cut_top(body.height - _WEIGHTS)
     plot = Box(body.left + BESIDE_PLOT, body.top, body.right, body.bottom - UNDER_PLOT)
-    parts: list[Part] = [Sides(), Grid(), Axes(), Boundary(arrow=1), Points(), Marks(), Ring()]
+    parts: list[Part] = [Sides(), Grid(), Axes(), Boundary(arrow=1, raised=True), Points(), Marks(), Ring()]
     parts += [Ghost(weights=panel.ghost)] if panel.ghost else []
     state = State(stage.overhead(plot), panel.weights, panel.place, panel.focus, parts=tuple(parts))
     return [

@@ -12,7 +12,7 @@ from perceptron.drawing.theme import mix
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.story.figures import short, short_pair
-from perceptron.trace.neuron import Weights, has_line
+from perceptron.trace.neuron import Weights, has_line, negated
 
 _EQUATION, _NARROW = 50, 480
 
@@ -76,9 +76,10 @@ def _row(card: WeightsCard, stage: Stage, index: int, weight: Decimal, length: f
         choices = _old_and_new(stage, old, new) + choices
         origin = bar.at((1 + _share(stage, index, old)) / 2, 0)[0]
         level = bar.centre[1] if is_narrow else bar.top - 11
+        ink = theme.flip if card.change[1] == negated(card.change[0]) else theme.update
         light = [rounded(row, mix(theme.card, colour, 0.17), 10)]
-        moved = [stroke(((origin, level - 6), (origin, bar.bottom + 3)), theme.update, 2.5, role=f"was {index}")]
-        moved += arrow((origin, level), (end, level), theme.update, 3.5, role=f"change {index}")
+        moved = [stroke(((origin, level - 6), (origin, bar.bottom + 3)), ink, 2.5, role=f"was {index}")]
+        moved += arrow((origin, level), (end, level), ink, 3.5, role=f"change {index}")
     size = 34 if is_narrow else 36
     picture = [
         write(stage.words.weights[index], (row.left + 12, y), colour, size, "math", room=56),
