@@ -2,8 +2,9 @@
 
 import pytest
 from films import GIF, SIZES, drawn, film_of, with_role
+from legibility import faults
 from replay_cases import RUNS
-from test_layouts import HOSTILE, LONG, awkward, faults
+from test_layouts import HOSTILE, LONG, awkward
 
 
 @pytest.mark.parametrize("pace", [None, GIF], ids=["video", "gif"])
@@ -22,7 +23,7 @@ def test_the_replay_is_legible(name, lang, layout, pace):
 @pytest.mark.parametrize("name", sorted(RUNS.keys() - {"default", "xor", "logistic"}))
 def test_every_special_state_is_legible(name):
     layout = ("tall", "wide", "square")[len(name) % 3]
-    assert faults(film_of(RUNS[name](), lang="ru", layout=layout)) == {}
+    assert faults(film_of(RUNS[name](), lang="ru", layout=layout), shares=(1,)) == {}
 
 
 @pytest.mark.parametrize("size", [(1000, 750), (2100, 900), (1080, 1350), (640, 360), (301, 999)])
@@ -46,6 +47,11 @@ def test_a_gifs_plot_has_half_of_the_picture(layout, title):
     plot = with_role(picture, "negative side")[0].bounds()
     assert plot.width * plot.height >= page.width * page.height / 2
     assert [shape.text for shape in with_role(picture, "title")] == ([title] if title else [])
+
+
+def test_a_point_outside_the_chosen_view_sends_no_number_off_the_page():
+    found = faults(film_of(view="20:35,40:60", steps="13:15"), shares=(0.3, 0.4, 0.5), flying=())
+    assert not any(fault.startswith("outside") for fault in found)
 
 
 def test_the_plane_layout_says_what_q_is():

@@ -94,7 +94,8 @@ class SumCard(Part):
             opacity = ramp(self.worked, 0.3, 0.55)
             if piece.kind != "sign" and self.worked < 1:
                 share = staggered(ramp(self.worked, 0, 0.62), flying.index(piece), len(flying), 0.6)
-                at, opacity = bowed(_origin(stage, state, piece, at), at, share, 0.08), ramp(share, 0, 0.1)
+                way = bowed(_origin(stage, state, piece, at), at, share, 0.08)
+                at, opacity = stage.layout.content.inset(0, 30).nearest(way), ramp(share, 0, 0.1)
             picture += faded([_written(stage, piece, at, size, "term")], opacity)
         return picture + faded([_written(stage, *placed[-1], size, "sum")], ramp(self.worked, 0.62, 0.72))
 
