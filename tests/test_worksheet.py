@@ -149,6 +149,23 @@ def test_no_words_are_cut_or_overlap_or_leave_the_page(name, lang):
             assert min(across, down) < 1, (first, second)
 
 
+def test_long_numbers_are_rounded_and_still_lead_to_the_run_s_mistakes():
+    rng, labels = Random(1), [1, -1, -1] * 20
+    points = [(rng.gauss(60 + 5 * label, 15), rng.gauss(0, 1)) for label in labels]
+    trace = perceptron.train(points, labels, textbook=True, epochs=1)
+    film = film_of(trace, scene="worksheet", size=A4)
+    questions, answers = map(film.picture, film.timeline.beats)
+    assert any("rounded" in shape.text for shape in questions)
+    weights = [0, 0, 0]
+    for row in (row for row in table(answers)[2:] if len(row) > 1):
+        x, y, label = map(exact, row[2:5])
+        if wrong := label * (weights[0] * x + weights[1] * y + weights[2]) <= 0:
+            weights = [weights[0] + label * x, weights[1] + label * y, weights[2] + label]
+        assert (row[6] == "yes") == wrong == (int(row[0]) in trace.updates)
+        assert list(map(exact, row[7:])) == pytest.approx(weights, abs=0.05)
+        assert max(map(len, row)) <= 8
+
+
 def test_by_default_it_is_two_white_a4_pages_of_real_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     perceptron.render(perceptron.train(*AND, textbook=True), scene="worksheet")
@@ -165,7 +182,7 @@ def test_by_default_it_is_two_white_a4_pages_of_real_text(tmp_path, monkeypatch)
         (AND, {"rule": "adaline"}, "--rule rosenblatt"),
         (AND, {"textbook": True, "start": (2, 2, -3)}, "no step"),
         (("blobs",), {"max_steps": 20}, "--flip never"),
-        (([(1 / 3, 2 / 7), (-1 / 7, 1 / 9), (5 / 9, -1 / 3)], [1, -1, -1]), {"textbook": True}, "too many digits"),
+        (([(1 / 3, 1), (-6 - 1e-11, 1), (-9, 0)], [1, -1, -1]), {"textbook": True}, "too many digits"),
     ],
 )
 def test_a_run_that_cannot_be_worked_by_hand_is_refused_with_the_reason(data, settings, reason):

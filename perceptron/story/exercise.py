@@ -2,21 +2,27 @@
 
 from decimal import Decimal
 from functools import cached_property
+from random import Random
 from typing import Any, NamedTuple
 
+from perceptron.data.dataset import Point
 from perceptron.data.numbers import canonical
 from perceptron.learning.cycle import cycle
 from perceptron.learning.defaults import HANDFUL
 from perceptron.learning.separability import is_separable
 from perceptron.story.facts import Facts
+from perceptron.story.figures import equals, short
 from perceptron.story.letters import letters_for
 from perceptron.story.stops import within
 from perceptron.trace.model import Settings
-from perceptron.trace.neuron import Weights, weighted_sum
+from perceptron.trace.neuron import Weights, negated, weighted_sum
+from perceptron.trace.rules import add_the_point
 
 ROWS = 12
 # In a large file, a stretch with no mistakes is skipped after so many of its steps.
 _QUIET = 2
+# The digits that a pocket calculator shows.
+_LONGEST_SUM = 10
 
 
 class Row(NamedTuple):
@@ -38,7 +44,10 @@ class Skip(NamedTuple):
 
 
 class Exercise:
-    def __init__(self, facts: Facts, settings: Settings) -> None:
+    """Its numbers are rounded to so many `digits`, or printed in full."""
+
+    def __init__(self, facts: Facts, settings: Settings, digits: int | None = None) -> None:
+        self.digits = digits
         self.facts, self.trace, self.settings = facts, facts.trace, settings
         self.letters = letters_for(facts)
 
@@ -101,6 +110,12 @@ class Exercise:
             said += [self.say("nudge", value=settings.learning_rate), *self._picks()]
         return said
 
+    def tasks(self) -> list[str]:
+        return [self.say("fill"), self.say("draw"), self.say("think"), *self._rounding()]
+
+    def _rounding(self) -> list[str]:
+        return [self.say("rounded")] if self.digits else []
+
     def updates(self) -> list[str]:
         """Rosenblatt's rule, weight by weight."""
         if self.settings.rule != "rosenblatt":
@@ -127,11 +142,17 @@ class Exercise:
 
     def remarks(self) -> list[str]:
         """What the answers end with."""
+        return [*self._rounding(), *self._conclusion()]
+
+    def _conclusion(self) -> list[str]:
         trace, steps = self.trace, len(self.trace.steps)
         said = [self.say("confirms", step=steps)] * (self.rows[-1].step > steps)
         if not trace.result.q:
             names, weights = self.facts.words.weights[: 2 + trace.has_bias], self.facts.result
-            values = [f"{name} = {self.number(weight)}" for name, weight in zip(names, weights, strict=False)]
+            values = [
+                f"{name} {equals(self._printed(weight), weight)} {self.number(weight)}"
+                for name, weight in zip(names, weights, strict=False)
+            ]
             return [*said, self.say("solved", step=steps, weights=self.say("separator").join(values))]
         if is_separable(trace.dataset, bias=trace.has_bias):
             return [self.say("separable")]
@@ -141,4 +162,31 @@ class Exercise:
         return said
 
     def number(self, value: Decimal) -> str:
-        return self.facts.words.number(canonical(value))
+        return self.facts.words.number(self._printed(value))
+
+    def _printed(self, value: Decimal) -> Decimal:
+        return canonical(short(value, self.digits) if self.digits else value)
+
+    def can_be_followed(self) -> bool:
+        """Are the numbers short, and do they lead a student who has only them to the run's own mistakes?"""
+        if not self.digits:
+            return all(len(row.total.as_tuple().digits) <= _LONGEST_SUM for row in self.rows)
+        if self.settings.rule != "rosenblatt":
+            return all(self._agrees(row, row.before) for row in self.rows)
+        weights, judge = self.trace.state(0).weights, self.trace.judge
+        for row in self.rows:
+            if not self._agrees(row, weights):
+                return False
+            if row.mistake:
+                rate, label = self.settings.learning_rate, judge.labels[row.point]
+                weights = add_the_point(weights, self._inputs(row), label, rate, self.settings.bias, Random()).weights
+            if row.flipped:
+                weights = negated(weights)
+        return True
+
+    def _inputs(self, row: Row) -> Point:
+        x, y = map(self._printed, self.trace.judge.points[row.point])
+        return x, y
+
+    def _agrees(self, row: Row, weights: Weights) -> bool:
+        return weighted_sum(weights, self._inputs(row)).compare(0) == row.total.compare(0)

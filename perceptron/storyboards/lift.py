@@ -126,7 +126,8 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
 
     is_bare = found.kind == "product" or found.weights[2] == ONE
     unfolded = formula(_equation(stage, found, definition if is_bare else f"({definition})"), 1, equation)
-    yield Shot("lift.curve", say("moral"), together(move_camera(views.overhead, 2.4), after(1.6, unfolded)), rest=1.6)
+    overhead = together(move_camera(views.overhead, 2.4), after(1.6, unfolded))
+    yield Shot("lift.curve", say("moral"), overhead, put(Points(lifelike=True)), rest=1.6)
 
 
 def _views(stage: Stage, shape: Lifted) -> Views:

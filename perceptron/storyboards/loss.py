@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
-from math import atan2, cos, degrees, exp, sin, sqrt
-from typing import NamedTuple
+from math import atan2, cos, exp, sin, sqrt
 
 import numpy as np
 
 from perceptron.data.numbers import ROUGH, ZERO, canonical
-from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths, inked
 from perceptron.drawing.shapes import smooth
 from perceptron.learning.advice import least_loss_is_not_least_q
 from perceptron.learning.margin import widest_band
-from perceptron.stage.camera import Camera
-from perceptron.stage.heights import around_the_points, free_area, plot_in, side_view, with_heading, with_panel
+from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
-from perceptron.stage.parts.fitting import CERTAIN, REACH, USUAL_SUM, Fit, Probability
+from perceptron.stage.parts.fitting import USUAL_SUM, Fit, Probability
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.points import Marks, Points, in_sight
@@ -51,26 +49,12 @@ from perceptron.story.letters import letters_for
 from perceptron.story.stops import within
 from perceptron.storyboards.lecturing import lecturer, stated
 from perceptron.storyboards.lesson import ground, shake_mistakes
-from perceptron.storyboards.margin import around_points
+from perceptron.storyboards.loss_views import Views, look_down, unspun, views_for
 from perceptron.trace.neuron import Weights
 
 # The highest sum on the example's sheet, at which a sigmoid shows both of its level ends.
 _STEEP = 7
 _LEAP = 0.45
-_TILT, _ASLANT = 75, 20
-
-
-class Views(NamedTuple):
-    """`flat`, `side` and `plan` have the whole page. The others leave room for the `panel`."""
-
-    flat: Camera
-    side: Camera
-    plan: Camera
-    beside: Camera
-    turned: Camera
-    overhead: Camera
-    heading: Box
-    panel: Box
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -79,12 +63,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         raise FalseForTrace("this run descends no loss, and one trained with --rule adaline or --rule logistic does")
     logistic = trace.settings is not None and trace.settings.rule == "logistic"
     say, weights = lecturer(stage, "loss"), _example(stage, logistic)
-    views = _views(stage, logistic, weights)
+    views = views_for(stage, logistic, weights)
     setting = arrange(*ground(stage), Sides(), Boundary(), Marks(), Counter(), camera=stage.home, weights=weights)
     yield Shot("loss.ask", say("ask"), shake_mistakes(1), _near_and_far(stage, weights), setting=setting, think=THINK)
 
-    take_over = in_turn(hide(Points, seconds=0), put(Fit(logistic=logistic)))
-    tilt = together(move_camera(views.flat, 2.6), hide(Sides, Boundary, seconds=1.2))
+    take_over = in_turn(hide(Points, Boundary, seconds=0), put(Fit(logistic=logistic)))
+    tilt = together(move_camera(views.flat, 2.6), hide(Sides, seconds=1.2))
     yield Shot("loss.sheet", say("sheet"), hide(Marks, Counter, Key, Axes, Circled), take_over, tilt)
     yield from (_probabilities if logistic else _squares)(stage, views, weights)
 
@@ -93,29 +77,6 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("loss.mean", said, gaps, at_once(focus=None), change(Fit, 0, first=0))
     yield from _descent(stage, views, budget)
     yield from _ending(stage, views, logistic)
-
-
-def _views(stage: Stage, logistic: bool, example: Weights) -> Views:
-    heading, whole = with_heading(stage, free_area(stage))
-    area, panel = with_panel(stage, whole, 380, 52 if stage.layout.name == "plane" else 250)
-    reach = around_the_points(stage)
-    corners = np.array([reach.at(across, down) for across in (0, 1) for down in (0, 1)] * 2)
-    heights = np.repeat([-0.3 * REACH, CERTAIN] if logistic else [-0.8 * REACH, 0.9 * REACH], 4)
-    level = side_view(stage, area, corners, heights, [0])
-    first, last = (_spin_for(stage, level, weights) for weights in (example, stage.facts.result))
-    last += 180 * round((first - last) / 180)
-    beside = side_view(stage, area, corners, heights, [first, last], _TILT)
-    side = side_view(stage, whole, corners, heights, [first], _TILT)
-    flat = side_view(stage, whole, corners, np.repeat([-REACH, REACH], 4), [first], _TILT) if logistic else side
-    plan, overhead = (around_points(stage, plot_in(box)) for box in (whole, area))
-    return Views(flat, side, plan, beside, replace(beside, spin=last), overhead, heading, panel)
-
-
-def _spin_for(stage: Stage, camera: Camera, weights: Weights) -> float:
-    """The least spin from which the line is seen nearly end on, with the sheet's upper face in sight."""
-    a, b, _ = stage.facts.line(weights)
-    uphill = degrees(atan2(b / camera.scale[1], a / camera.scale[0]))
-    return min(((goal - uphill + 180) % 360 - 180 for goal in (_ASLANT, 180 - _ASLANT)), key=abs)
 
 
 def _example(stage: Stage, logistic: bool) -> Weights:
@@ -190,10 +151,11 @@ def _probabilities(stage: Stage, views: Views, weights: Weights) -> Iterator[Sho
     bend = together(change(Fit, 3, bend=1), move_camera(views.side, 3), _formula(stage, views, "sigmoid"))
     yield Shot("loss.bend", say("bend"), bend, rest=0.8)
 
-    down = together(move_camera(views.plan, 2.4), show(Probability(), Boundary(), seconds=2), after(2.2, show(Axes())))
+    down = in_turn(look_down(views.side, views.plan, Probability()), show(Axes()))
     yield Shot("loss.shade", say("shade", name=stage.facts.classes[1]), down, rest=1.4)
 
-    up = together(move_camera(views.side, 1.8), hide(Boundary, Probability, seconds=1.2), hide(Axes, seconds=0.2))
+    tilt = in_turn(move_camera(unspun(views.side), 1.3), move_camera(views.side, 0.9))
+    up = together(tilt, hide(Probability, seconds=1.2), hide(Axes, seconds=0.2))
     yield Shot("loss.targets", say("targets_logistic"), up, change(Fit, 1.8, placed=1))
 
     cost, chance = stated(stage, loss), stated(stage, exp(-loss))
@@ -274,28 +236,30 @@ def _ending(stage: Stage, views: Views, logistic: bool) -> Iterator[Shot]:
         yield Shot("loss.double", said, _to(doubled, 2.6), rest=0.8)
         settle = in_turn(_to(facts.result, 1), settle)
 
-    shading = show(Probability() if logistic else Sides(), Boundary(), seconds=2)
-    down = in_turn(together(move_camera(views.overhead, 2.4), shading), show(Marks(), Axes()))
+    hand_back = in_turn(hide(Fit, seconds=0), put(Points(lifelike=True), Boundary()), show(Marks(), Axes()))
+    down = in_turn(look_down(views.turned, views.overhead, Probability() if logistic else Sides()), hand_back)
     said = say(trace.ending.replace(" ", "_"), steps=last, q=trace.result.q)
     yield Shot("loss.end", said, settle, down, rest=1)
 
+    if not least_loss_is_not_least_q(trace):
+        return
+    back = wait(0)
     if rival := _rival(stage):
         said = say("rival" if facts.q(rival) else "rival_clean", q=facts.q(rival))
         yield Shot("loss.rival", said, put(Ghost(weights=facts.result)), turn(rival, 2.4), rest=1.2)
-        back = in_turn(turn(facts.result, 1.8, place=Place(last)), hide(Ghost, seconds=0), shake_mistakes())
-        yield Shot("loss.moral", say("moral"), back, rest=1)
+        back = in_turn(turn(facts.result, 1.8, place=Place(last)), hide(Ghost, seconds=0))
+    yield Shot("loss.moral", say("moral"), back, shake_mistakes(), rest=1)
 
 
 def _rival(stage: Stage) -> Weights | None:
-    """Weights with fewer mistakes than the result, and a higher loss."""
+    """Weights with fewer mistakes than the result, and a loss that is higher by enough to be seen."""
     trace, facts = stage.trace, stage.facts
-    if not least_loss_is_not_least_q(trace):
-        return None
     rivals = [trace.state(trace.best.step).weights]
     if band := widest_band(trace.dataset, bias=trace.has_bias):
-        line = facts.weights_of(facts.view.line(band.weights))
-        factors = (Decimal(f"{factor:.3g}") for factor in np.geomspace(0.1, 100, 60))
-        rivals.append(min((_times(line, factor) for factor in factors), key=lambda one: loss_of(trace, one)))
-    least = loss_of(trace, facts.result)
+        rivals.append(facts.weights_of(facts.view.line(band.weights)))
+    # Each line gets the steepness that suits it best, so that the line alone is to blame for its loss.
+    factors = [Decimal(f"{factor:.3g}") for factor in np.geomspace(0.1, 1000, 120)]
+    rivals = [min((_times(line, factor) for factor in factors), key=partial(loss_of, trace)) for line in rivals]
+    least = 1.01 * loss_of(trace, facts.result)
     fewer = [one for one in rivals if facts.q(one) < trace.result.q and loss_of(trace, one) > least]
     return min(fewer, key=lambda one: (facts.q(one), loss_of(trace, one)), default=None)

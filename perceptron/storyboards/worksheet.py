@@ -15,9 +15,6 @@ from perceptron.story.facts import Facts
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     exercise = _exercise(stage.facts)
-    too_wide = table_of_steps(exercise, BODY.width, answers=True).width > BODY.width
-    if too_wide or list_of_points(exercise).width > BODY.width / 2:
-        raise InputError("These numbers have too many digits for a worksheet, which rounds none. Round the data first.")
     yield Shot("worksheet.questions", None, put(Page(exercise=exercise, answers=False)))
     yield Shot("worksheet.answers", None, put(Page(exercise=exercise, answers=True)))
 
@@ -38,4 +35,13 @@ def _exercise(facts: Facts) -> Exercise:
             f"To know when to flip, a student would have to check all {facts.count:,} points after each update. "
             "Train with --flip never."
         )
-    return Exercise(facts, trace.settings)
+    for digits in (None, 4, 5, 6, 8):
+        exercise = Exercise(facts, trace.settings, digits)
+        if exercise.can_be_followed() and _fits(exercise):
+            return exercise
+    raise InputError("These steps need too many digits to be worked by hand. Round the data, or try --scale standard.")
+
+
+def _fits(exercise: Exercise) -> bool:
+    steps = table_of_steps(exercise, BODY.width, answers=True)
+    return steps.width <= BODY.width and list_of_points(exercise).width <= BODY.width / 2

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from math import dist, log
+from math import dist, log, radians, sin
 
 import numpy as np
 
@@ -79,11 +79,12 @@ class Fit(Part):
         indices, seen = in_sight(stage, camera)[0], 1 - camera.flatness
         targets = self.target(camera, sums, stage.facts.labels[indices].astype(float)) * self.placed
         if not seen:
-            return raised(stage, camera, indices, targets)
+            return [*self._line(stage, state, sums), *raised(stage, camera, indices, targets)]
         singled, others = self.first * (1 - self.grown), indices != state.focus
         return [
             *faded(self._levels(stage, camera, sums), seen * max(self.placed, self.bend)),
             *faded(self._sheet(stage, camera, sums), seen * (1 - 0.4 * singled)),
+            *faded(self._line(stage, state, sums), 1 - 0.6 * singled),
             *faded(self._gaps(stage, state, sums), seen),
             *faded(raised(stage, camera, indices[others], targets[others]), 1 - 0.75 * singled),
             *raised(stage, camera, indices[~others], targets[~others]),
@@ -111,7 +112,7 @@ class Fit(Part):
             x, y = max(corners)
             picture += [dashed(*ends, colour, 1.6, 0.55) for ends in pairwise([*corners, corners[0]])]
             text = write(name, (x + 10, y + 10), colour, 34, "math", role="tick")
-            picture += faded([text], ramp(levels[1] - levels[0], 26, 44))
+            picture += faded([text], ramp((levels[1] - levels[0]) * sin(radians(camera.tilt)), 32, 48))
         return picture
 
     def _sheet(self, stage: Stage, camera: Camera, sums: Line) -> Picture:
@@ -129,9 +130,15 @@ class Fit(Part):
         ribs = self._placed(camera, sums, _ribs(camera.reach, sums, np.array(creases)))
         picture += runs(ribs, theme.muted, 1.3, 0.35)
         picture += runs(ribs[[0, _RIBS, _RIBS + 1, -1]], theme.muted, 2.4, 0.9)
-        if ends := any(sums) and segment(sums, window):
-            picture += runs(self._placed(camera, sums, np.array([ends])), theme.line, 5, role="level line")
         return picture
+
+    def _line(self, stage: Stage, state: State, sums: Line) -> Picture:
+        """Where the sum is 0. It rides on the sheet."""
+        ends = segment(sums, state.camera.window)
+        if not ends:
+            return []
+        places = self._placed(state.camera, sums, np.array([ends]))
+        return [*runs(places, stage.theme.line, 13, 0.16), *runs(places, stage.theme.line, 5, role="level line")]
 
     def _ends(self, stage: Stage, state: State, sums: Line, indices: list[int]) -> tuple[Array, Array]:
         """Where these points are on the page, and where the sheet is over or under them."""

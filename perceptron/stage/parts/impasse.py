@@ -63,7 +63,8 @@ class Loop(Part):
                 picture.append(_beside(texts[order], centre, angle, radius, size, theme.text))
         if count > NAMED:
             at = centre[0], self.box.centre[1] + radius + 1.5 * size
-            picture.append(write(_written(stage, state.shown), at, theme.line, size, "math", CENTRE, self.box.width))
+            passed = stage.trace.state(self.steps[int(self.gone) % count]).weights
+            picture.append(write(_written(stage, passed), at, theme.line, size, "math", CENTRE, self.box.width))
         angle = tau * self.gone / count - pi / 2
         here = along(centre, angle, radius)
         heading = write(

@@ -12,7 +12,7 @@ from perceptron.drawing.text import CENTRE, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import area
 from perceptron.stage.parts.floor import Cover
-from perceptron.stage.parts.points import FEW, in_sight, radius_of
+from perceptron.stage.parts.points import FEW, Points, in_sight, radius_of
 from perceptron.stage.parts.raised import on_page, raised, runs
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GROUND, POINTS, Part, State
@@ -70,7 +70,7 @@ def sheet_corners(lifted: Lifted, reach: Box, spread: float = 1) -> list[Spot]:
 
 @dataclass(frozen=True, kw_only=True)
 class Lifting(Part):
-    """Takes over from `Points`. The points span a height of `tall` widths of the floor, which is that in `reach`.
+    """Draws the points unless `Points` does. They span a height of `tall` widths of the floor in `reach`.
 
     Each of these goes from 0 to 1. `first` lifts the point in focus, which `note` names, and `risen` all the rest.
     `bent` brings in the surface, `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides.
@@ -90,6 +90,8 @@ class Lifting(Part):
     cut: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
+        if state.find(Points):
+            return self._curve(stage, state.camera)
         camera, indices = state.camera, in_sight(stage, state.camera)[0]
         spots = stage.facts.view.spots[indices]
         full = self.lifted.surface.at(spots)

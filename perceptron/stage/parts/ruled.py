@@ -1,4 +1,4 @@
-"""A worksheet's ruled tables. No number in them is rounded or cut."""
+"""A worksheet's ruled tables. No number in them is cut."""
 
 from decimal import Decimal
 from itertools import accumulate
@@ -77,9 +77,9 @@ def list_of_points(exercise: Exercise) -> Ruled:
 
 
 def table_of_steps(exercise: Exercise, room: float, *, answers: bool) -> Ruled:
-    """With each sum worked out, if there is room. The blank table has the same columns."""
+    """With each sum worked out, if it is exact and there is room. The blank table has the same columns."""
     worked = _steps(exercise, answers, worked=True)
-    return worked if worked.width <= room else _steps(exercise, answers, worked=False)
+    return worked if worked.width <= room and not exercise.digits else _steps(exercise, answers, worked=False)
 
 
 def _steps(exercise: Exercise, answers: bool, worked: bool) -> Ruled:

@@ -91,7 +91,7 @@ def _questions(stage: Stage, exercise: Exercise) -> Picture:
         column.formulas(exercise.updates())
         column.paragraphs([say(f"flip_{exercise.settings.flip}")] if exercise.flips else [])
         column.heading(say("tasks"))
-        column.paragraphs([say("fill"), say("draw"), say("think")])
+        column.paragraphs(exercise.tasks())
         column.table(table_of_steps(exercise, BODY.width, answers=False), stage, 54)
         return column
 
