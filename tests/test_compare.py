@@ -22,6 +22,7 @@ from perceptron.story.words import Words
 RACES = {
     "default": lambda: [train()],
     "xor": lambda: [train("xor", max_steps=60)],
+    "all stop": lambda: [train("xor", flip=flip, max_steps=60) for flip in ("never", "worse", "better")],
     "four": lambda: [train(flip=flip, max_steps=40) for flip in ("never", "worse", "better")] + [train(seed=796)],
     "rules": lambda: [
         train(*blobs(), rule=rule, max_steps=90) for rule in ("article", "rosenblatt", "adaline", "logistic")

@@ -181,3 +181,9 @@ def test_steps_and_stills_go_straight_to_the_run():
     assert checked(part) and checked(still)
     assert still.timeline.beats[-1].end.weights == trace.state(4).weights
     assert with_role(drawn(still, still.timeline.beats[-1]), "hop")
+
+
+def test_a_run_that_passed_through_the_valley_is_not_said_to_have_missed_it():
+    trace = train([(-2, 3), (-1, 0), (-1, -1)], [1, -1, -1], rule="adaline", scale="none", start="0,1,0", max_steps=7)
+    keys = checked(film_of(trace, scene="landscape"))
+    assert (trace.best.q, trace.result.q) == (0, 1) and "ending.better" in keys and "ending.unfinished" not in keys

@@ -54,6 +54,9 @@ def reason(facts: Facts) -> Phrase | None:
         return None
     if not trace.has_bias and not _separable_without_bias(facts):
         return say("ending.needs_bias")
+    # Gradient descent may have passed through a separating line, and gone on.
+    if not trace.best.q:
+        return None
     return say("ending.unfinished")
 
 
