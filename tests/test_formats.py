@@ -15,6 +15,7 @@ from PIL import Image
 from perceptron import InputError, render, train
 from perceptron.drawing.theme import THEMES
 from perceptron.export import hosts
+from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder
 from perceptron.export.exporter import Exporter
 from perceptron.export.painter import Painter
 from perceptron.export.targets import Target
@@ -64,16 +65,34 @@ def test_television_rates_are_exact(tmp_path, suffix, typed, rate):
     assert float(times[-1]) == pytest.approx(film_of(steps="1:1").timeline.seconds, abs=0.07)
 
 
+@pytest.mark.parametrize(("codec", "loss"), [(H264, 0), (H264, 6), (QUICKTIME_ANIMATION, 0)])
+def test_a_long_hold_is_what_the_encoder_would_write_frame_by_frame(codec, loss):
+    film, target = film_of(scene="sign-flip"), Target(SIZE, 60, loss=loss)
+    pictures = [(film.picture(beat), count) for beat, count in zip(film.timeline.beats, (170, 1, 93, 37), strict=True)]
+
+    def encoded(codec):
+        encoder, steps = Encoder(codec, target), []
+        for frame in Painter(film.stage, target).frames(pictures):
+            encoder.add(frame, steps.append)
+        return encoder.finish(), len(steps)
+
+    (quick, calls), (plain, frames) = encoded(codec), encoded(codec._replace(period=0))
+    assert quick == plain and calls < 130 and frames == len(plain) == 301
+
+
 def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
     options = {"scene": "sign-flip", "size": SIZE}
     render(None, path := tmp_path / "a.mp4", fps=15, **options)
-    film, frames = film_of(**options), decoded(path)
+    film, target = film_of(**options), Target(SIZE, 15)
+    with av.open(path) as file:
+        frames = [frame.to_ndarray() for frame in file.decode(video=0)]
     for beat, _, end in film.timeline.spans(15):
-        true, shown = plainly_painted(film, film.picture(beat), SIZE), frames[round(end * 15) - 1]
-        # Whole blocks of bare background, away from any edge's ringing.
-        bare = (true == true[0, 0]).all(axis=2)[:448].reshape(14, 32, 25, 32).all(axis=(1, 3))
-        inner = shown[:448].reshape(14, 32, 25, 32, 3)[:, 8:24, :, 8:24].astype(int)
-        assert bare.sum() > 50 and np.ptp(inner, axis=(1, 3))[bare].max() <= 1, beat.name
+        # The same picture, encoded with nothing before it.
+        encoder, decoder = Encoder(H264, target), av.CodecContext.create("h264", "r")
+        encoder.add(next(Painter(film.stage, target).frames([(film.picture(beat), 1)])), lambda count: None)
+        decoder.extradata = encoder._context.extradata
+        (clean,) = decoder.decode(av.Packet(encoder.finish()[0].data)) + decoder.decode(None)
+        assert psnr(frames[round(end * 15) - 1], clean.to_ndarray()) > 58, beat.name
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm"])

@@ -57,14 +57,14 @@ def test_pdf_has_a_page_for_each_beat_worth_stopping_on_and_a_bookmark_for_each_
 def test_a_pdfs_words_can_be_found_where_they_are_seen(tmp_path, name):
     trace = train(axis_names=[name, "height"])
     document = pypdfium2.PdfDocument(render(trace, tmp_path / "a.pdf", at=4, size=SIZE, title=name).paths[0])
-    film, text = film_of(trace, at=4, size=SIZE), document[0].get_textpage()
+    film, text = film_of(trace, at=4, size=SIZE, title=name), document[0].get_textpage()
     assert document.get_metadata_value("Title") == name
     for words in (name, "height"):
         shape = next(one for one in film.picture(film.timeline.beats[-1]) if one.role == "axis" and words in one.text)
         first, count = text.search(shape.text).get_next()
         boxes = np.array([text.get_charbox(index) for index in range(first, first + count)])
         found = boxes[:, 0].min(), 540 - boxes[:, 3].max(), boxes[:, 2].max(), 540 - boxes[:, 1].min()
-        assert found == pytest.approx(np.add(shape.bounds(), (800, 450, 800, 450)) * 0.6, abs=3)
+        assert np.abs(found - np.add(shape.bounds(), (800, 450, 800, 450)) * 0.6).max() < 3
 
 
 def test_the_same_picture_gives_the_same_file(tmp_path):

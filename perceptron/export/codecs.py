@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import count, cycle, islice
 from typing import Any, NamedTuple
 
 import av
@@ -16,21 +17,31 @@ _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 ALPHA: Any = "matroska_block_additional"
 # A picture that is held for so many seconds gets a keyframe. Otherwise ghosts of what faded out would stay on it.
 _HELD = 0.25
+# When so many packets in a row equal those of a period before, the encoder has no more to add to a picture.
+_SETTLED = 2
 
 
 class Codec(NamedTuple):
-    """`options` takes the loss: 0 for the usual quality, and more for a smaller file."""
+    """`options` takes the loss: 0 for the usual quality, and more for a smaller file.
+
+    While a picture is held, the encoder's output comes to repeat every `period` frames. 0 if it may not.
+    """
 
     name: str
     planes: type[Planes]
     options: Callable[[int], dict[str, str]]
+    period: int = 0
 
 
 def _x264(loss: int) -> dict[str, str]:
-    # A size limit is worth the wait for a slower preset. B-frames would overlap the stretches' timestamps.
-    preset = "veryfast" if loss else "ultrafast"
-    settings = f"deblock=0,0:qp={25 + loss}:keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
-    return {"preset": preset, "x264-params": settings, "forced-idr": "1"}
+    # Keyframes are fine and the rest coarser, since most of a picture stands still. B-frames would overlap the
+    # stretches' timestamps.
+    settings = f"qp={29 + loss}:ipratio=1.7:chroma-qp-offset=-2:me=hex:weightp=0"
+    settings += ":keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
+    if loss:
+        # A size limit is worth the wait for a closer search.
+        return {"preset": "veryfast", "x264-params": settings, "forced-idr": "1"}
+    return {"preset": "superfast", "x264-params": f"{settings}:subme=0", "forced-idr": "1"}
 
 
 def _vp9(loss: int) -> dict[str, str]:
@@ -39,11 +50,12 @@ def _vp9(loss: int) -> dict[str, str]:
     return {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "static-thresh": "1", **quality}
 
 
-H264 = Codec("libx264", Yuv, _x264)
+# x264 counts its frames up to 32, and then from 0 again.
+H264 = Codec("libx264", Yuv, _x264, period=32)
 VP9 = Codec("libvpx-vp9", Yuv, _vp9)
 # Errors in the alpha show as a haze around the picture, so it is encoded more finely.
 VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss: _vp9(loss - 7))
-QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss: {"g": "9999"})
+QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss: {"g": "999999"}, period=1)
 
 
 class Packet(NamedTuple):
@@ -74,18 +86,43 @@ class Encoder:
         configure(self._context, codec, target)
         self._planes = codec.planes(target.size)
         self._held = max(2, _HELD * target.fps)
+        self._period = codec.period
         self._packets: list[Packet] = []
-        self.frames = 0
+        self._times = count()
+        # The encoder has not seen the held frames that were repeated, and counts its own.
+        self._behind: list[av.VideoFrame] = []
+
+    @property
+    def frames(self) -> int:
+        return len(self._packets)
 
     def add(self, frame: Frame, advance: Callable[[int], None]) -> None:
+        for picture in self._behind:
+            self._encode(picture)
+        self._behind = []
         picture = self._planes.update(frame)
-        picture.pict_type = PictureType.I if frame.times >= self._held else PictureType.NONE
-        for _ in range(frame.times):
-            picture.pts = self.frames
-            self._keep(self._context.encode(picture))
-            picture.pict_type = PictureType.NONE
-            self.frames += 1
+        for done in range(1, frame.times + 1):
+            self._keep(self._encode(picture, is_keyframe=done == 1 and frame.times >= self._held))
             advance(1)
+            if self._has_settled(done):
+                left = frame.times - done
+                self._packets += islice(cycle(self._packets[-self._period :]), left)
+                self._behind = [picture] * (left % self._period)
+                advance(left)
+                break
+
+    def _has_settled(self, held_for: int) -> bool:
+        """A held frame costs nearly as much as a moving one. Once the packets repeat, they need not be made again.
+
+        The file is still byte for byte what the encoder would have written.
+        """
+        period, packets = self._period, self._packets
+        return 0 < period <= held_for - _SETTLED and packets[-_SETTLED:] == packets[-_SETTLED - period : -period]
+
+    def _encode(self, picture: av.VideoFrame, is_keyframe: bool = False) -> Any:
+        picture.pts = next(self._times)
+        picture.pict_type = PictureType.I if is_keyframe else PictureType.NONE
+        return self._context.encode(picture)
 
     def finish(self) -> list[Packet]:
         self._keep(self._context.encode(None))

@@ -1,6 +1,7 @@
 """A shape made ready for a grid of pixels. One with many curves is filled once, and then painted through that mask."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from math import ceil, floor
 from typing import Any
 
@@ -8,14 +9,17 @@ import cairo
 import numpy as np
 
 from perceptron.drawing.canvas import cover, new_context, paint, rgb, trace
-from perceptron.drawing.shapes import IN_PLACE, Bitmap, Curves, Shape, Stamps
+from perceptron.drawing.shapes import IN_PLACE, Bitmap, Curves, Lines, Matrix, Shape, Stamps
 from perceptron.export.crowds import crowd_mask, reach_of
 from perceptron.export.frames import Rect
 
 # From this many points on, a form is quicker to paint through a mask than to fill again.
 _HEAVY = 40
 _CROWD = 50
+# So many strokes in one shape are likely a grid.
+_GRID = range(5, 64)
 
+Extents = tuple[float, float, float, float]
 Mask = tuple[Rect, cairo.ImageSurface]
 
 
@@ -48,10 +52,9 @@ class Inks:
         self._earlier, self._masks = self._masks, {}
 
     def of(self, shape: Shape) -> Ink:
-        form = shape.form
-        if not (isinstance(form, Stamps) or (isinstance(form, Curves) and len(form.points) >= _HEAVY)):
+        if not _is_heavy(shape):
             return Ink(shape, self._around(shape), self._page)
-        key = form, shape.place, shape.width
+        key = shape.form, shape.place, shape.width
         self._masks[key] = rect, mask = self._earlier.get(key) or self._mask(shape)
         return Ink(shape, rect, self._page, mask)
 
@@ -63,8 +66,9 @@ class Inks:
         context = new_context(mask)
         context.translate(-rect.left, -rect.top)
         context.transform(self._page)
-        trace(context, shape)
-        cover(context, shape)
+        for piece in _pieces(shape):
+            trace(context, piece)
+            cover(context, piece)
         return rect, mask
 
     def _crowd(self, stamps: Stamps, width: float) -> Mask:
@@ -81,14 +85,17 @@ class Inks:
         return rect, mask
 
     def _around(self, shape: Shape) -> Rect:
-        if isinstance(shape.form, Bitmap):
-            return self._in_pixels(shape.bounds(), 1)
-        trace(self._context, shape)
-        extents = self._context.path_extents()
-        self._context.new_path()
+        if isinstance(shape.form, Curves):
+            extents = _moved(_box_of(shape.form), shape.place)
+        elif isinstance(shape.form, Bitmap):
+            extents = shape.bounds()
+        else:
+            trace(self._context, shape)
+            extents = self._context.path_extents()
+            self._context.new_path()
         return self._in_pixels(extents, shape.width * self._page.xx / 2 + 1)
 
-    def _in_pixels(self, box: tuple[float, float, float, float], margin: float) -> Rect:
+    def _in_pixels(self, box: Extents, margin: float) -> Rect:
         scale, across, down = self._page.xx, self._page.x0, self._page.y0
         width, height = self._whole.size
         left = min(width, max(0, floor(box[0] * scale + across - margin)))
@@ -96,3 +103,37 @@ class Inks:
         right = max(left, min(width, ceil(box[2] * scale + across + margin)))
         bottom = max(top, min(height, ceil(box[3] * scale + down + margin)))
         return Rect(left, top, right, bottom)
+
+
+def _is_heavy(shape: Shape) -> bool:
+    if isinstance(shape.form, Curves):
+        # What has a place of its own is small, such as a marker, and mostly stays there.
+        return shape.place != IN_PLACE or len(shape.form.points) >= _HEAVY
+    return isinstance(shape.form, Stamps) or _is_grid(shape)
+
+
+def _is_grid(shape: Shape) -> bool:
+    return isinstance(shape.form, Lines) and shape.width > 0 and len(shape.form.runs) in _GRID
+
+
+def _pieces(shape: Shape) -> list[Shape]:
+    """Cairo is several times slower on a row of pixels in which edges cross, so a grid is stroked line by line."""
+    if isinstance(shape.form, Lines):
+        return [Shape(Lines((run,)), shape.colour, 1, shape.width, shape.place) for run in shape.form.runs]
+    return [shape]
+
+
+@lru_cache(maxsize=1024)
+def _box_of(form: Curves) -> Extents:
+    if not len(form.points):
+        return 0, 0, 0, 0
+    x, y = form.points.T
+    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
+
+
+def _moved(box: Extents, place: Matrix) -> Extents:
+    xx, yx, xy, yy, x0, y0 = place
+    x, y, across, down = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2, (box[2] - box[0]) / 2, (box[3] - box[1]) / 2
+    x, y = xx * x + xy * y + x0, yx * x + yy * y + y0
+    across, down = abs(xx) * across + abs(xy) * down, abs(yx) * across + abs(yy) * down
+    return x - across, y - down, x + across, y + down

@@ -1,5 +1,6 @@
 """One bar for a whole render, with the time left."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -29,14 +30,13 @@ class Bar:
 
 @contextmanager
 def progress_bar(shown: bool) -> Iterator[Bar]:
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    if not (shown and (console.is_terminal or console.is_jupyter)):
+    if not (shown and ((sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules)):
         yield Bar()
         return
+    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+    console = Console(stderr=True)
     name = TextColumn("{task.description}", markup=False)
     columns = name, BarColumn(), TaskProgressColumn(), TimeRemainingColumn(compact=True), TextColumn("left")
     with Progress(*columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False) as display:
