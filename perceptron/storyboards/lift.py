@@ -70,6 +70,7 @@ class Views(NamedTuple):
     raised: Camera
     turned: Camera
     edge_on: Camera
+    lowered: Camera
     overhead: Camera
     tall: float
     rows: tuple[Box, Box]
@@ -101,7 +102,9 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     yield Shot("lift.idea", say("idea"), clear, tilt, think=THINK)
 
     said = say(found.kind, third=letter, point=facts.pair(stage.trace.dataset.points[example]), value=value)
-    room = in_turn(move_camera(views.raised, 1.2), formula(f"{third} = {definition}", 0))
+    # A small page has no room for the names of the axes beside the raised floor.
+    names = change(Axes, 0.3, names=float(stage.layout.name != "plane"))
+    room = in_turn(together(move_camera(views.raised, 1.2), names), formula(f"{third} = {definition}", 0))
     yield Shot("lift.third", said, room, change(Lifting, 1.6, first=1), change(Lifting, 0.5, noted=1))
 
     rise = in_turn(
@@ -120,7 +123,10 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     yield Shot("lift.neuron", say("neuron" if stage.trace.has_bias else "neuron_bias"), back, rest=1.2)
     yield Shot("lift.cut", say(f"{found.kind}_cut"), change(Lifting, 2.6, cut=1))
 
-    down = in_turn(change(Lifting, 0.6, sheet=0), change(Lifting, 2.4, risen=0))
+    down = in_turn(
+        change(Lifting, 0.6, sheet=0),
+        together(change(Lifting, 2.4, risen=0), after(1.2, move_camera(views.lowered, 1.6))),
+    )
     shading = together(change(Lifting, 1, bent=0), show(CurvedSides(total=shape.total), Axes(), seconds=1))
     yield Shot("lift.down", say(_curve_name(stage, found)), down, shading)
 
@@ -142,12 +148,12 @@ def _views(stage: Stage, shape: Lifted) -> Views:
     heights = np.append(shape.surface.at(spots), corners @ shape.sheet[:2] + shape.sheet[2])
     tall = _TALL * float(np.clip(area.height / area.width, 1, 1.25)) ** 2 / float(np.ptp(np.append(heights, 0)))
     spots, heights = np.vstack([spots, corners]), heights * tall
-    raised = side_view(stage, area, spots, heights, (*_SPINS, 0))
-    turned = replace(raised, spin=_SPINS[1])
+    raised, turned = (side_view(stage, area, spots, heights, [spin]) for spin in _SPINS)
+    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], 58)
     level = _edge_on(turned, shape, tall * turned.frame.width, stage.facts.view.spots)
     edge_on = side_view(stage, area, spots, heights, [level.spin], level.tilt)
     floor = side_view(stage, whole.inset(0.08 * whole.width, 30), spots, 0 * heights, _SPINS[:1], 62)
-    return Views(floor, raised, turned, edge_on, around_points(stage, plot_in(area)), tall, (first, second))
+    return Views(floor, raised, turned, edge_on, lowered, around_points(stage, plot_in(area)), tall, (first, second))
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:
