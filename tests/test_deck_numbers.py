@@ -16,8 +16,9 @@ from perceptron.export.step_sheet import Numbers, sight_of
 from perceptron.limits import MAX_DECK_STEPS, MAX_STEPS
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.points import Points
-from perceptron.stage.run_verbs import go_to
+from perceptron.stage.run_verbs import go_to, update
 from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import in_turn
 
 STEP = re.compile(r"step (\d+)")
 BEFORE = "w₀ = −0.3; w₁ = 0.4; w₂ = 3.8\ny = 0.75x − 9.5; Q = 5"
@@ -62,7 +63,7 @@ def test_weights_that_are_no_state_of_the_run_are_not_passed_off_as_one():
     heading, (now, *rest) = described(weights=weights, place=Place(4, "sampled"), moving=True)
     assert (heading, now.name) == ("step 4 of 19", "between two states") and now.text.startswith(text)
     assert rest == [*SAMPLE, ("before the update", BEFORE)]
-    assert described(weights=weights, place=Place(4), moving=True) == ("moving on from: step 4 of 19", [now])
+    assert described(weights=weights, place=Place(4), moving=True) == ("moving on from step 4 of 19", [now])
 
 
 def test_a_bare_line_or_one_without_the_runs_points_has_no_numbers():
@@ -128,15 +129,27 @@ def test_each_compared_run_has_the_numbers_of_its_own_plot(rival):
             told = [re.search(r"Q = (\d+)", table.rows[0].text)[1] for table in tables]
             assert told == shown or any(subject.change for subject in sight_of(state).subjects)
     hare, tortoise = numbers.of_step(30)
-    assert hare.heading == "A (hare): step 19 of 19 · result"
-    assert tortoise.heading.startswith(f"B (tortoise): step {3 if other.is_gradient else 30} of ")
-    assert dict(player_data(film, 2)["pictured"]).keys() >= {0, 4, 19}
+    assert hare.heading == "Run A (hare): step 19 of 19 · result"
+    assert tortoise.heading.startswith(f"Run B (tortoise): step {3 if other.is_gradient else 30} of ")
+    assert {one.position for one in player_data(film, 2)["pictured"]} >= {0, 4, 19}
 
 
 def test_every_step_has_its_numbers_and_the_result_is_named():
     data = player_data(lesson(), FPS)
     headings = [texts_of(data, sheet)[0][0] for sheet in data["steps"]["sheets"]]
     assert headings == ["start", *(f"step {step} of 19" for step in range(1, 19)), "step 19 of 19 · result"]
+
+
+def test_a_line_in_motion_is_the_nearest_picture_of_a_step_that_is_never_at_rest():
+    trace = perceptron.train(rule="logistic", max_steps=30)
+    leaps = in_turn(update(trace, 10), update(trace, 20), update(trace, 30))
+    film = made_film([("training.start", go_to(trace, 0), 1, 1), ("training.leaps", leaps, 10, 1)], trace)
+    assert [(one.frame, one.name) for one in player_data(film, FPS)["pictured"]] == [
+        (1, "start"),
+        (5, "moving on from step 10"),
+        (8, "moving on from step 20"),
+        (12, "step 30"),
+    ]
 
 
 def test_the_longest_run_makes_a_small_page_which_lists_the_steps_that_were_asked_for(monkeypatch):

@@ -100,7 +100,7 @@ def test_the_address_keeps_the_place_and_adds_no_history(opened, address):
     opened.reload()
     waits_on(opened, int(opened.js("location.hash").removeprefix("#frame-")))
     assert opened.js("history.length") == history
-    for place, frame in ("step-13", 324), ("step-0", 19), ("slide-99", 734), ("step-4", 19), ("nonsense", 9):
+    for place, frame in ("step-13", 324), ("step-3", 10), ("slide-99", 734), ("step-4", 19), ("nonsense", 9):
         opened.open(f"{address}#{place}")
         waits_on(opened, frame)
 

@@ -11,6 +11,9 @@ from perceptron.film.film import Film
 from perceptron.limits import MAX_DECK_STEPS
 from perceptron.stage.timeline import Beat
 from perceptron.story.facts import Facts
+from perceptron.story.words import Words
+
+_LEAVING = 0.25
 
 
 class Cue(NamedTuple):
@@ -19,6 +22,14 @@ class Cue(NamedTuple):
     chapter: str
     frames: range
     sight: Sight
+
+
+class Pictured(NamedTuple):
+    """`position` is a step's number when its outcome is on screen, and lies between two steps otherwise."""
+
+    position: float
+    frame: int
+    name: str
 
 
 class _Sheets:
@@ -53,9 +64,9 @@ def player_data(film: Film, fps: float) -> dict[str, Any]:
         "slides": [_slide(slide, fps, film.timeline.sound is not None) for slide in slides],
         "beats": [{"first": first, "name": beat.name, "caption": beat.caption} for beat, first in beats],
         "cues": [{"first": cue.frames.start, "sheet": described[cue.sight]} for cue in cues],
-        "pictured": sorted(pictured.items()),
+        "pictured": pictured,
         "steps": {"last": numbers.last_step, "firstListed": listed.start, "sheets": step_sheets},
-        "menu": _menu(film, beats, [step for step, frame in sorted(pictured.items()) if frame in stops]),
+        "menu": _menu(film, beats, [one for one in pictured if one.frame in stops]),
         "sheets": list(sheets.sheets),
         "texts": list(sheets.texts),
     }
@@ -84,27 +95,36 @@ def _cues(beat: Beat, first: int, fps: float) -> Iterator[Cue]:
         yield Cue(beat.chapter, range(first + frames[0], end if is_held else first + frames[-1] + 1), sight)
 
 
-def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> dict[float, int]:
-    """A frame for each step that is on screen: a stop if there is one, and in the run's own replay.
-
-    A step whose update is still to come counts as half a step less.
-    """
+def _pictured_steps(facts: Facts, cues: Sequence[Cue], stops: set[int]) -> list[Pictured]:
+    """One frame for each place in the run that is on screen: a stop if there is one, and in the run's own replay."""
     updates = {step for trace in facts.traces for step in trace.updates}
-    candidates: list[tuple[str, float, int]] = []
-    for chapter, frames, sight in cues:
-        if not sight.place:
-            continue
-        step, phase = sight.place
-        if phase == "sampled" and step in updates:
-            candidates.append((chapter, step - 0.5, frames[-1]))
-        elif phase != "updated":
-            candidates.append((chapter, step, frames[-1]))
+    candidates = [(cue.chapter, one) for cue in cues if (one := _pictured(cue, updates, facts.words))]
     # The chapter with the most steps is the replay. Others only quote from it.
-    variety = Counter(chapter for chapter, _ in {one[:2] for one in candidates})
-    found: dict[float, int] = {}
-    for _, position, frame in sorted(candidates, key=lambda one: (one[2] not in stops, -variety[one[0]])):
-        found.setdefault(position, frame)
-    return found
+    variety = Counter(chapter for chapter, _ in {(chapter, one.position) for chapter, one in candidates})
+    found: dict[float, Pictured] = {}
+    for _, one in sorted(candidates, key=lambda pair: (pair[1].frame not in stops, -variety[pair[0]])):
+        found.setdefault(one.position, one)
+    for position in list(found):
+        # A line that is leaving a step's weights will do only if they are never shown at rest.
+        if position % 1 == _LEAVING and not found.keys().isdisjoint((position - _LEAVING, position + _LEAVING)):
+            del found[position]
+    return sorted(found.values())
+
+
+def _pictured(cue: Cue, updates: set[int], words: Words) -> Pictured | None:
+    place = cue.sight.place
+    if not place or place.phase == "updated":
+        return None
+    if not cue.sight.is_still:
+        left = place.step - (place.phase == "sampled")
+        return Pictured(left + _LEAVING, cue.frames[0], words("player.leaving", place=_step_name(left, words)))
+    if place.phase == "sampled" and place.step in updates:
+        return Pictured(place.step - 0.5, cue.frames[-1], words("player.sampled", step=place.step))
+    return Pictured(place.step, cue.frames[-1], _step_name(place.step, words))
+
+
+def _step_name(step: int, words: Words) -> str:
+    return words("player.step", step=step) if step else words("player.start")
 
 
 def _listed_steps(facts: Facts, last_step: int) -> range:
@@ -114,13 +134,13 @@ def _listed_steps(facts: Facts, last_step: int) -> range:
     return range(first, min(last_step, first + count) + 1)
 
 
-def _menu(film: Film, beats: Sequence[tuple[Beat, int]], stopped_steps: Sequence[float]) -> dict[str, Any]:
+def _menu(film: Film, beats: Sequence[tuple[Beat, int]], stops: Sequence[Pictured]) -> dict[str, Any]:
     traces = film.stage.facts.traces
     openings = [next(group) for _, group in groupby(beats, lambda pair: pair[0].chapter)]
     flips = {step for trace in traces for step in trace.flips}
     verticals = {step for trace in traces for step in trace.verticals}
     return {
         "chapters": [{"first": first, "title": film.chapter_title(beat)} for beat, first in openings],
-        "flips": [step for step in stopped_steps if step in flips],
-        "verticals": [step for step in stopped_steps if step in verticals],
+        "flips": [one for one in stops if one.position in flips],
+        "verticals": [one for one in stops if one.position in verticals],
     }

@@ -43,20 +43,21 @@ class Subject(NamedTuple):
 
 
 class Sight(NamedTuple):
-    """A picture's subjects, one for each run on screen. `place` is None in motion, or if it is of no step."""
+    """A picture's subjects, one for each run on screen."""
 
     subjects: tuple[Subject, ...]
     place: Place | None = None
+    is_still: bool = True
 
 
 def sight_of(state: State) -> Sight:
     if clock := state.find(Clock):
         subjects = tuple(_subject(lane.own) for lane in lanes_of(state))
-        return Sight(subjects, None if state.moving else Place(clock.tick))
+        return Sight(subjects, Place(clock.tick), not state.moving)
     if not state.place and not _shows_weights(state):
         return Sight(())
     subject = _subject(state)
-    return Sight((subject,), None if subject.change else state.place)
+    return Sight((subject,), state.place, not subject.change)
 
 
 def _subject(state: State) -> Subject:
@@ -79,7 +80,7 @@ class Numbers:
     """A table for each run. The steps of compared runs are the ticks of their race's clock."""
 
     def __init__(self, facts: Facts) -> None:
-        self._race = race_of(facts)
+        self._race, self._words = race_of(facts), facts.words
         self._runs = [_RunNumbers(facts.for_run(run)) for run in self._race.runs]
         self.last_step = max(map(self._race.end, self._race.runs))
 
@@ -98,7 +99,7 @@ class Numbers:
             return tuple(tables)
         named = []
         for run, (heading, rows) in enumerate(tables):
-            tag, name = self._race.tags[run], self._race.given_names[run]
+            tag, name = self._words("player.run", tag=self._race.tags[run]), self._race.given_names[run]
             label = f"{tag} ({name})" if name else tag
             named.append(Table(f"{label}: {heading}", rows))
         return tuple(named)

@@ -3,7 +3,7 @@
 // slides    `main` is where the quick beats end, and `rest` where nothing more moves or is said
 // beats     each with its name and caption
 // cues      each with the sheet of numbers that describes its frames
-// pictured  [step, frame] for the steps that have a picture; 3.5 is step 4 before its update
+// pictured  [step, frame, name] for the steps that have a picture; 3.5 lies between steps 3 and 4
 // steps     the sheets of the steps from `firstListed` on
 // sheets    lists of tables; a table is [heading, name, value, name, value, …], as indices into `texts`
 
@@ -18,11 +18,6 @@ const slideAt = (frame) => slides.indexOf(covering(slides, frame));
 
 function say(key, values = {}) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(document.documentElement.lang));
-}
-
-function stepName(step) {
-  if (!Number.isInteger(step)) return say("sampled", { step: Math.ceil(step) });
-  return say(step ? "step" : "start", { step });
 }
 
 function node(tag, ...children) {

@@ -46,7 +46,7 @@ function onMenuKey(event) {
   event.preventDefault();
 }
 
-const stepEntry = (step) => entry(stepName(step), () => showStepWithNumbers(step));
+const stepEntry = ([step, , name]) => entry(name, () => showStepWithNumbers(step));
 fillGroup("chapters", menu.chapters.map(({ first, title }) => entry(title, () => playFrom(first))));
 fillGroup("flips", menu.flips.map(stepEntry));
 fillGroup("verticals", menu.verticals.map(stepEntry));

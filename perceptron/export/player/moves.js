@@ -54,8 +54,8 @@ function playOrPause() {
 // Of two that are as near, the later one already shows what the step did.
 function nearestPicture(step) {
   const distance = ([other]) => Math.abs(other - step);
-  const [nearest, frame] = pictured.reduce((best, one) => (distance(one) <= distance(best) ? one : best));
-  return { nearest, frame };
+  const [nearest, frame, name] = pictured.reduce((best, one) => (distance(one) <= distance(best) ? one : best));
+  return { nearest, frame, name };
 }
 
 const showStep = (step) => show(nearestPicture(step).frame, { step });

@@ -8,10 +8,10 @@ const headingsOf = (sheet) => sheet.map(([heading]) => texts[heading]);
 
 function numbersAt(frame) {
   const { step } = arrival;
-  const nearest = step === undefined ? step : nearestPicture(step).nearest;
+  const { nearest, name } = step === undefined ? {} : nearestPicture(step);
   if (nearest === step) return { sheet: sheetOfFrame(frame), notice: "", isPictured: true };
   const own = sheets[steps.sheets[step - steps.firstListed]];
-  const notice = say(own ? "nearest" : "unlisted", { step, nearest: stepName(nearest) });
+  const notice = say(own ? "nearest" : "unlisted", { step, nearest: name });
   return { sheet: own ?? sheetOfFrame(frame), notice, isPictured: !own };
 }
 
