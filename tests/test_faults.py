@@ -10,7 +10,7 @@ import av
 import pytest
 
 from perceptron import render
-from perceptron.export import loops
+from perceptron.export import gif
 from perceptron.export.codecs import Encoder
 
 COMMAND = [sys.executable, "-m", "perceptron", "render", "--no-cache"]
@@ -85,7 +85,7 @@ def test_an_encoder_error_is_raised(earlier, monkeypatch):
 
 
 def test_a_failure_in_a_later_output_writes_none_of_them(earlier, monkeypatch):
-    monkeypatch.setattr(loops, "write_gif", lambda *_: 1 / 0)
+    monkeypatch.setattr(gif, "write_gif", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         render(None, [earlier, earlier.with_suffix(".gif")], steps="1:1", size=(320, 320), fps=5)
     assert_untouched(earlier)

@@ -11,9 +11,12 @@ from perceptron.drawing.layout import Size
 from perceptron.export.frames import Frame, widened
 
 Colours = NDArray[np.uint32]
+# Colours, each with how many pixels showed it for how many frames.
+Tally = tuple[Colours, NDArray[np.float64]]
 
 # Colours are Cairo's bytes read as one little-endian number, without the alpha.
 _RGB = 0xFFFFFF
+_LONGEST_TALLY = 2_000_000
 
 
 class Changes:
@@ -23,7 +26,8 @@ class Changes:
         self.size, self._fps, self._store = size, fps, store
         self._last = np.zeros(size[::-1], "<u4")
         self._since = np.zeros(size[0] * size[1], np.int32)
-        self._screen_time = np.zeros(_RGB + 1, np.float32)
+        self._tallies: list[Tally] = []
+        self._tallied = 0
         self._changes: list[int] = []
         self._counts: list[int] = []
         self._frames = 0
@@ -48,8 +52,8 @@ class Changes:
     def colours(self) -> tuple[Colours, NDArray[np.float32]]:
         """Every colour, and how many pixels show it over all frames."""
         self._credit(np.arange(len(self._since)))
-        used = np.flatnonzero(self._screen_time > 0).astype(np.uint32)
-        return used, self._screen_time[used]
+        used, shown = _summed(self._tallies)
+        return used[shown > 0], shown[shown > 0].astype(np.float32)
 
     def __iter__(self) -> Iterator[tuple[Colours, Colours]]:
         """For each picture, the pixels that differ from the one before, and their colours."""
@@ -64,6 +68,21 @@ class Changes:
         return [end - start for start, end in pairwise(times)]
 
     def _credit(self, places: NDArray[np.intp]) -> None:
-        shown = (self._frames - self._since[places]).astype(np.float32)
-        np.add.at(self._screen_time, self._last.ravel()[places] & _RGB, shown)
+        colours, shown = self._last.ravel()[places] & _RGB, self._frames - self._since[places]
         self._since[places] = self._frames
+        self._tallies.append(_runs_summed(colours, shown.astype(np.float64)))
+        self._tallied += len(self._tallies[-1][0])
+        if self._tallied > _LONGEST_TALLY:
+            self._tallies, self._tallied = [_summed(self._tallies)], 0
+
+
+def _runs_summed(colours: Colours, shown: NDArray[np.float64]) -> Tally:
+    """Neighbours mostly have one colour, so this leaves little to sort."""
+    starts = np.flatnonzero(np.concatenate([[True], colours[1:] != colours[:-1]]))
+    return colours[starts], np.add.reduceat(shown, starts)
+
+
+def _summed(tallies: list[Tally]) -> Tally:
+    colours, shown = (np.concatenate(column) for column in zip(*tallies, strict=True))
+    order = np.argsort(colours)
+    return _runs_summed(colours[order], shown[order])

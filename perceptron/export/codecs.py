@@ -34,14 +34,12 @@ class Codec(NamedTuple):
 
 
 def _x264(loss: int) -> dict[str, str]:
-    # Keyframes are fine and the rest coarser, since most of a picture stands still. B-frames would overlap the
-    # stretches' timestamps.
-    settings = f"qp={29 + loss}:ipratio=1.7:chroma-qp-offset=-2:me=hex:weightp=0"
-    settings += ":keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
-    if loss:
-        # A size limit is worth the wait for a closer search.
-        return {"preset": "veryfast", "x264-params": settings, "forced-idr": "1"}
-    return {"preset": "superfast", "x264-params": f"{settings}:subme=0", "forced-idr": "1"}
+    # A size limit is worth the wait for a slower preset. Under a quicker one, a moving camera leaves trails.
+    preset = "veryfast" if loss else "superfast"
+    quality = f"qp={27 + loss}:chroma-qp-offset=-2:me=hex:weightp=0"
+    # B-frames would overlap the stretches' timestamps.
+    order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
+    return {"preset": preset, "x264-params": f"{quality}:{order}", "forced-idr": "1"}
 
 
 def _vp9(loss: int) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """All that a writer needs to make one file."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,9 @@ from perceptron.export.targets import Target
 from perceptron.film.film import Film
 from perceptron.film.options import Options
 from perceptron.film.plan import Pace
+
+# The Python in each frame runs on one core at a time, so more threads than this would add only memory.
+_MOST_JOBS = 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ class Output:
     def title(self) -> str:
         scene, own = self.options.scene, self.options.title or self.options.outsider
         return own or self.film.stage.words(f"chapter.{scene[0] if len(scene) == 1 else 'explainer'}")
+
+    @property
+    def jobs(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.options.jobs or min(cores or 1, _MOST_JOBS)
 
     @cached_property
     def keys(self) -> Keys:

@@ -26,8 +26,6 @@ from perceptron.stage.timeline import Beat
 _MOTION = 2.5
 # Seconds in a stretch of finished pictures. A player decodes up to so much to seek.
 _FINISHED = 5
-# The Python in each frame runs on one core at a time, so more threads than this would add only memory.
-_MOST_JOBS = 8
 
 
 def encode(output: Output, codec: Codec) -> Video:
@@ -48,17 +46,13 @@ def stretches_of(beat: Beat, fps: float) -> Iterator[range]:
     return (range(start, stop) for start, stop in pairwise([*starts, beat.frames(fps)]))
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Encoding(Screen):
     needs = "frames"
 
     def __init__(self, output: Output, codec: Codec) -> None:
         self._output, self._codec = output, codec
         self._fps = float(output.target.fps)
-        self._pool = ThreadPoolExecutor(output.options.jobs or min(_cores(), _MOST_JOBS))
+        self._pool = ThreadPoolExecutor(output.jobs)
         self._tasks: list[Future[None]] = []
         self._stopped = Event()
         self.beats: list[EncodedBeat] = []
