@@ -67,6 +67,10 @@ class Told(Evidence):
         sums = [exact.total(weights, point) for weights in self.solved()]
         return sum(total > 1e-9 for total in sums), sum(total < -1e-9 for total in sums)
 
+    def votes_shown(self):
+        picture = self.film.picture(self.beat)
+        return tuple(int(with_role(picture, f"votes {label}")[0].text.split()[0]) for label in (1, -1))
+
     def crosses_throughout(self):
         shares = np.linspace(0.3, 1, 15)
         return all(
@@ -96,8 +100,6 @@ CLAIMS = {
     "data.hunts": lambda s: s.q(s.facts.result) or not s.facts.shows(s.facts.result),
     "data.everyone": lambda s: s.says.n == len(s.data.points),
     "neuron.rescale": lambda s: s.trace.scaling,
-    "neuron.dials": lambda s: s.trace.has_bias,
-    "neuron.two_dials": lambda s: not s.trace.has_bias and not s.end.weights[2],
     "neuron.lamp": lambda s: (s.says.below, s.says.above) == s.facts.classes,
     "neuron.wrong": lambda s: s.wrong,
     "neuron.right": lambda s: not s.wrong,
@@ -124,7 +126,7 @@ CLAIMS = {
     "fix.nearer": lambda s: s.wrong and s.margins()[0] < s.margins()[1],
     "fix.same": lambda s: s.margins()[0] == s.margins()[1],
     "fix.backward": lambda s: s.margins()[0] > s.margins()[1],
-    "fix.hurts": lambda s: s.q() > s.q(s.before_step),
+    "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.puzzle": lambda s: (
         (s.says.q, s.says.n) == (s.q(), len(s.data.points)) and s.q(negated(s.end.weights)) < s.q()
@@ -149,13 +151,14 @@ CLAIMS = {
     "landing.clear": lambda s: s.is_nearest() and s.sum,
     "landing.touches": lambda s: s.is_nearest() and abs(s.sum) < 1e-9,
     "landing.best": lambda s: s.says.q == s.q() == min((one.flip or one).q for one in (s.trace.start, *s.trace.steps)),
-    "classify.verdict": lambda s: s.new_sum() and s.says.name == s.facts.classes[s.new_sum() > 0],
+    "classify.above": lambda s: s.new_sum() > 0 and s.names(1),
+    "classify.below": lambda s: s.new_sum() < 0 and s.names(-1),
     "classify.on_line": lambda s: not s.new_sum(),
     "many_lines.ask": lambda s: not s.q(),
     "many_lines.ask_unsolved": lambda s: s.q(),
     "many_lines.fan": lambda s: s.says.runs == len(s.solved()) == len(s.facts.series[0]),
     "many_lines.fan_partly": lambda s: s.says.good == len(s.solved()) < s.says.runs == len(s.facts.series[0]),
-    "many_lines.vote": lambda s: (s.says.above, s.says.below) == s.votes(),
+    "many_lines.vote": lambda s: s.votes() == s.votes_shown(),
     "summary.three": lambda s: s.trace.has_bias and s.end.weights == s.facts.result,
     "summary.two": lambda s: not s.trace.has_bias and s.end.weights == s.facts.result,
     "summary.overlap": lambda s: not exact.separable(s.data) and not s.has_twins(),
@@ -168,7 +171,15 @@ NO_CLAIM = {
     *("data.how", "data.numbers", "data.point", "neuron.meet", "neuron.add", "neuron.others", "line.stems"),
     *("line.sheet", "line.floor", "line.ask", "fix.picks", "fix.skips", "fix.again", "fix.onward", "sign_flip.made_up"),
     *("sign_flip.back", "vertical.school", "vertical.ask_made_up", "landing.faster", "classify.stranger"),
-    *("classify.others", "summary.crosswise", "summary.two_lines", "summary.next"),
+    *(
+        "classify.others",
+        "summary.crosswise",
+        "summary.two_lines",
+        "summary.next",
+        "summary.why",
+        "neuron.dials",
+        "classify.place",
+    ),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

@@ -32,7 +32,7 @@ def film(scene, name):
     try:
         return film_of(TRACES[name](), scene=scene, **options)
     except InputError as refusal:
-        assert re.search("would be false here|cannot be raced|a student", str(refusal))
+        assert re.search("would be false here|cannot be raced|a student|A worksheet", str(refusal))
         return None
 
 

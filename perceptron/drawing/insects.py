@@ -65,7 +65,7 @@ def _stranger(stride: float) -> list[_Piece]:
     """A plain body, which could be either."""
     legs = []
     for side in (1, -1):
-        for row, (hip, edge) in enumerate([(-0.36, 0.74), (-0.02, 0.97), (0.34, 0.98), (0.68, 0.76)]):
+        for row, (hip, edge) in enumerate([(-0.3, 0.8), (0.16, 1), (0.62, 0.84)]):
             swing = 0.1 * side * (-1) ** row * stride
             legs.append(
                 [(edge * side, hip), ((edge + 0.17) * side, hip - 0.08), ((edge + 0.25) * side, hip + 0.1 + swing)]

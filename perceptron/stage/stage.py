@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron.data.numbers import ONE, ROUGH
+from perceptron.data.numbers import ONE, ROUGH, ZERO
 from perceptron.drawing.layout import Box, Layout
 from perceptron.drawing.theme import Theme
 from perceptron.stage.camera import Camera
@@ -52,7 +52,8 @@ class Stage:
         """With nothing beside it, the floor stands in the middle."""
         plot, content = self.places.plot, self.layout.content
         if self.layout.name == "wide":
-            return self.overhead(Box.around((content.centre[0], plot.centre[1]), plot.width + 120, plot.height))
+            width = plot.height * 1.3 if self.facts.view.equal else plot.width + 120
+            return self.overhead(Box.around((content.centre[0], plot.centre[1]), width, plot.height))
         if self.layout.name == "plane":
             return self.home
         return self.overhead(plot._replace(top=content.top + UNDER_PLOT))
@@ -68,6 +69,10 @@ class Stage:
             ratio = float(ROUGH.divide(view.x.half, view.y.half))
             across, up = min(across, up * ratio), min(across / ratio, up)
         u, v = reach.centre
+        origin = view.x.place(ZERO)
+        if origin < self._leftmost and frame != self.places.small_plot:
+            # Room to spare is better spent to the right than on values below 0, which no point has.
+            u = max(u, min(reach.left, origin - 0.12) + frame.width / across / 2)
         return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / up), (across, up))
 
     @cached_property
@@ -76,12 +81,16 @@ class Stage:
         plot, spots = self.places.plot, self.facts.view.spots
         low, high = np.clip(spots.min(axis=0), -1, 0.9), np.clip(spots.max(axis=0), -0.9, 1)
         size = np.maximum(high - low, 0.5) * float(np.interp(len(spots), (4, 10, 100), (1.6, 1.3, 1.08)))
-        across = min(plot.width * 0.84, plot.height * 1.4)
+        across = min(plot.width * 0.88, plot.height * 1.5)
         depth = 1.5 if self.layout.name == "tall" else 0.74
         x, y = plot.centre
         frame = Box.around((x - 10, min(y + 44, self.layout.lowest_words - 210)), across, across * depth)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
+
+    @cached_property
+    def _leftmost(self) -> float:
+        return float(self.facts.view.spots[:, 0].min())
 
     def relief_for(self, *states: Weights, camera: Camera | None = None) -> Decimal:
         """Page units of height to a unit of the sum, so that the sheets of all these weights fit the picture."""

@@ -7,12 +7,14 @@ import numpy as np
 
 from perceptron.data.dataset import Point
 from perceptron.drawing.layout import Box
+from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.points import Points, clear_place
 from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
+from perceptron.stage.parts.working import colour_of
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
@@ -22,8 +24,8 @@ from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
 
-# The article's own example.
-_STRANGE_INSECT = Decimal(35), Decimal(40)
+# Clear of the other insects.
+_STRANGE_INSECT = Decimal(38), Decimal(54)
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -49,9 +51,17 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
-    found = together(draw_guides(point, 0.8), change(Points, 0.5, dim=0.7), after(0.6, change(Specimen, 0.6, known=1)))
+    found = together(draw_guides(point, 0.6), change(Points, 0.5, dim=0.7))
     verbs = reading, together(back, send_to_axes(stage, camera, point, 1.5)), found
-    yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.9)
+    yield Shot("classify.place", say("place"), *verbs, rest=0.2)
+
+    total = facts.sum(facts.result, point)
+    text = f"Σ {total.relation} {stage.words.number(total.total)}"
+    at = clear_place(
+        stage, camera, camera.at(facts.view.spot(point)), (width(text, 46, "name"), 50), facts.line(facts.result), 50
+    )
+    label = Label(tag="new sum", text=text, at=at, colour=colour_of(stage, total.total), size=46, style="name")
+    yield Shot("classify.verdict", _verdict(stage, point), show(label), change(Specimen, 0.8, known=1))
 
     if others:
         drops = (
@@ -77,7 +87,9 @@ def _lower(box: Box) -> Box:
 def _verdict(stage: Stage, point: Point) -> Phrase:
     trace, facts = stage.trace, stage.facts
     side = trace.judge.side(facts.result, trace.as_input(point))
-    return speaker(stage, "classify")("verdict" if side else "on_line", name=facts.classes[trace.classify(point) > 0])
+    return speaker(stage, "classify")(
+        ("below", "on_line", "above")[side + 1], name=facts.classes[trace.classify(point) > 0]
+    )
 
 
 def _free_point(facts: Facts) -> Point:

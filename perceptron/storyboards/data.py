@@ -49,7 +49,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     hunt = say("hunts" if stage.trace.result.q else "finds")
     yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), rest=0.7)
 
-    yield Shot("data.how", say("how"), change(Points, 1.2, dim=0.6), think=1)
+    yield Shot("data.how", say("how"), change(Points, 1.2, dim=0.6), think=0.5)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)

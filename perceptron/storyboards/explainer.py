@@ -9,13 +9,12 @@ from perceptron.stage.run_verbs import flip_of, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import Motion, Verb, at_once, hide, in_turn, wait
+from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, wait
 from perceptron.story.stops import within
-from perceptron.story.words import Phrase
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
 from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
 from perceptron.storyboards.landing import landing
-from perceptron.storyboards.lesson import close_ring, look_down, play_steps, speaker, whole_set
+from perceptron.storyboards.lesson import close_ring, look_down, play_steps, shake_mistakes, speaker, whole_set
 
 _SWEEP_SECONDS = 4.5
 _MOST_PICKS = 3
@@ -51,7 +50,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
-            yield _into_trouble(stage, at, step, seconds)
+            yield from _into_trouble(stage, at, step, seconds)
             yield from sign_flip.of_the_run(stage, step)
             at = step
     yield from landing(stage, at, in_turn(_back_to_the_run(stage), _flip_if_due(stage)), seconds)
@@ -81,14 +80,21 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
 
 
 def _pick(stage: Stage, step: int) -> Verb:
-    return in_turn(sample(stage.trace, step), close_ring(), wait(0.4), hide(Ring), at_once(place=Place(step)))
+    return in_turn(
+        sample(stage.trace, step),
+        close_ring(),
+        change(Ring, 0.3, ticked=1),
+        wait(0.5),
+        hide(Ring),
+        at_once(place=Place(step)),
+    )
 
 
 def _back_to_the_run(stage: Stage) -> Verb:
     """From a close-up, or from the sheet, to the usual set."""
 
     def bind(stage: Stage, start: State) -> Motion:
-        camera = look_down(stage, 1.4) if start.camera.tilt else pull_back(stage)
+        camera = look_down(stage, 1.1) if start.camera.tilt else pull_back(stage)
         parts = arrange(*whole_set(stage, steps=True), camera=stage.home)
         return in_turn(camera, parts, at_once(focus=None))(stage, start)
 
@@ -109,13 +115,15 @@ def _on_to(stage: Stage, chapter: str, at: int, last: int, seconds: float) -> It
     return [Shot(f"{chapter}.onward", speaker(stage, "fix")("onward"), sweep, setting=setting)]
 
 
-def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Shot:
+def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
     """Up to the update after which the run flips."""
     say, trace = speaker(stage, "fix"), stage.trace
-    said: list[Phrase] = [say("again")] if step > at else []
-    said.append(say("hurts" if trace.moment(step).q > trace.state(step - 1).q else "trouble"))
-    verbs: list[Verb] = []
-    if step > at:
-        sweep = play_steps(stage, at, step - 1, seconds, flips=0)
-        verbs = [_flip_if_due(stage), sweep, sample(trace, step), close_ring(), update(trace, step, 1.4), hide(Ring)]
-    return Shot("training.trouble", said, *verbs, setting=_back_to_the_run(stage))
+    before, q = trace.state(step - 1).q, trace.moment(step).q
+    said = say("hurts", before=before, q=q) if q > before else say("trouble")
+    if step == at:
+        yield Shot("training.trouble", said, shake_mistakes(), setting=_back_to_the_run(stage))
+        return
+    sweep = play_steps(stage, at, step - 1, seconds, flips=0)
+    verbs = _flip_if_due(stage), sweep, sample(trace, step), close_ring()
+    yield Shot("training.again", say("again"), *verbs, setting=_back_to_the_run(stage), rest=0.6)
+    yield Shot("training.trouble", said, update(trace, step, 2.2), hide(Ring))

@@ -66,7 +66,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), lay)
 
     ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK)
+    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK)
 
     if trials and trace.settings:
         ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
@@ -77,7 +77,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     dial = in_turn(change(Neuron, 0, aim=None), light_dial(chosen))
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), dial)
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3), rest=0.9)
+    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3.4), rest=0.9)
 
 
 def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot
 from perceptron.stage.stage import Stage
@@ -91,6 +92,9 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
     said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
-    camera = home.pushed_in(stage.spot_of(index), float(np.clip(120 / max(distance, 1), 1.15, 6)))
+    camera = home.pushed_in(stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9)))
+    side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6), hide(Axes))
-    return Shot("training.clear", said, at_once(focus=index), push_in, close_ring(), setting=setting, rest=0.8)
+    return Shot(
+        "training.clear", said, at_once(focus=index), push_in, show(Total(side=side)), setting=setting, rest=0.8
+    )

@@ -71,8 +71,8 @@ def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int =
         return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
     verbs = []
     for step in range(at + 1, last + 1):
-        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.8), flip_of(trace, step)]
-        verbs += [] if step in updates else [after(0.26)]
+        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.65), flip_of(trace, step)]
+        verbs += [] if step in updates else [after(0.2)]
     return in_turn(*verbs, hide(Ring, seconds=0.2), at_once(focus=None))
 
 

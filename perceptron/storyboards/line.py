@@ -1,21 +1,24 @@
 """The sum is a height. All the heights lie on one sheet, and the line is where it meets the floor."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import product
+from math import atan2, cos, degrees, radians, sin
 
 from perceptron.data.numbers import EXACT
+from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
+from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
-from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring, clear_place
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import opposite, positive_side
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
@@ -25,7 +28,7 @@ from perceptron.trace.neuron import Weights
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, weights = speaker(stage, "line"), stage.facts, stage.facts.specimen
-    swayed = [_swayed(stage, weights, index) for index in range(2 + stage.trace.has_bias)]
+    swayed = _swayed(stage, weights)
     setting = arrange(
         *(part for part in ground(stage) if not isinstance(part, Points)),
         Points(lifelike=True, dim=crowd_dim(stage)),
@@ -43,19 +46,19 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     )
     yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
 
-    unroll = in_turn(put(Sheet(spread=0)), change(Sheet, 2.2, spread=1))
-    around = move_camera(replace(stage.tilted, spin=0), 3.2)
-    yield Shot("line.sheet", say("sheet"), together(unroll, around, hide(Total)), at_once(focus=None))
+    unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.6, spread=1)), hide(Total))
+    swing = together(move_camera(_edge_on(stage, weights), 2.2), change(Axes, 0.5, names=0))
+    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=0.8)
 
-    draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.6, drawn=1))
-    yield Shot("line.floor", say("floor"), together(draw, move_camera(stage.tilted, 3.2)))
+    back = together(move_camera(stage.tilted, 1.8), after(1.3, change(Axes, 0.5, names=1)))
+    draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.3, drawn=1))
+    yield Shot("line.floor", say("floor"), back, draw)
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        back = turn(weights, 0.8) if other is swayed[-1] else wait(0)
-        yield Shot(f"line.dial-{index + 1}", said, turn(weights, 0.6), light_dial(index), turn(other, 1.3), back)
+        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.6))
 
-    down = together(look_down(stage), change(Neuron, 0.5, lit=(0, 0, 0)))
+    down = together(look_down(stage), light_dial(None), turn(weights, 1.6))
     yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
@@ -64,11 +67,26 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("line.count", said, marks, together(shake_mistakes(1), after(0.6, count)), change(Counter, 0.7, named=1))
 
 
-def _swayed(stage: Stage, weights: Weights, index: int) -> Weights:
-    """One weight changed, the way that leaves the sheet the lower."""
-    change = stage.facts.sway(weights, index)
-    both = (with_weight(weights, index, EXACT.fma(sign, change, weights[index])) for sign in (1, -1))
-    return max(both, key=lambda other: stage.relief_for(other))
+def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
+    """Each weight changed in turn, the ways that keep the line nearest to the middle."""
+    facts, tours = stage.facts, []
+    for signs in product((1, -1), repeat=2 + stage.trace.has_bias):
+        tour = [weights]
+        for index, sign in enumerate(signs):
+            tour.append(with_weight(tour[-1], index, EXACT.fma(sign, facts.sway(weights, index), weights[index])))
+        tours.append(tour[1:])
+    return min(tours, key=lambda tour: max(abs(facts.line(one)[2]) for one in tour))
+
+
+def _edge_on(stage: Stage, weights: Weights) -> Camera:
+    """Seen along the line from floor level, the sheet is one straight stroke through all the tips."""
+    camera, (a, b, _) = stage.tilted, stage.facts.line(weights)
+    spin = degrees(atan2(-b / camera.scale[1], a / camera.scale[0]))
+    spin = (spin + 90) % 180 - 90
+    frame = camera.frame
+    size = min(1, frame.width / (frame.width * abs(cos(radians(spin))) + frame.height * abs(sin(radians(spin)))))
+    smaller = Box.around(frame.centre, frame.width * size, frame.height * size)
+    return Camera(smaller, camera.centre, (camera.scale[0] * size, camera.scale[1] * size), 87, spin)
 
 
 def _name_the_sides(stage: Stage, weights: Weights) -> Verb:

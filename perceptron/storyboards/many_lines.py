@@ -6,13 +6,16 @@ import numpy as np
 
 from perceptron.data.dataset import Point
 from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
 from perceptron.learning.series import Outcome
 from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.limits import Fan
+from perceptron.stage.parts.points import clear_place
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import change, hide, in_turn, put, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.storyboards.classify import drop
 from perceptron.storyboards.lesson import ground, speaker
@@ -36,26 +39,34 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         place=Place(trace.result.step),
     )
     ask = say("ask_unsolved" if trace.result.q else "ask")
-    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 0.5)
+    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 0.8)
 
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
-    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 4, easing=ramp, spread=1))
+    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 3.2, easing=ramp, spread=1))
     yield Shot("many-lines.fan", said, fan)
 
     point = _most_disputed(facts, solved)
     sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]
     above, below = sum(total > 0 for total in sums), sum(total < 0 for total in sums)
     if above and below:
-        said = say("vote", above=above, below=below, first=facts.classes[1], second=facts.classes[0])
-        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 2.4, easing=ramp, voted=1))
-        yield Shot(
-            "many-lines.vote",
-            said,
-            together(hide(Boundary), drop(stage, wide, point, "disputed", known=0)),
-            vote,
-            rest=0.8,
-        )
+        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.6, easing=ramp, voted=1))
+        land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
+        yield Shot("many-lines.vote", say("vote"), land, together(vote, _tally(stage, point, above, below)), rest=1.4)
+
+
+def _tally(stage: Stage, point: Point, above: int, below: int) -> Verb:
+    """The votes, beside the disputed point."""
+    camera, labels = stage.centred, []
+    x, y = camera.at(stage.facts.view.spot(point))
+    rows = [(1, above), (-1, below)]
+    texts = [stage.words("label.votes", n=count, name=stage.facts.classes[label > 0]) for label, count in rows]
+    room = min(max(width(text, 38, "name") for text in texts), camera.frame.width * 0.5)
+    x, y = clear_place(stage, camera, (x, y), (room + 20, 110), stage.facts.line(stage.facts.result), 130)
+    for (label, _), text in zip(rows, texts, strict=True):
+        colour, at = stage.theme.of_class(label), (x, y - 26 * label)
+        labels.append(Label(tag=f"votes {label}", text=text, at=at, colour=colour, size=38, style="name", room=room))
+    return after(1, show(*labels))
 
 
 def _solved(facts: Facts) -> list[Outcome]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import RIGHT
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
@@ -34,11 +35,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
 
     dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
-    said = say("dials" if stage.trace.has_bias else "two_dials")
-    yield Shot("neuron.dials", said, together(dials, _third_input(stage, neuron)), turn(facts.specimen, 1.5))
+    yield Shot("neuron.dials", say("dials"), together(dials, _third_input(stage, neuron)), turn(facts.specimen, 1.5))
 
     multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.4, easing=ramp, multiplied=1))
-    add = in_turn(change(Products, 2.1, easing=ramp, added=1), hide(Products, seconds=0), put(Total(sent=0)))
+    add = in_turn(change(Products, 2.1, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
     light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
@@ -89,7 +89,15 @@ def _third_input(stage: Stage, neuron: Neuron) -> Verb:
     if not stage.trace.has_bias:
         return show()
     one = Label(tag=INPUT_TAGS[2], text="1", at=neuron.wiring.inputs[2], colour=stage.theme.text, size=_INPUT_SIZE)
-    return show(one, _name(stage, neuron, 2, stage.words("label.always")))
+    (x, y), radius = neuron.wiring.dials[2], neuron.wiring.dial_radius
+    bias = replace(
+        _name(stage, neuron, 2, stage.words("label.bias")),
+        tag="bias",
+        at=(x - radius - 12, y + 38),
+        align=RIGHT,
+        room=170,
+    )
+    return show(one, _name(stage, neuron, 2, stage.words("label.always")), bias)
 
 
 def crowd_dim(stage: Stage) -> float:
@@ -101,6 +109,6 @@ def _shrink(stage: Stage) -> list[Verb]:
     corner = stage.places.corner
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
-        after(0.9, hide(Label, Lamp)),
+        after(0.9, hide(Label, Lamp, Products)),
         together(neuron, plot_back(stage, stage.home, dim=crowd_dim(stage)), change(Total, 1.6, sent=1)),
     ]

@@ -12,7 +12,7 @@ from perceptron.learning.separability import conflicts, hulls
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.layers import Network
-from perceptron.stage.parts.limits import Crosswise, Hulls, TwoLines
+from perceptron.stage.parts.limits import Crossing, Crosswise, Hulls, MoreLines
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
@@ -64,18 +64,19 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     judged = together(show(Sides(), Boundary()), change(Crosswise, 0.45, judged=1))
     pairs = _draw_hulls((corners[2:], corners[:2]))
-    yield Shot(
-        "summary.fails", say("fails"), judged, together(_swing(start, 3.8, rounds=1), after(1.8, pairs)), rest=0.5
-    )
+    yield Shot("summary.fails", say("fails"), judged, _swing(start, 3, rounds=1), rest=0.2)
+    ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
+    yield Shot("summary.why", say("why"), pairs, ring, rest=0.8)
 
-    second = in_turn(put(TwoLines(other=_diagonal(stage, -1), parted=0)), change(TwoLines, 1.8, parted=1))
-    mended = together(second, after(1.2, change(Crosswise, 0.3, judged=0)))
-    yield Shot("summary.two", say("two_lines"), together(hide(Hulls), mended))
+    second = in_turn(put(MoreLines(lines=_fence(stage))), change(MoreLines, 1.8, easing=ramp, arrived=1))
+    mended = together(second, after(0.9, change(Crosswise, 0.3, judged=0)))
+    yield Shot("summary.two", say("two_lines"), together(hide(Hulls, Crossing), mended), rest=1, spread=False)
 
-    network = in_turn(put(Network(box=stage.places.large, wired=0)), change(Network, 1.4, easing=ramp, wired=1))
-    aside = together(plot_aside(stage), change(Crosswise, 1.5, size=0.5), after(1, network))
-    leave = wait(0) if stage.places.small_plot else hide(Crosswise, TwoLines)
-    yield Shot("summary.next", say("next"), leave, aside, change(Network, 2.6, easing=ramp, grown=1), think=0.8)
+    network = in_turn(put(Network(box=stage.places.large, wired=0)), change(Network, 1, easing=ramp, wired=1))
+    aside = together(plot_aside(stage), change(Crosswise, 1.5, size=0.5), after(1.3, network))
+    grow = together(change(Network, 2.4, easing=ramp, grown=1), change(MoreLines, 2.4, easing=ramp, arrived=5))
+    leave = wait(0) if stage.places.small_plot else hide(Crosswise, MoreLines)
+    yield Shot("summary.next", say("next"), leave, aside, grow, think=0.8)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -103,6 +104,13 @@ def _diagonal(stage: Stage, side: int) -> Line:
     """A line beside the diagonal of the two +1 points, with both of them on its +1 side."""
     u, v = _corners(stage)[1]
     return side / u, -side / v, 1
+
+
+def _fence(stage: Stage) -> tuple[Line, ...]:
+    """A line across the +1 points from the first, and then four that close the band at its ends."""
+    u, v = _corners(stage)[1]
+    ends = [(side * across / u, side * up / v, 1.0) for side in (1, -1) for across, up in ((0.64, 0), (0, 0.64))]
+    return _diagonal(stage, -1), *ends
 
 
 def _stand_crosswise(stage: Stage, corners: tuple[Spot, ...]) -> Verb:
@@ -141,4 +149,4 @@ def _swing(end: Line, seconds: float, rounds: int = 0) -> Verb:
 
 
 def _draw_hulls(corners: tuple[tuple[Spot, ...], ...]) -> Verb:
-    return in_turn(put(Hulls(corners=corners, drawn=0)), change(Hulls, 2, easing=ramp, drawn=1))
+    return in_turn(put(Hulls(corners=corners, drawn=0)), change(Hulls, 1.6, easing=ramp, drawn=1))

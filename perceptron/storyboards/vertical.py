@@ -79,15 +79,15 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
 
     ask = say("ask_made_up" if step is None else "ask")
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
-    yield Shot("vertical.ask", ask, light_dial(1), needle, think=THINK)
+    yield Shot("vertical.ask", ask, light_dial(1), needle, think=THINK - 0.5)
 
     begin = at_once(place=None if step is None else Place(step, "sampled"))
-    stand = turn(vertical, 3.4, place=None if step is None else updated(stage.trace, step))
+    stand = turn(vertical, 3, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", say("race"), begin, stand, change(SchoolFormula, 0.6, struck=1))
 
     clear = together(hide(SchoolFormula, SlopeTriangle), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     own = in_turn(clear, put(OwnEquation(box=board, arrived=0)), change(OwnEquation, 1.4, easing=ramp, arrived=1))
-    solve = after(0.3, change(OwnEquation, 1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
+    solve = after(1.3, change(OwnEquation, 1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
     yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), own, solve, rest=0.7)
 
     if step is not None:

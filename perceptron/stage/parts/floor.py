@@ -9,7 +9,6 @@ from perceptron.data.numbers import EXACT, ZERO, canonical
 from perceptron.drawing.shapes import Picture, faded, polygon, ramp, strokes
 from perceptron.drawing.text import CENTRE, RIGHT, width, write
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.sheet import Sheet, heights_of
 from perceptron.stage.places import BESIDE_PLOT
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, GROUND, Part, State
@@ -43,6 +42,13 @@ class Cover(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Raised(Part):
+    """Something that lies at the height of the sum, over this much of the floor's width."""
+
+    spread: float = 1
+
+
+@dataclass(frozen=True, kw_only=True)
 class Grid(Part):
     layer = GRID
 
@@ -66,10 +72,12 @@ class Axes(Part):
 
 def _droop(stage: Stage, state: State) -> float:
     """How far a sheet hangs below the middle of the floor's near edge, where a name would lie on it."""
-    sheet = state.find(Sheet)
+    sheet = state.find(Raised)
     if not sheet or not state.camera.tilt:
         return 0
-    lowest = min(height(heights_of(stage, state), state.camera.reach.at(share, 0)) for share in (0.44, 0.6))
+    lowest = min(
+        height(stage.heights(state.rocked, state.relief), state.camera.reach.at(share, 0)) for share in (0.44, 0.6)
+    )
     return min(0, lowest) * ramp(sheet.spread, 0.2, 0.5) * sheet.opacity
 
 

@@ -1,10 +1,22 @@
 """What one line cannot settle: the many lines that are right, and the classes that no line parts."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 
 from perceptron.drawing.insects import insect
-from perceptron.drawing.shapes import Picture, between, cross, faded, marker, polygon, ramp, staggered, stroke, strokes
+from perceptron.drawing.shapes import (
+    Picture,
+    between,
+    cross,
+    disc,
+    faded,
+    marker,
+    polygon,
+    ramp,
+    smooth,
+    staggered,
+    stroke,
+)
 from perceptron.stage.parts.boundary import area, ends_of
 from perceptron.stage.parts.points import insect_size, radius_of
 from perceptron.stage.stage import Stage
@@ -92,22 +104,35 @@ class Crosswise(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TwoLines(Part):
-    """The line on screen keeps its place, and a second one leaves it for `other` as `parted` goes to 1.
+class MoreLines(Part):
+    """Other neurons' lines, which come in from the floor's edge, one for each 1 of `arrived`.
 
-    The answer is +1 only between them.
+    The answer stays +1 only where all of them agree with the line on screen.
     """
 
     layer = GROUND
-    other: Line
-    parted: float = 1
+    lines: tuple[Line, ...]
+    arrived: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        camera, theme, first = state.camera, stage.theme, stage.facts.line(state.weights)
-        # It comes in from the floor's far edge, so that the +1 side narrows to a band.
-        a, b, _ = self.other
-        far = a, b, -min(a * u + b * v for u, v in camera.window)
-        second: Line = tween(far, self.other, self.parted)
-        ends = ends_of(camera, second)
-        cut = area(camera, positive_side(opposite(second), positive_side(first, camera.window)), theme.negative_side)
-        return [*cut, *([strokes([ends], theme.line, 13, 0.16), stroke(ends, theme.line, 5)] if ends else [])]
+        camera, theme = state.camera, stage.theme
+        positive, cuts, drawn = positive_side(stage.facts.line(state.weights), camera.window), Picture(), Picture()
+        for order, (a, b, c) in enumerate(self.lines[: ceil(self.arrived)]):
+            far = -min(a * u + b * v for u, v in camera.window)
+            line = a, b, tween(far, c, smooth(self.arrived, order, order + 1))
+            cuts += area(camera, positive_side(opposite(line), positive), theme.negative_side)
+            if ends := ends_of(camera, line):
+                drawn.append(stroke(ends, theme.line, 3 if order else 5, role="other line"))
+        return cuts + drawn
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crossing(Part):
+    """A ring that closes on the spot where two hulls cross."""
+
+    layer = POINTS
+    spot: Spot
+    closed: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return [disc(state.camera.at(self.spot), 22 + 80 * (1 - self.closed), stage.theme.text, self.closed, 4)]

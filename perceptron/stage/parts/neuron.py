@@ -92,7 +92,7 @@ class Neuron(Part):
         centre, weight = wiring.dials[index], state.shown[index]
         picture = dial(centre, radius, turn_of(stage, weight, index), colour, f"dial {index}")
         if self.aim and self.aim[index] != weight:
-            tip = along(centre, turn_of(stage, self.aim[index], index) * _SWEEP - pi / 2, radius * 1.25)
+            tip = along(centre, turn_of(stage, self.aim[index], index) * _SWEEP - pi / 2, radius * 1.08)
             picture += [stroke((centre, tip), colour, 0.09 * radius, 0.55), disc(tip, 0.14 * radius, colour)]
         return picture
 
@@ -128,13 +128,13 @@ def _wiring(box: Box, detail: float) -> Wiring:
 
 
 def weight_text(stage: Stage, state: State, index: int) -> str:
-    """In motion a weight runs like a meter, with one digit more than it is likely to rest on."""
+    """In motion a weight runs like a meter, with a fixed number of places."""
     weight = state.shown[index]
-    in_motion = state.moving or (state.flip and state.camera.tilt)
-    if in_motion and short(weight, 3) != weight:
-        unit = ROUGH.scaleb(ONE, max(weight.adjusted() - 2, _largest(stage)[index].adjusted() - 2))
-        unit = max(unit, ROUGH.scaleb(ONE, min(-2, _largest(stage)[index].adjusted() - 1)))
-        return stage.words.number(ROUGH.add(ROUGH.quantize(weight, unit), 0))
+    if state.moving or (state.flip and state.camera.tilt):
+        digits = 1 if state.flip else 2
+        unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - digits)
+        shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
+        return stage.words.number(canonical(shown) if shown == weight else shown)
     return stage.words.about(canonical(short(weight, 3)), weight)
 
 

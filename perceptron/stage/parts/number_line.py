@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate
 
-from perceptron.data.numbers import EXACT, ROUGH, ZERO
+from perceptron.data.numbers import EXACT, ROUGH, ZERO, canonical
+from perceptron.drawing.insects import insect
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
+    XY,
     Picture,
     arrow,
+    as_role,
     between,
     bowed,
     disc,
@@ -25,6 +28,7 @@ from perceptron.stage.parts.working import INPUT_TAGS, colour_of, input_text, su
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
+from perceptron.story.figures import short
 from perceptron.trace.neuron import Weights
 
 
@@ -47,18 +51,18 @@ class NumberLine(Part):
 
     def x_of(self, value: Decimal) -> float:
         share = ROUGH.divide(ROUGH.subtract(value, self.low), ROUGH.subtract(self.high, self.low))
-        return self.box.inset(20, 0).at(float(share), 0)[0]
+        return self._ruler.at(float(share), 0)[0]
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
             return []
         terms, level = terms_of(stage, state.weights, state.focus), self.box.bottom - 56
         ends = [self.x_of(value) for value in accumulate(terms, EXACT.add, initial=ZERO)]
-        picture = self._track(stage, level)
+        picture = [*self._track(stage, level), *self._names(stage, level, ends[0], ends[-1])]
         for index in range(len(terms)):
             share = ramp(self.laid * (len(terms) + 0.5), index, index + 1)
             picture += self._term(stage, state, index, ends[index], ends[index + 1], share)
-        picture += self._trials(stage, state.focus, ends[-1], level)
+        picture += self._trials(stage, state, ends[-1], level)
         # The 0 gives way to the sum's own number as that passes it.
         zero = centred("0", (ends[0], level + 38), stage.theme.line, 32, "math", role="tick")
         value, label = total_of(terms), stage.trace.dataset.labels[state.focus]
@@ -69,7 +73,7 @@ class NumberLine(Part):
         picture += faded([zero], ramp(abs(ends[-1] - ends[0]) - width(text, 38, "math") / 2, 16, 26))
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
-            marker((ends[-1], level), 13, label, stage.theme.of_class(label), "sum marker"),
+            *as_role("sum marker", _likeness(stage, (ends[-1], level), label)),
             centred(
                 text,
                 (self.box.inset(width(text, 38, "math") / 2, 0).nearest((ends[-1], level))[0], level + 36),
@@ -80,6 +84,11 @@ class NumberLine(Part):
             ),
         ]
         return picture + faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
+
+    @property
+    def _ruler(self) -> Box:
+        """What each trial adds is written to the right of it."""
+        return self.box._replace(left=self.box.left + 20, right=self.box.right - (110 if self.trials else 20))
 
     def _row(self, index: int) -> float:
         return self.box.top + 54 + (self.box.height - 152) / 2 * index
@@ -93,6 +102,16 @@ class NumberLine(Part):
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
+    def _names(self, stage: Stage, level: float, *numbers: float) -> Picture:
+        """The answer on each side of 0. It gives way to the numbers under the line."""
+        picture = Picture()
+        for label, edge, align in ((-1, self.box.left, LEFT), (1, self.box.right, RIGHT)):
+            name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
+            shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
+            free = min(label * (edge - x) for x in numbers) - shape.bounds().width
+            picture += faded([shape], ramp(free, 56, 80))
+        return picture
+
     def _term(self, stage: Stage, state: State, index: int, start: float, end: float, share: float) -> Picture:
         """Its weight comes from the dial and its input from the point, and then its arrow grows."""
         if not share or state.focus is None:
@@ -100,30 +119,40 @@ class NumberLine(Part):
         colour, y = stage.theme.of_input(index), self._row(index)
         weight = weight_text(stage, state, index)
         factor = f"·{_bracketed(input_text(stage, state.focus, index))}" if index < 2 else ""
-        before, half = width(weight, 34, "math"), width(weight + factor, 34, "math") / 2
+        before, half = width(weight, 38, "math"), width(weight + factor, 38, "math") / 2
         x = min(max((start + end) / 2, self.box.left + half), self.box.right - half) - half + before
         baseline = y - 10
         neuron, source, flown = state.find(Neuron), state.find(Label, INPUT_TAGS[index]), smooth(share, 0, 0.7)
         weight_at = bowed(neuron.value_place(index), (x, baseline), flown, 0.08) if neuron else (x, baseline)
         factor_at = bowed(source.at, (x, baseline), flown, 0.08) if source else (x, baseline)
         label = [
-            write(weight, weight_at, colour, 34, "math", RIGHT, role=f"weight {index}"),
-            write(factor, factor_at, colour, 34, "math", LEFT),
+            write(weight, weight_at, colour, 38, "math", RIGHT, role=f"weight {index}"),
+            write(factor, factor_at, colour, 38, "math", LEFT),
         ]
         tip = tween(start, end, smooth(share, 0.45, 1))
         link = [stroke(((start, self._row(index - 1)), (start, y)), stage.theme.muted, 2, 0.6 * flown)] if index else []
         return [*link, *arrow((start, y), (tip, y), colour, 5, f"term {index}"), *faded(label, ramp(share, 0.05, 0.25))]
 
-    def _trials(self, stage: Stage, point: int, now: float, level: float) -> Picture:
-        picture = Picture()
-        for index, weights in enumerate(self.trials):
-            share = ramp(self.tried * len(self.trials), index, index + 1)
-            x = tween(now, self.x_of(total_of(terms_of(stage, weights, point))), smooth(share))
-            picture += faded(
-                [disc((x, level), 9 + 5 * index, stage.theme.of_input(index), width=3, role="trial")],
-                min(1 - self.faded, 4 * share),
+    def _trials(self, stage: Stage, state: State, now: float, level: float) -> Picture:
+        picture, index = Picture(), state.focus or 0
+        for row, weights in enumerate(self.trials):
+            share, colour = ramp(self.tried * len(self.trials), row, row + 1), stage.theme.of_input(row)
+            total = total_of(terms_of(stage, weights, index))
+            gain = EXACT.subtract(total, total_of(terms_of(stage, state.weights, index)))
+            text = ("+" if gain > 0 else "") + stage.words.number(canonical(short(gain, 3)))
+            ring = disc(
+                (tween(now, self.x_of(total), smooth(share)), level), 9 + 5 * row, colour, width=3, role="trial"
             )
+            number = write(text, (self.box.right, self._row(row) + 8), colour, 38, "math", RIGHT, 104)
+            picture += faded([ring, number], min(1 - self.faded, 4 * share))
         return picture
+
+
+def _likeness(stage: Stage, at: XY, label: int) -> Picture:
+    colour = stage.theme.of_class(label)
+    if stage.facts.insects:
+        return insect(label, at, (26 if label > 0 else 13, 34), colour)
+    return [marker(at, 13, label, colour)]
 
 
 def _bracketed(number: str) -> str:

@@ -24,8 +24,10 @@ from perceptron.drawing.shapes import (
     marker,
     ramp,
     staggered,
+    stroke,
 )
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
 from perceptron.story.geometry import Line, height
@@ -36,9 +38,10 @@ FEW = 40
 # Past this, a mistake is a dot on the point.
 _CROWD = 1500
 # Page units to one of an insect's own.
-_INSECT_SCALE = 1.35
+_INSECT_SCALE = 1.3
 
 
+@lru_cache(maxsize=8)
 def closeness(stage: Stage, camera: Camera) -> float:
     """How much larger things on the floor look than usual. They grow less than the floor does."""
     view = stage.facts.view
@@ -81,7 +84,7 @@ def _inside(stage: Stage, camera: Camera, index: int) -> float:
     (u, v), reach = stage.spot_of(index), camera.reach
     across = min(u - reach.left, reach.right - u) * camera.scale[0]
     up = min(v - reach.top, reach.bottom - v) * camera.scale[1]
-    return 1 if stage.facts.view.fixed else ramp(min(across, up), 0, 22)
+    return 1 if stage.facts.view.fixed else ramp(min(across, up) / closeness(stage, camera), 6, 28)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +103,8 @@ class Points(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         plain = self.arrived == 1 and not self.dim and self.focused == 1
         picture = _points(self, stage, state.camera, None if plain else state.focus)
+        if self.lifelike and stage.facts.insects and (line := state.find(Boundary)):
+            picture = [*picture, *faded(_pins(stage, state.camera), line.opacity * line.drawn * state.camera.flatness)]
         marks = state.find(Marks)
         if not marks or not 0 < marks.shaken < 1 or stage.facts.count > FEW:
             return picture
@@ -118,6 +123,15 @@ class Points(Part):
             return across * 0.6, down * 0.5
         radius = radius_of(stage, camera)
         return radius * 1.1, radius * 1.1
+
+
+@lru_cache(maxsize=4)
+def _pins(stage: Stage, camera: Camera) -> Picture:
+    """An insect is wider than its point, which is what the line must pass."""
+    indices, centres = in_sight(stage, camera)
+    centres = centres[[_inside(stage, camera, index) > 0.5 for index in indices.tolist()]]
+    size = 3.4 * closeness(stage, camera)
+    return [Shape(Stamps(CIRCLE, centres, 1.6 * size), "#10141f"), Shape(Stamps(CIRCLE, centres, size), "#ffffff")]
 
 
 def _shifted(shape: Shape, across: float) -> Shape:
@@ -239,10 +253,11 @@ class Marks(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Ring(Part):
-    """Around the point in focus. It closes in as `closed` goes to 1."""
+    """Around the point in focus. It closes in as `closed` goes to 1, and `ticked` says that it is right."""
 
     layer = MARKS
     closed: float = 1
+    ticked: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
@@ -251,12 +266,9 @@ class Ring(Part):
         at, label = camera.at(stage.spot_of(state.focus)), stage.trace.dataset.labels[state.focus]
         radius = max(18, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
         picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
-        if points.lifelike and stage.facts.insects:
-            # The point itself, which the line must pass.
-            picture += faded(
-                [disc(at, 7.5, theme.card), disc(at, 5, theme.text)],
-                self.closed * ramp(closeness(stage, camera), 1.2, 1.5),
-            )
+        if self.ticked:
+            x, y = at[0] + radius + 22, at[1] - radius * 0.6
+            picture += faded([stroke(((x - 14, y), (x - 3, y + 13), (x + 19, y - 17)), theme.line, 6)], self.ticked)
         if stage.facts.count > FEW:
             # In a crowd, a ring alone would not say which point is meant.
             picture += faded([marker(at, 0.55 * radius, label, theme.of_class(label))], self.closed)

@@ -21,6 +21,7 @@ from perceptron.drawing.shapes import (
     strokes,
 )
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.floor import Raised
 from perceptron.stage.parts.points import FEW, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, MARKS, Part, State
@@ -40,11 +41,10 @@ def tip_of(stage: Stage, state: State, index: int) -> XY:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sheet(Part):
+class Sheet(Raised):
     """Above the floor it has the colour of +1, and below it that of −1. It unrolls as `spread` goes to 1."""
 
     layer = GRID
-    spread: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, heights = state.camera, heights_of(stage, state)

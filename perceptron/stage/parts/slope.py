@@ -55,9 +55,9 @@ class SlopeTriangle(Part):
         if not b:
             return []
         x, y = camera.at((u, -(a * u + c) / b))
-        name = write(stage.words.symbols.b, (x - 18, y + 6), stage.theme.text, 38, "math", RIGHT)
+        name = write(stage.words.symbols.b, (x - 18, y + 6), stage.theme.line, 38, "math", RIGHT)
         inside = min(camera.frame.depth_of((x, y)), stage.layout.lowest_words - y)
-        return faded([disc((x, y), 9, stage.theme.text, role="intercept"), name], self.drawn * ramp(inside, 0, 16))
+        return faded([disc((x, y), 9, stage.theme.line, role="intercept"), name], self.drawn * ramp(inside, 0, 16))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,10 +130,10 @@ class OwnEquation(Part):
         return [*row, *faded([solution], ramp(self.solved, 0.45, 1))]
 
     def _on_its_way(self, piece: Shape, index: int, count: int, neuron: Neuron | None) -> Picture:
-        share = staggered(self.arrived, index, count, 0.55)
+        share = staggered(self.arrived, index, count, 0.55 if index < count - 1 else 0.1)
         if neuron and index < count - 1:
             x, y = neuron.value_place(index)
-            at = bowed((x - piece.bounds().width, y), piece.place[4:], share, 0.1)
+            at = bowed((x - piece.bounds().width, y), piece.place[4:], share, 0.22)
             piece = piece._replace(place=(*piece.place[:4], *at))
         return faded([piece], ramp(share, 0.1, 0.4))
 

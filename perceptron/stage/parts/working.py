@@ -83,13 +83,22 @@ class Products(Part):
                 copy = centred(source.text, bowed(source.at, (x - 30, y - 34), 2 * share), colour, source.size, "math")
                 picture += faded([copy], min(ramp(share, 0.08, 0.2), ramp(share, 0.45, 0.32)))
             rest = (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2, y + (-32, -38, 38)[index]
-            at = between(between((x + 40, rest[1]), rest, ramp(share, 0.5, 1)), wiring.body, smooth(shares[index]))
+            at = between((x + 40, rest[1]), rest, ramp(share, 0.5, 1))
             room = wiring.body[0] - wiring.body_radius - x - wiring.dial_radius
-            product = centred(sum_text(stage, state, term, digits), at, colour, 52, "math", room + 60, f"term {index}")
-            picture += faded([product], min(ramp(share, 0.6, 0.8), ramp(shares[index], 0.75, 0.5)))
-        if arrived := sum(share >= 0.75 for share in shares):
+            product = centred(
+                _signed(sum_text(stage, state, term, digits), index), at, colour, 52, "math", room + 60, f"term {index}"
+            )
+            picture += faded([product], ramp(share, 0.6, 0.8))
+            across, down = between((0, 0), (wiring.body[0] - at[0], wiring.body[1] - at[1]), smooth(shares[index]))
+            copy = product._replace(place=(*product.place[:4], product.place[4] + across, product.place[5] + down))
+            picture += faded([copy], min(ramp(shares[index], 0.1, 0.3), ramp(shares[index], 0.75, 0.55)))
+        if (arrived := sum(share >= 0.75 for share in shares)) and not state.find(Total):
             picture += _in_body(stage, state, neuron, total_of(terms[:arrived]))
         return picture
+
+
+def _signed(number: str, index: int) -> str:
+    return f"+{number}" if index and number[0] not in "−≈" else number
 
 
 def _in_body(stage: Stage, state: State, neuron: Neuron, value: Decimal) -> Picture:
@@ -104,6 +113,7 @@ class Total(Part):
     layer = WORDS
     sent: float = 1
     stem: float = 0
+    side: int = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
@@ -116,7 +126,7 @@ class Total(Part):
         home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.places.plot
         side = 1 if home > plot.centre[0] else -1
         side *= 1 if plot.left < home + side * (2 * half + 60) < plot.right else -1
-        at = x + side * (half + 50), min(y, stage.layout.lowest_words - 24)
+        at = x + (self.side or side) * (half + 54), min(y, stage.layout.lowest_words - 24)
         at = between(at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
         size: float = 44
         if neuron and self.sent < 1:
