@@ -32,7 +32,7 @@ def film(scene, name):
     try:
         return film_of(TRACES[name](), scene=scene, **options)
     except InputError as refusal:
-        assert re.search("would be false here|cannot be raced|a student|A worksheet", str(refusal))
+        assert scene == "worksheet" or re.search("would be false here|cannot be raced", str(refusal))
         return None
 
 

@@ -20,7 +20,7 @@ class Camera:
 
     Pushing in shows less of the floor in the same frame, so nothing needs a mask. `tilt` and `spin` are in degrees.
     `ruled` is the scale that the grid and the ticks are made for, and `settled` dips while they give way to others.
-    `heights` flattens all heights on the way to or from overhead.
+    `heights` scales all heights, and flattens them on the way to or from overhead.
     """
 
     frame: Box
@@ -81,13 +81,14 @@ class Camera:
         frame = Box(*map(mixed, self.frame, other.frame))
         # Half tilted, the floor is as deep as ever and the sheet stands on it, so the camera backs off.
         size = 1 - 0.2 * sin(pi * share) * min(1, abs(self.tilt - other.tilt) / 60)
+        risen = mixed(bool(self.tilt), bool(other.tilt)) ** 1.6 if self.tilt or other.tilt else 1
         return Camera(
             frame=Box.around(frame.centre, frame.width * size, frame.height * size),
             centre=between(self.centre, other.centre, share),
             scale=(across * size, up * size),
             tilt=mixed(self.tilt, other.tilt),
             spin=mixed(self.spin, other.spin),
-            heights=mixed(bool(self.tilt), bool(other.tilt)) ** 1.6 if self.tilt or other.tilt else 1,
+            heights=mixed(self.heights, other.heights) * risen,
             ruled=(self if share < 0.5 else other).scale,
             settled=1 if self.scale == other.scale else ramp(abs(share - 0.5), 0, 0.3),
         )

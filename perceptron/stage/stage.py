@@ -17,7 +17,10 @@ from perceptron.story.words import Words
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights
 
+WHOLE_VIEW = Box(-1, -1, 1, 1)
 TILT, SPIN = 66, 14
+# With equal axes, a plot that is wider than this is mostly empty.
+_EQUAL_SHAPE = 1.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +48,17 @@ class Stage:
     @cached_property
     def home(self) -> Camera:
         """A lesson's usual camera."""
-        return self.overhead(self.places.plot)
+        plot = self.places.plot
+        if self.layout.name == "wide" and self.facts.view.equal:
+            plot = plot.inset(max(0, plot.width - _EQUAL_SHAPE * plot.height) / 2, 0)
+        return self.overhead(plot)
 
     @cached_property
     def centred(self) -> Camera:
         """With nothing beside it, the floor stands in the middle."""
         plot, content = self.places.plot, self.layout.content
         if self.layout.name == "wide":
-            width = plot.height * 1.3 if self.facts.view.equal else plot.width + 120
+            width = plot.height * _EQUAL_SHAPE if self.facts.view.equal else plot.width + 120
             return self.overhead(Box.around((content.centre[0], plot.centre[1]), width, plot.height))
         if self.layout.name == "plane":
             return self.home
@@ -60,7 +66,8 @@ class Stage:
 
     def overhead(self, frame: Box, reach: Box | None = None, *, equal: bool | None = None) -> Camera:
         """A camera that shows the spots in `reach`, by default the whole view. With equal axes it shows more."""
-        view, reach = self.facts.view, reach or Box(-1, -1, 1, 1)
+        view, may_shift = self.facts.view, reach is None and frame != self.places.small_plot
+        reach = reach or WHOLE_VIEW
         # The points stay nearly clear of where a phone puts its controls, though the floor goes on under them.
         is_whole = view.fixed or frame == self.places.small_plot
         clear = frame if is_whole else frame._replace(bottom=min(frame.bottom, self.layout.lowest_words + 130))
@@ -70,9 +77,10 @@ class Stage:
             across, up = min(across, up * ratio), min(across / ratio, up)
         u, v = reach.centre
         origin = view.x.place(ZERO)
-        if origin < self._leftmost and frame != self.places.small_plot:
-            # Room to spare is better spent to the right than on values below 0, which no point has.
-            u = max(u, min(reach.left, origin - 0.12) + frame.width / across / 2)
+        if may_shift and origin < self._leftmost:
+            # A little off centre is better than much room for values below 0, which no point has.
+            span = frame.width / across
+            u += min(max(0, min(reach.left, origin - 0.12) + span / 2 - u), 0.09 * span)
         return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / up), (across, up))
 
     @cached_property

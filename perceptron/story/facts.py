@@ -15,7 +15,7 @@ from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical, signific
 from perceptron.learning.separability import separating_normals
 from perceptron.learning.series import Outcome
 from perceptron.story.figures import Sum, line_equation, near_enough, worked_sum
-from perceptron.story.geometry import SQUARE, Line
+from perceptron.story.geometry import SQUARE, Line, Spot
 from perceptron.story.symbols import as_symbol
 from perceptron.story.view import View
 from perceptron.story.words import Words
@@ -56,6 +56,17 @@ class Facts:
     @cached_property
     def labels(self) -> NDArray[np.int_]:
         return np.array(self.trace.dataset.labels)
+
+    @cached_property
+    def middle(self) -> Spot:
+        u, v = self.view.spots.mean(axis=0).tolist()
+        return u, v
+
+    @cached_property
+    def extent(self) -> Spot:
+        """How much of the view's square the points span, across and up."""
+        u, v = np.clip(np.ptp(self.view.spots, axis=0), 0.5, 2).tolist()
+        return u, v
 
     @cached_property
     def insects(self) -> bool:
@@ -170,10 +181,11 @@ class Facts:
         states = (self.trace.after_update(step) for step in (0, *self.trace.updates[:_SEARCHED]))
         # A line with no errors would leave Q nothing to count.
         for weights in (state.weights for state in states if state.q):
-            a, b, c = self.line(weights)
-            if min(abs(a), abs(b)) > 0.1 and abs(c) < 0.62 * (abs(a) + abs(b)):
+            a, b, _ = self.line(weights)
+            if min(abs(a), abs(b)) > 0.1 and self.is_among_points(weights):
                 return weights
-        low, middle, high = (self.trace.as_input(self.view.point((t, t))) for t in (-1, 0.1, 1))
+        spots = (-1, -1), (self.middle[0] + 0.1, self.middle[1]), (1, 1)
+        low, middle, high = (self.trace.as_input(self.view.point(spot)) for spot in spots)
         ratio = significant(ROUGH.divide(ROUGH.subtract(low[0], high[0]), ROUGH.subtract(high[1], low[1])), 1)
         ratio = canonical(ROUGH.multiply(ratio, Decimal("0.5")))
         bias = near_enough(weighted_sum((ONE, ratio, ZERO), middle), ROUGH.multiply(high[0] - low[0], 20))
@@ -183,7 +195,9 @@ class Facts:
         """A round change of one weight that moves its line visibly, but not out of sight."""
         a, b, _ = self.terms(weights)
         corners = [(*self.trace.as_input(self.view.point(spot)), ONE)[index].copy_abs() for spot in SQUARE]
-        return significant(ROUGH.divide(ROUGH.add(a.copy_abs(), b.copy_abs()), ROUGH.multiply(max(corners), 2)), 1)
+        return significant(
+            ROUGH.divide(ROUGH.add(a.copy_abs(), b.copy_abs()), ROUGH.multiply(max(corners), Decimal("2.4"))), 1
+        )
 
 
 def with_weight(weights: Weights, index: int, value: Decimal) -> Weights:

@@ -12,9 +12,10 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.points import Points, clear_place
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
 from perceptron.stage.parts.working import colour_of
+from perceptron.stage.placing import clear_place
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place

@@ -14,8 +14,9 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.points import Points, clear_place
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Calipers, Guides, Row, Specimen, box_on_floor
+from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -63,8 +64,16 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 def _wide_camera(stage: Stage) -> Camera:
     frame = stage.layout.content.inset(10, 10)
-    camera = stage.overhead(frame, equal=False)
+    camera = stage.overhead(frame, _around_the_points(stage.facts), equal=False)
     return replace(camera, scale=(min(camera.scale[0], 1.6 * camera.scale[1]), camera.scale[1]))
+
+
+def _around_the_points(facts: Facts) -> Box:
+    spots = np.clip(facts.view.spots, -1, 1)
+    low, high = spots.min(axis=0), spots.max(axis=0)
+    across, up = np.maximum(high - low, 0.2) * float(np.interp(facts.count, (4, 10, 100), (1.7, 1.4, 1.2)))
+    u, v = (low + high) / 2
+    return Box.around((float(u), float(v)), float(across), float(up))
 
 
 def _typical(facts: Facts) -> int:

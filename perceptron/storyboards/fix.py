@@ -15,8 +15,9 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.number_line import NumberLine
-from perceptron.stage.parts.points import FEW, Points, Ring, clear_place
+from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of, total_of
+from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage

@@ -1,6 +1,7 @@
 """The sum is a height. All the heights lie on one sheet, and the line is where it meets the floor."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import product
 from math import atan2, cos, degrees, radians, sin
 
@@ -12,15 +13,16 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
-from perceptron.stage.parts.points import Marks, Points, Ring, clear_place
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.working import Total
+from perceptron.stage.placing import emptiest_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import with_weight
-from perceptron.story.geometry import opposite, positive_side
+from perceptron.story.geometry import Line, height, opposite
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
 from perceptron.storyboards.neuron import crowd_dim, example_point
 from perceptron.trace.neuron import Weights
@@ -29,6 +31,7 @@ from perceptron.trace.neuron import Weights
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, weights = speaker(stage, "line"), stage.facts, stage.facts.specimen
     swayed = _swayed(stage, weights)
+    relief = stage.relief_for(weights, *swayed)
     setting = arrange(
         *(part for part in ground(stage) if not isinstance(part, Points)),
         Points(lifelike=True, dim=crowd_dim(stage)),
@@ -38,7 +41,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         camera=stage.home,
         weights=weights,
         focus=example_point(facts),
-        relief=stage.relief_for(weights, *swayed),
+        relief=relief,
     )
     first = together(change(Stems, 0.9, first=1), change(Total, 0.9, stem=1))
     tilt = together(
@@ -47,7 +50,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
 
     unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.6, spread=1)), hide(Total))
-    swing = together(move_camera(_edge_on(stage, weights), 2.2), change(Axes, 0.5, names=0))
+    swing = together(move_camera(_edge_on(stage, weights, relief), 2.2), change(Axes, 0.5, names=0))
     yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=0.8)
 
     back = together(move_camera(stage.tilted, 1.8), after(1.3, change(Axes, 0.5, names=1)))
@@ -78,7 +81,7 @@ def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
     return min(tours, key=lambda tour: max(abs(facts.line(one)[2]) for one in tour))
 
 
-def _edge_on(stage: Stage, weights: Weights) -> Camera:
+def _edge_on(stage: Stage, weights: Weights, relief: Decimal) -> Camera:
     """Seen along the line from floor level, the sheet is one straight stroke through all the tips."""
     camera, (a, b, _) = stage.tilted, stage.facts.line(weights)
     spin = degrees(atan2(-b / camera.scale[1], a / camera.scale[0]))
@@ -86,18 +89,21 @@ def _edge_on(stage: Stage, weights: Weights) -> Camera:
     frame = camera.frame
     size = min(1, frame.width / (frame.width * abs(cos(radians(spin))) + frame.height * abs(sin(radians(spin)))))
     smaller = Box.around(frame.centre, frame.width * size, frame.height * size)
-    return Camera(smaller, camera.centre, (camera.scale[0] * size, camera.scale[1] * size), 87, spin)
+    # With no floor to show, the heights can have all the room.
+    peak = max(abs(height(stage.heights(weights, relief), corner)) for corner in camera.window)
+    heights = max(1, 0.38 * min(stage.places.plot.height, 760) / peak)
+    return Camera(smaller, camera.centre, (camera.scale[0] * size, camera.scale[1] * size), 88, spin, heights=heights)
 
 
 def _name_the_sides(stage: Stage, weights: Weights) -> Verb:
-    camera, line, labels = stage.home, stage.facts.line(weights), []
-    for label, side in ((1, line), (-1, opposite(line))):
-        if not (corners := positive_side(side, camera.window)):
-            continue
-        u, v = max(corners, key=lambda spot: side[0] * spot[0] + side[1] * spot[1])
-        text = stage.words("label.says", name=stage.facts.classes[label > 0])
-        room = min(width(text, 40, "name"), camera.frame.width * 0.48)
-        at = clear_place(stage, camera, camera.at((0.8 * u, 0.8 * v)), (room + 20, 60), line)
-        colour = stage.theme.of_class(label)
-        labels.append(Label(tag=f"side {label}", text=text, at=at, colour=colour, size=40, style="name", room=room))
-    return in_turn(*(after(0.1, show(label)) for label in labels))
+    line = stage.facts.line(weights)
+    return after(0.1, show(*_side_name(stage, 1, line), *_side_name(stage, -1, opposite(line)), seconds=0.9))
+
+
+def _side_name(stage: Stage, label: int, side: Line) -> list[Label]:
+    """The longest wording for which the side has room, if any."""
+    name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
+    for text, size in product((stage.words("label.says", name=name), name), (38, 30)):
+        if at := emptiest_place(stage, stage.home, (width(text, size, "name"), size), side):
+            return [Label(tag=f"side {label}", text=text, at=at, colour=colour, size=size, style="name")]
+    return []

@@ -11,7 +11,7 @@ from perceptron.learning.series import Outcome
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.limits import Fan
-from perceptron.stage.parts.points import clear_place
+from perceptron.stage.placing import clear_place
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place

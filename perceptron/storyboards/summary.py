@@ -9,6 +9,7 @@ import numpy as np
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp, smooth
 from perceptron.learning.separability import conflicts, hulls
+from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.layers import Network
@@ -16,7 +17,7 @@ from perceptron.stage.parts.limits import Crossing, Crosswise, Hulls, MoreLines
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
-from perceptron.stage.stage import Stage
+from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import Place, State
 from perceptron.stage.verbs import (
     Motion,
@@ -45,7 +46,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     dials = in_turn(*(after(0.15, light_dial(index)) for index in range(count)), light_dial(None))
     yield Shot("summary.numbers", say("three" if count == 3 else "two"), _enlarge_neuron(stage), dials, setting=setting)
 
-    clear = together(hide(Neuron, seconds=0.3), plot_back(stage, stage.centred, ticks=False))
+    clear = together(hide(Neuron, seconds=0.3), plot_back(stage, _camera(stage), ticks=False))
     is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not conflicts(trace.dataset)
     if not facts.separable and not is_crosswise:
         outlines = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
@@ -70,7 +71,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     second = in_turn(put(MoreLines(lines=_fence(stage))), change(MoreLines, 1.8, easing=ramp, arrived=1))
     mended = together(second, after(0.9, change(Crosswise, 0.3, judged=0)))
-    yield Shot("summary.two", say("two_lines"), together(hide(Hulls, Crossing), mended), rest=1, spread=False)
+    yield Shot("summary.two", say("two_lines"), together(hide(Hulls, Crossing), mended), rest=1.5)
 
     network = in_turn(put(Network(box=stage.places.large, wired=0)), change(Network, 1, easing=ramp, wired=1))
     aside = together(plot_aside(stage), change(Crosswise, 1.5, size=0.5), after(1.3, network))
@@ -88,9 +89,13 @@ def _enlarge_neuron(stage: Stage) -> Verb:
     return together(plot, after(0.9, show(neuron)))
 
 
+def _camera(stage: Stage) -> Camera:
+    return stage.overhead(stage.centred.frame, WHOLE_VIEW)
+
+
 def _corners(stage: Stage) -> tuple[Spot, ...]:
     """A square on the page: two corners for +1, then two for −1."""
-    camera = stage.centred
+    camera = _camera(stage)
     x, y = camera.at((0, 0))
     half = min(camera.frame.width, 2 * (y - camera.frame.top)) * 0.25
     # The diagonal along which the +1 points lie already, so that they have the shorter way to go.

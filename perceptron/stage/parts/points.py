@@ -30,7 +30,6 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
-from perceptron.story.geometry import Line, height
 
 _COUNTS, _RADII = (4, 16, 100, 400, 2_000, 10_000), (17, 13, 8, 6, 3.8, 2.4)
 # Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
@@ -39,14 +38,16 @@ FEW = 40
 _CROWD = 1500
 # Page units to one of an insect's own.
 _INSECT_SCALE = 1.3
+# What the points usually span on the page.
+_USUAL_EXTENT = 420
 
 
 @lru_cache(maxsize=8)
 def closeness(stage: Stage, camera: Camera) -> float:
     """How much larger things on the floor look than usual. They grow less than the floor does."""
-    view = stage.facts.view
-    usual = 620 if not view.equal else 620 * float(min(view.x.half, view.y.half) / max(view.x.half, view.y.half)) ** 0.5
-    return float(np.clip((2 * (camera.scale[0] * camera.scale[1]) ** 0.5 / usual) ** 0.6, 0.42, 1.9))
+    (across, up), (u, v) = camera.scale, stage.facts.extent
+    ratio = (across * u * up * v) ** 0.5 / _USUAL_EXTENT
+    return min(1.9, max(0.42, ratio ** (0.6 if ratio > 1 else 0.8)))
 
 
 @lru_cache(maxsize=8)
@@ -84,7 +85,7 @@ def _inside(stage: Stage, camera: Camera, index: int) -> float:
     (u, v), reach = stage.spot_of(index), camera.reach
     across = min(u - reach.left, reach.right - u) * camera.scale[0]
     up = min(v - reach.top, reach.bottom - v) * camera.scale[1]
-    return 1 if stage.facts.view.fixed else ramp(min(across, up) / closeness(stage, camera), 6, 28)
+    return 1 if stage.facts.view.fixed else ramp(min(across, up) / closeness(stage, camera) ** 1.6, 8, 30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +105,12 @@ class Points(Part):
         plain = self.arrived == 1 and not self.dim and self.focused == 1
         picture = _points(self, stage, state.camera, None if plain else state.focus)
         if self.lifelike and stage.facts.insects and (line := state.find(Boundary)):
-            picture = [*picture, *faded(_pins(stage, state.camera), line.opacity * line.drawn * state.camera.flatness)]
+            picture = [
+                *picture,
+                *faded(
+                    _pins(stage, state.camera), line.opacity * line.drawn * state.camera.flatness * (1 - 0.4 * self.dim)
+                ),
+            ]
         marks = state.find(Marks)
         if not marks or not 0 < marks.shaken < 1 or stage.facts.count > FEW:
             return picture
@@ -182,23 +188,6 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
     if focus is not None:
         picture += faded(_point(part, stage, camera, focus, 1), part.focused * _inside(stage, camera, focus))
     return as_role("points", picture)
-
-
-def clear_place(stage: Stage, camera: Camera, near: XY, size: XY, line: Line | None = None, gap: float = 34) -> XY:
-    """The middle of a label of this size: beside a place, and off the points and the line if it can be."""
-    half, room = np.array(size) / 2, camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words))
-    ways = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.8, -0.8), (0.8, 0.8), (-0.8, -0.8), (-0.8, 0.8)])
-    tried = [near + way * (half + gap * far) for far in (1, 1.8, 3, 4.5) for way in ways]
-    places = np.array([room.inset(half[0] + 8, half[1] + 8).nearest(tuple(place)) for place in tried])
-    centres = in_sight(stage, camera)[1]
-    centres = np.vstack([centres[:: 1 + len(centres) // 500], [near] * 9])
-    reach = half + (gap - 2 if stage.facts.count <= FEW else 12)
-    cost = (np.abs(places[:, None] - centres) < reach).all(axis=2).sum(axis=1).astype(float)
-    if line:
-        heights = np.array([height(line, camera.spot_under(tuple(place))) for place in places])
-        cost += 2.5 * (np.abs(heights) < (half + 8) @ np.abs(np.divide(line[:2], camera.scale)))
-    x, y = places[np.argmin(cost + np.linalg.norm(places - near, axis=1) / 600)].tolist()
-    return x, y
 
 
 def mark(stage: Stage, at: XY, radius: float) -> Shape:

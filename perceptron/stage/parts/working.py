@@ -82,7 +82,10 @@ class Products(Part):
             if (source := state.find(Label, INPUT_TAGS[index])) and 0 < share < 0.5:
                 copy = centred(source.text, bowed(source.at, (x - 30, y - 34), 2 * share), colour, source.size, "math")
                 picture += faded([copy], min(ramp(share, 0.08, 0.2), ramp(share, 0.45, 0.32)))
-            rest = (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2, y + (-32, -38, 38)[index]
+            rest = (
+                max(x + (90, 90, 170)[index], (x + wiring.dial_radius + wiring.body[0] - wiring.body_radius) / 2),
+                y + (-32, -38, 38)[index],
+            )
             at = between((x + 40, rest[1]), rest, ramp(share, 0.5, 1))
             room = wiring.body[0] - wiring.body_radius - x - wiring.dial_radius
             product = centred(
@@ -122,9 +125,9 @@ class Total(Part):
         text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
         x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
         half = width(text, 44, "math") / 2
-        # Toward the nearer edge, where there are fewer points, if it has the room.
-        home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.places.plot
-        side = 1 if home > plot.centre[0] else -1
+        # Away from the other points, if it has the room.
+        home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.home.frame
+        side = 1 if stage.spot_of(state.focus)[0] > stage.facts.middle[0] else -1
         side *= 1 if plot.left < home + side * (2 * half + 60) < plot.right else -1
         at = x + (self.side or side) * (half + 54), min(y, stage.layout.lowest_words - 24)
         at = between(at, (x, y - 34 if y < foot[1] else y + 34), self.stem)

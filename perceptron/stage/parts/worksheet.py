@@ -11,9 +11,10 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Grid
-from perceptron.stage.parts.points import Points, clear_place, in_sight, radius_of
+from perceptron.stage.parts.points import Points, in_sight, radius_of
 from perceptron.stage.parts.ruled import Ruled, list_of_points, table_of_steps
 from perceptron.stage.places import BESIDE_PLOT, UNDER_PLOT
+from perceptron.stage.placing import clear_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State, draw
 from perceptron.story.exercise import Exercise, Row
