@@ -9,7 +9,7 @@ import av
 import numpy as np
 import pytest
 from films import film_of, psnr
-from media import decoded, lossless_frames, pictures_and_delays, pixels_of, plainly_painted
+from media import decoded, lossless_frames, pictures_and_delays, pixels_of
 from PIL import Image
 
 from perceptron import InputError, render, train

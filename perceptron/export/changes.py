@@ -68,7 +68,8 @@ class Changes:
         return [end - start for start, end in pairwise(times)]
 
     def _credit(self, places: NDArray[np.intp]) -> None:
-        colours, shown = self._last.ravel()[places] & _RGB, self._frames - self._since[places]
+        colours = self._last.ravel()[places] & np.uint32(_RGB)
+        shown = self._frames - self._since[places]
         self._since[places] = self._frames
         self._tallies.append(_runs_summed(colours, shown.astype(np.float64)))
         self._tallied += len(self._tallies[-1][0])

@@ -26,10 +26,10 @@ def crowd_mask(form: Curves, centres: Array, size: float, width: float, shape: t
     """All lengths are in pixels. `shape` is the mask's rows and columns, and marks may lie partly outside it."""
     reach = reach_of(form, size, width)
     steps = 1 if len(centres) > _DENSE else _STEPS
-    x, y = ((centres[:, axis] + reach) * steps for axis in (0, 1))
+    left, top = ((centres[:, axis] + reach) * steps for axis in (0, 1))
     rows, columns = shape[0] + 2 * reach, shape[1] + 2 * reach
-    inside = (x >= 0) & (x < columns * steps) & (y >= 0) & (y < rows * steps)
-    x, y = x[inside].astype(np.intp), y[inside].astype(np.intp)
+    inside = (left >= 0) & (left < columns * steps) & (top >= 0) & (top < rows * steps)
+    x, y = left[inside].astype(np.intp), top[inside].astype(np.intp)
     marks = _marks(form, size, width, steps)
     # The mask is made with a margin, and as one long row, so that a neighbour is always a fixed step away.
     length = columns + 2 * reach
