@@ -11,7 +11,7 @@ from cases import CASES
 from films import beat_named, drawn, film_of, with_role
 from reading import covers, line_ends, middle, value_of, visible
 
-from perceptron import train
+from perceptron import InputError, train
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.labels import Counter, Label
 from perceptron.stage.parts.neuron import Neuron
@@ -215,3 +215,9 @@ def test_the_camera_pushes_in_on_a_point_without_leaving_its_frame(stage):
 def test_the_view_option_sets_the_ranges():
     stage = film_of(scene="line", view="0:50,-20:80").stage
     assert (*place(stage, (0, 80)), *place(stage, (50, -20))) == pytest.approx(stage.home.frame)
+
+
+@pytest.mark.parametrize("options", [{"view": "0:1,0:1"}, {"view": "0:50,0:80", "new": [(90, 3)]}])
+def test_a_view_that_would_hide_the_subject_is_refused(options):
+    with pytest.raises(InputError, match="--view"):
+        film_of(scene="classify", **options)

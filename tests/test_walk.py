@@ -5,6 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 import cairo
+import claims
 import exact
 import numpy as np
 import pytest
@@ -54,7 +55,17 @@ def test_each_shot_starts_where_the_last_one_ended(scene):
         beats = made.timeline.beats
         assert len({beat.name for beat in beats}) == len(beats)
         assert all(before.end == after.start for before, after in pairwise(beats))
-        assert all(made.picture(beat) for beat in beats)
+        assert all(made.picture(beat) and made.chapter_title(beat) for beat in beats)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_each_scene_draws_in_mid_motion_and_keeps_the_claims_that_it_has(scene):
+    made = films_of(scene)[0]
+    assert made.stage.words(f"chapter.{scene}") and any(picture for _, _, picture in moments(made, (0.5,)))
+    for made in films_of(scene):
+        for beat in made.timeline.beats:
+            for phrase in (phrase for phrase in beat.said if phrase.key in claims.all_claims()):
+                claims.check(made.stage, beat.start, beat.end, phrase, beat.name)
 
 
 @pytest.mark.parametrize("name", TRACES)

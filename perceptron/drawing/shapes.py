@@ -21,6 +21,8 @@ Matrix = tuple[float, float, float, float, float, float]
 IN_PLACE: Matrix = (1, 0, 0, 1, 0, 0)
 _THIRDS = np.array([[1, 0], [2 / 3, 1 / 3], [1 / 3, 2 / 3], [0, 1]])
 _DASH = 22
+# Past any page. A line to a point that is far out of sight would have endless dashes.
+_LONGEST_DASHED = 20_000
 
 
 class Curves:
@@ -170,7 +172,9 @@ def strokes(runs: Iterable[Sequence[XY]], colour: str, width: float, opacity: fl
 def dashed(start: XY, end: XY, colour: str, width: float, opacity: float = 1, role: str = "") -> Shape:
     """Dashes are counted from the start, so that they stay still while the line grows."""
     length = dist(start, end)
-    shares = [(at / length, min(1, (at + _DASH / 2) / length)) for at in range(0, int(length), _DASH)]
+    shares = [
+        (at / length, min(1, (at + _DASH / 2) / length)) for at in range(0, int(min(length, _LONGEST_DASHED)), _DASH)
+    ]
     dashes = [(between(start, end, first), between(start, end, last)) for first, last in shares]
     return strokes(dashes, colour, width, opacity, role)
 

@@ -58,8 +58,15 @@ class Facts:
         return np.array(self.trace.dataset.labels)
 
     @cached_property
+    def examples(self) -> NDArray[np.intp]:
+        """The points that are in sight: those of the +1 class, if there are any."""
+        seen = np.flatnonzero(np.abs(self.view.spots).max(axis=1) <= 1)
+        positive = seen[self.labels[seen] > 0]
+        return positive if len(positive) else seen
+
+    @cached_property
     def middle(self) -> Spot:
-        u, v = self.view.spots.mean(axis=0).tolist()
+        u, v = np.clip(self.view.spots, -1, 1).mean(axis=0).tolist()
         return u, v
 
     @cached_property

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from perceptron.data.dataset import Point
 from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.messages import InputError
 from perceptron.story.geometry import Line, Spot, segment
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
@@ -102,6 +103,11 @@ class View:
         if not ranges:
             self._hold_the_line(traces)
         self.spots: NDArray[np.float64] = np.array([self.spot(point) for point in points])
+        if np.abs(self.spots).max(axis=1).min() > 1:
+            x, y = (f"{min(values)}:{max(values)}" for values in zip(*points, strict=True))
+            raise InputError(f"--view holds none of the points, which lie in {x},{y}. Widen it, or leave it out.")
+        if outside := [point for point in extra if max(map(abs, self.spot(point))) > 1]:
+            raise InputError(f"--new {outside[0][0]},{outside[0][1]} lies outside --view. Widen it, or leave it out.")
 
     def _hold_the_line(self, traces: Sequence[Trace]) -> None:
         """Widen the view toward where the run's lines pass, as far as that is worth smaller points."""

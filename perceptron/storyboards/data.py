@@ -47,7 +47,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("data.kinds", say("kinds", first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
 
     appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
-    hunt = say("hunts" if stage.trace.result.q else "finds")
+    hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
     yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), rest=0.7)
 
     yield Shot("data.how", say("how"), change(Points, 1.2, dim=0.6), think=0.5)
@@ -77,8 +77,8 @@ def _around_the_points(facts: Facts) -> Box:
 
 
 def _typical(facts: Facts) -> int:
-    """The point of the +1 class that is nearest to its middle, and has two different numbers if it can."""
-    indices = np.flatnonzero(facts.labels > 0)
+    """The example that is nearest to its middle, and has two different numbers if it can."""
+    indices = facts.examples
     spots = facts.view.spots[indices]
     nearest = indices[np.argsort(np.linalg.norm(spots - spots.mean(axis=0) - (0, 0.25 * facts.insects), axis=1))]
     return int(next((i for i in nearest[:9] if len(set(facts.trace.dataset.points[i])) == 2), nearest[0]))

@@ -47,7 +47,14 @@ def step_to_explain(stage: Stage) -> int | None:
         old, new = (total_of(terms_of(stage, weights, index)) for weights in (before, after))
         crosses = old * new < 0
         plainly = crosses and 6 * min(abs(old), abs(new)) > abs(new - old)
-        return in_sight, moves, crosses, all(trace.judge.points[index]), plainly
+        return (
+            max(map(abs, stage.spot_of(index))) <= 1,
+            in_sight,
+            moves,
+            crosses,
+            all(trace.judge.points[index]),
+            plainly,
+        )
 
     steps = [step for step in trace.updates[:_SEARCHED] if (verdict := trace.verdict(step)) and not verdict.right]
     return max(before_landing(facts, steps, 0) or steps[:1], key=worth, default=None)

@@ -51,8 +51,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 def example_point(facts: Facts) -> int:
     """A point of the +1 class whose stem is tall, though not an outlier's."""
     a, b, c = facts.line(facts.specimen)
-    indices = np.flatnonzero((facts.labels > 0) & (np.abs(facts.view.spots).max(axis=1) <= 1))
-    indices = indices if len(indices) else np.arange(facts.count)
+    indices = facts.examples
     order = np.argsort(np.abs(facts.view.spots[indices] @ (a, b) + c))
     return int(indices[order[int(len(order) * 0.97)]])
 

@@ -110,7 +110,7 @@ class Guides(Part):
     drawn: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        at = state.camera.at(stage.facts.view.spot(self.point))
+        at = state.camera.frame.nearest(state.camera.at(stage.facts.view.spot(self.point)))
         feet = _feet(stage, state.camera, at)
         ends = [between(foot, at, self.drawn) for foot in feet]
         return [dashed(feet[index], ends[index], stage.theme.of_input(index), 3, role="guide") for index in (0, 1)]
