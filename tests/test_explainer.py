@@ -51,7 +51,7 @@ class Told(Evidence):
         return not self.q() and float(abs(self.sum)) == pytest.approx(float(min(sums)))
 
     def moves_only(self, index):
-        states = [self.beat.state(share * self.beat.moving).weights for share in (0.55, 0.65)]
+        states = [self.beat.state(share * self.beat.moving).weights for share in (0.3, 0.4)]
         return [one != other for one, other in zip(*states, strict=True)] == [place == index for place in range(3)]
 
     def new_sum(self):
@@ -100,6 +100,7 @@ CLAIMS = {
     "data.hunts": lambda s: s.q(s.facts.result) or not s.facts.shows(s.facts.result),
     "data.everyone": lambda s: s.says.n == len(s.data.points),
     "neuron.rescale": lambda s: s.trace.scaling,
+    "neuron.bias": lambda s: s.trace.has_bias,
     "neuron.lamp": lambda s: (s.says.below, s.says.above) == s.facts.classes,
     "neuron.wrong": lambda s: s.wrong,
     "neuron.right": lambda s: not s.wrong,
@@ -128,9 +129,7 @@ CLAIMS = {
     "fix.backward": lambda s: s.margins()[0] > s.margins()[1],
     "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
-    "sign_flip.puzzle": lambda s: (
-        (s.says.q, s.says.n) == (s.q(), len(s.data.points)) and s.q(negated(s.end.weights)) < s.q()
-    ),
+    "sign_flip.puzzle": lambda s: s.says.q == s.q() and s.q(negated(s.end.weights)) < s.q(),
     "sign_flip.stems": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.negate": lambda s: s.end.weights == negated(s.beat.start.weights) == s.moment.flip.weights,
     "sign_flip.rocks": lambda s: s.end.weights == negated(s.beat.start.weights),
@@ -168,8 +167,20 @@ CLAIMS = {
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
-    *("data.how", "data.numbers", "data.point", "neuron.meet", "neuron.add", "neuron.others", "line.stems"),
-    *("line.sheet", "line.floor", "line.ask", "fix.picks", "fix.skips", "fix.again", "fix.onward", "sign_flip.made_up"),
+    *("data.numbers", "data.point", "neuron.meet", "neuron.add", "neuron.others", "line.stems"),
+    *(
+        "line.sheet",
+        "line.floor",
+        "line.ask",
+        "fix.picks",
+        "fix.skips",
+        "fix.again",
+        "vertical.own",
+        "vertical.later",
+        "summary.between",
+        "summary.more",
+        "sign_flip.made_up",
+    ),
     *("sign_flip.back", "vertical.school", "vertical.ask_made_up", "landing.faster", "classify.stranger"),
     *(
         "classify.others",

@@ -62,20 +62,19 @@ def _beetle(stride: float) -> list[_Piece]:
 
 
 def _stranger(stride: float) -> list[_Piece]:
-    """A plain body, which could be either."""
-    legs = []
-    for side in (1, -1):
-        for row, (hip, edge) in enumerate([(-0.3, 0.8), (0.16, 1), (0.62, 0.84)]):
-            swing = 0.1 * side * (-1) ** row * stride
-            legs.append(
-                [(edge * side, hip), ((edge + 0.17) * side, hip - 0.08), ((edge + 0.25) * side, hip + 0.1 + swing)]
-            )
-    feelers = _both([(0.16, -0.96), (0.28, -1.12), (0.46, -1.16)])
+    """Too plump for a caterpillar, and too ringed for a beetle."""
+    rings = [(-0.36, 0.84), (-0.02, 1), (0.34, 0.94), (0.68, 0.7)]
+    legs = [
+        [(0.9 * girth * side, y), ((girth + 0.16) * side, y + 0.06 + 0.08 * stride * side * (-1) ** row)]
+        for row, (y, girth) in enumerate(rings)
+        for side in (1, -1)
+    ]
+    feelers = _both([(0.16, -0.96), (0.28, -1.1), (0.44, -1.13)])
     return [
-        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.028),
-        (_ovals([(0, -0.72)], 0.44, 0.28), "dark", 0),
-        (_ovals([(0, 0.19)], 1, 0.81), "body", 0),
-        (_ovals([(0.19, -0.83), (-0.19, -0.83)], 0.065, 0.055), "light", 0),
+        (np.concatenate([straight(np.array(legs)), feelers]), "dark", 0.034),
+        (_ovals([(0, -0.74)], 0.5, 0.26), "dark", 0),
+        (np.concatenate([_ovals([(0, y)], girth, 0.32) for y, girth in rings]), "body", 0),
+        (_ovals([(0.2, -0.83), (-0.2, -0.83)], 0.065, 0.055), "light", 0),
     ]
 
 

@@ -6,7 +6,7 @@ from perceptron.drawing.layout import Box, Layout
 
 # Room beside and under a plot, for its ticks and names.
 BESIDE_PLOT, UNDER_PLOT = 112, 76
-_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 260, 250
+_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 260, 272
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from perceptron.stage.verbs import SHORTEST, Motion, in_turn
 from perceptron.story.words import Phrase
 
 # Characters a second: at an easy pace, and at the quickest that is still readable.
-EASY_READING, QUICK_READING = 20, 30
+EASY_READING, QUICK_READING = 19, 30
 # A motion that is slowed more than this looks like drift.
 _SLOWEST = 3
 

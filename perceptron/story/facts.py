@@ -203,7 +203,7 @@ class Facts:
         a, b, _ = self.terms(weights)
         corners = [(*self.trace.as_input(self.view.point(spot)), ONE)[index].copy_abs() for spot in SQUARE]
         return significant(
-            ROUGH.divide(ROUGH.add(a.copy_abs(), b.copy_abs()), ROUGH.multiply(max(corners), Decimal("2.4"))), 1
+            ROUGH.divide(ROUGH.add(a.copy_abs(), b.copy_abs()), ROUGH.multiply(max(corners), Decimal("1.5"))), 1
         )
 
 

@@ -1,6 +1,7 @@
 """A stranger is measured, lands on the floor, and takes the class of its side."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -11,10 +12,11 @@ from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.labels import Label
+from perceptron.stage.parts.labels import Label, send
+from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
-from perceptron.stage.parts.working import colour_of
+from perceptron.stage.parts.working import INPUT_TAGS
 from perceptron.stage.placing import clear_place
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -22,7 +24,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import plot_aside, plot_back, speaker
+from perceptron.storyboards.lesson import plot_aside, plot_back, small_neuron, speaker
 from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
 
 # Clear of the other insects.
@@ -32,7 +34,7 @@ _STRANGE_INSECT = Decimal(38), Decimal(54)
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
     point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
-    room, camera = stage.places.large, stage.centred
+    room, camera = stage.places.large, stage.home
     box = close_up(stage, point, room)
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
@@ -52,17 +54,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
-    found = together(draw_guides(point, 0.6), change(Points, 0.5, dim=0.7))
+    found = together(draw_guides(point, 0.6), show(*small_neuron(stage)), change(Points, 0.5, dim=0.7))
     verbs = reading, together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.place", say("place"), *verbs, rest=0.2)
 
-    total = facts.sum(facts.result, point)
-    text = f"Σ {total.relation} {stage.words.number(total.total)}"
-    at = clear_place(
-        stage, camera, camera.at(facts.view.spot(point)), (width(text, 46, "name"), 50), facts.line(facts.result), 50
+    yield Shot(
+        "classify.verdict", _verdict(stage, point), *_work_out(stage, point), change(Specimen, 0.6, known=1), rest=0.7
     )
-    label = Label(tag="new sum", text=text, at=at, colour=colour_of(stage, total.total), size=46, style="name")
-    yield Shot("classify.verdict", _verdict(stage, point), show(label), change(Specimen, 0.8, known=1))
 
     if others:
         drops = (
@@ -70,6 +68,28 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         )
         axes = together(hide(Label, Guides), show(Axes()))
         yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
+
+
+def _work_out(stage: Stage, point: Point) -> list[Verb]:
+    """The two numbers go into their dials, and the sum comes back out to the point."""
+    facts, camera = stage.facts, stage.home
+    total = facts.sum(facts.result, point)
+    text = f"{stage.words('label.sum')} {total.relation} {stage.words.number(total.total)}"
+    place = camera.at(facts.view.spot(point))
+    at = clear_place(stage, camera, place, (width(text, 44, "name"), 50), facts.line(facts.result), 50)
+    label = Label(tag="new sum", text=text, at=at, colour=stage.theme.text, size=44, style="name")
+    if not stage.places.corner:
+        return [show(label)]
+    wiring = Neuron(box=stage.places.corner).wiring
+    inputs = [
+        in_turn(send(INPUT_TAGS[i], wiring.dials[i], 30, 1), hide(Label, tag=INPUT_TAGS[i], seconds=0.15))
+        for i in (0, 1)
+    ]
+    beside = wiring.body[0] - 70, wiring.dials[0][1] - 76
+    if stage.layout.name != "wide":
+        beside = wiring.body[0] + 160, wiring.body[1]
+    out = in_turn(show(replace(label, at=beside), seconds=0.3), send("new sum", at, 44, 0.9))
+    return [together(*inputs, after(0.6, show(Axes()))), out]
 
 
 def drop(stage: Stage, camera: Camera, point: Point, tag: str, *, known: float = 1) -> Verb:

@@ -48,9 +48,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), rest=0.7)
-
-    yield Shot("data.how", say("how"), change(Points, 1.2, dim=0.6), think=0.5)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=1)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)

@@ -1,6 +1,6 @@
 """The whole lesson. The flip and the vertical line are told when the run meets them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import ModuleType
 
 from perceptron.messages import note
@@ -46,8 +46,8 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
-            yield from _on_to(stage, "vertical", at, step - 1, seconds)
-            yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
+            onward = in_turn(_back_to_the_run(stage), _flip_if_due(stage), play_steps(stage, at, step - 1, seconds))
+            yield from vertical.standing_up(stage, vertical.of_the_run(facts, step), onward)
             at = step
         if step == flip:
             yield from _into_trouble(stage, at, step, seconds)
@@ -107,12 +107,6 @@ def _flip_if_due(stage: Stage) -> Verb:
         return (flip_of(stage.trace, start.place.step) if start.place and due else wait(0))(stage, start)
 
     return bind
-
-
-def _on_to(stage: Stage, chapter: str, at: int, last: int, seconds: float) -> Iterable[Shot]:
-    setting = in_turn(_back_to_the_run(stage), _flip_if_due(stage))
-    sweep = play_steps(stage, at, last, seconds)
-    return [Shot(f"{chapter}.onward", speaker(stage, "fix")("onward"), sweep, setting=setting)]
 
 
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:

@@ -74,7 +74,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), lay)
 
     ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK)
+    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK - 0.5)
 
     if trials and trace.settings:
         ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
@@ -82,10 +82,11 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         yield Shot("training.trials", said, change(NumberLine, 0.3, wanted=0), *ghosts)
 
     chosen = trace.steps[step - 1].weight
-    dial = in_turn(change(Neuron, 0, aim=None), light_dial(chosen))
+    hops = [] if chosen is None else [light_dial((chosen + hop) % len(trials), 0.2) for hop in (1, 2, 3, 4, 5)]
+    dial = in_turn(change(Neuron, 0, aim=None), *hops, light_dial(chosen))
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), dial)
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3.4), rest=0.9)
+    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3), rest=0.9)
 
 
 def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
@@ -103,10 +104,10 @@ def _try(stage: Stage, before: Weights, weights: Weights, order: int, count: int
     tag = f"trial {order}"
     ghost = in_turn(
         put(Ghost(tag=tag, weights=before, colour=stage.theme.of_input(order))),
-        change(Ghost, 0.9, tag=tag, weights=weights),
+        change(Ghost, 1.1, tag=tag, weights=weights),
     )
-    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 0.9, aim=weights))
-    total = change(NumberLine, 0.9, easing=ramp, tried=(order + 1) / count)
+    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 1.1, aim=weights))
+    total = change(NumberLine, 1.1, easing=ramp, tried=(order + 1) / count)
     return in_turn(light_dial(order), together(needle, ghost, total))
 
 

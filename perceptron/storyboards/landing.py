@@ -96,5 +96,11 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6), hide(Axes))
     return Shot(
-        "training.clear", said, at_once(focus=index), push_in, show(Total(side=side)), setting=setting, rest=0.8
+        "training.clear",
+        said,
+        at_once(focus=index),
+        push_in,
+        show(Total(side=side, named=True)),
+        setting=setting,
+        rest=0.8,
     )

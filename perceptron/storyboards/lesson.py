@@ -59,8 +59,8 @@ def shake_mistakes(seconds: float = 1.4) -> Verb:
     return in_turn(change(Marks, seconds, easing=ramp, shaken=1), change(Marks, 0, shaken=0))
 
 
-def light_dial(index: int | None) -> Verb:
-    return change(Neuron, 0.35, lit=tuple(float(dial == index) for dial in range(3)))
+def light_dial(index: int | None, seconds: float = 0.35) -> Verb:
+    return change(Neuron, seconds, lit=tuple(float(dial == index) for dial in range(3)))
 
 
 def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int = 2) -> Verb:
@@ -71,8 +71,8 @@ def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int =
         return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
     verbs = []
     for step in range(at + 1, last + 1):
-        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.65), flip_of(trace, step)]
-        verbs += [] if step in updates else [after(0.2)]
+        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.75), flip_of(trace, step)]
+        verbs += [] if step in updates else [after(0.12)]
     return in_turn(*verbs, hide(Ring, seconds=0.2), at_once(focus=None))
 
 

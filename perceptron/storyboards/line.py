@@ -59,10 +59,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.6))
+        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.4), turn(weights, 1), rest=0.2)
 
-    down = together(look_down(stage), light_dial(None), turn(weights, 1.6))
-    yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK)
+    down = together(look_down(stage), light_dial(None))
+    yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK - 0.5)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
@@ -71,14 +71,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 
 def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
-    """Each weight changed in turn, the ways that keep the line nearest to the middle."""
-    facts, tours = stage.facts, []
-    for signs in product((1, -1), repeat=2 + stage.trace.has_bias):
-        tour = [weights]
-        for index, sign in enumerate(signs):
-            tour.append(with_weight(tour[-1], index, EXACT.fma(sign, facts.sway(weights, index), weights[index])))
-        tours.append(tour[1:])
-    return min(tours, key=lambda tour: max(abs(facts.line(one)[2]) for one in tour))
+    """Each weight changed by itself, the way that leaves the sheet the lower."""
+    swayed = []
+    for index in range(2 + stage.trace.has_bias):
+        change = stage.facts.sway(weights, index)
+        both = (with_weight(weights, index, EXACT.fma(sign, change, weights[index])) for sign in (1, -1))
+        swayed.append(max(both, key=stage.relief_for))
+    return swayed
 
 
 def _edge_on(stage: Stage, weights: Weights, relief: Decimal) -> Camera:

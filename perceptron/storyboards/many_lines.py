@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron.data.dataset import Point
-from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import width
+from perceptron.drawing.shapes import between, ramp
 from perceptron.learning.series import Outcome
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.limits import Fan
-from perceptron.stage.placing import clear_place
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
@@ -29,7 +27,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "many_lines"), stage.facts, stage.trace
     solved = _solved(facts)
     lines = tuple(facts.view.line(outcome.result.weights) for outcome in solved[:_MOST_DRAWN])
-    wide = stage.centred
+    wide = stage.home
     setting = arrange(
         *ground(stage, key=False),
         Sides(),
@@ -52,21 +50,23 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if above and below:
         vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.6, easing=ramp, voted=1))
         land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
-        yield Shot("many-lines.vote", say("vote"), land, together(vote, _tally(stage, point, above, below)), rest=1.4)
+        yield Shot("many-lines.vote", say("vote"), land, together(vote, _tally(stage, above, below)), rest=2)
 
 
-def _tally(stage: Stage, point: Point, above: int, below: int) -> Verb:
-    """The votes, beside the disputed point."""
-    camera, labels = stage.centred, []
-    x, y = camera.at(stage.facts.view.spot(point))
-    rows = [(1, above), (-1, below)]
-    texts = [stage.words("label.votes", n=count, name=stage.facts.classes[label > 0]) for label, count in rows]
-    room = min(max(width(text, 38, "name") for text in texts), camera.frame.width * 0.5)
-    x, y = clear_place(stage, camera, (x, y), (room + 20, 110), stage.facts.line(stage.facts.result), 130)
-    for (label, _), text in zip(rows, texts, strict=True):
-        colour, at = stage.theme.of_class(label), (x, y - 26 * label)
-        labels.append(Label(tag=f"votes {label}", text=text, at=at, colour=colour, size=38, style="name", room=room))
-    return after(1, show(*labels))
+def _tally(stage: Stage, above: int, below: int) -> Verb:
+    box, labels = stage.places.corner or stage.places.tally, []
+    if stage.layout.name != "wide":
+        box = box._replace(left=stage.layout.content.left, right=stage.layout.content.right)
+    side_by_side = box.height < 100
+    for (label, count), cell in zip(
+        ((1, above), (-1, below)), box.grid(1 + side_by_side, 2 - side_by_side, 0), strict=True
+    ):
+        text = stage.words("label.votes", n=count, name=stage.facts.classes[label > 0])
+        at, colour = between(box.centre, cell.centre, 1 if side_by_side else 0.5), stage.theme.of_class(label)
+        labels.append(
+            Label(tag=f"votes {label}", text=text, at=at, colour=colour, size=46, style="name", room=cell.width)
+        )
+    return after(0.5, show(*labels))
 
 
 def _solved(facts: Facts) -> list[Outcome]:

@@ -35,7 +35,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
 
     dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
-    yield Shot("neuron.dials", say("dials"), together(dials, _third_input(stage, neuron)), turn(facts.specimen, 1.5))
+    said = [say("dials"), say("bias")] if stage.trace.has_bias else [say("dials")]
+    yield Shot(
+        "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
+    )
 
     multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.4, easing=ramp, multiplied=1))
     add = in_turn(change(Products, 2.1, easing=ramp, added=1), put(Total(sent=0)))

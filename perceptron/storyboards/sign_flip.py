@@ -36,16 +36,18 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     setting = arrange(
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
-    puzzle = say("puzzle", q=before.q, n=stage.facts.count)
+    puzzle = say("puzzle", q=before.q)
     yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK)
     yield Shot(
         "sign-flip.stems",
         say("stems"),
         look_from_the_side(stage, before.weights, negated(before.weights)),
-        shake_mistakes(),
+        shake_mistakes(0.9),
     )
-    yield Shot("sign-flip.negate", say("negate"), flip(3.4, place=Place(step)))
-    yield Shot("sign-flip.answer", [_outcome(stage, before.weights), *_policy(stage, step)], look_down(stage))
+    yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)))
+    yield Shot("sign-flip.answer", _outcome(stage, before.weights), look_down(stage))
+    if step and trace.settings:
+        yield Shot("sign-flip.rule", say(f"when_{trace.settings.flip}"), shake_mistakes())
 
 
 def made_up(stage: Stage) -> Iterator[Shot]:
@@ -68,10 +70,3 @@ def made_up(stage: Stage) -> Iterator[Shot]:
 
 def _outcome(stage: Stage, before: Weights) -> Phrase:
     return speaker(stage, "sign_flip")("outcome", before=stage.facts.q(before), q=stage.facts.q(negated(before)))
-
-
-def _policy(stage: Stage, step: int) -> list[Phrase]:
-    settings = stage.trace.settings
-    if not settings or not step:
-        return []
-    return [speaker(stage, "sign_flip")(f"when_{settings.flip}")]

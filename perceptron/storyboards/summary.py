@@ -7,31 +7,20 @@ from math import atan2, cos, hypot, pi, sin, tau
 import numpy as np
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import ramp, smooth
+from perceptron.drawing.shapes import XY, along, ramp, smooth
 from perceptron.learning.separability import conflicts, hulls
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.layers import Network
-from perceptron.stage.parts.limits import Crossing, Crosswise, Hulls, MoreLines
+from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, MoreLines
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.specimen import box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import (
-    Motion,
-    Verb,
-    after,
-    change,
-    hide,
-    in_turn,
-    motion,
-    put,
-    show,
-    together,
-    wait,
-)
+from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, motion, put, show, together
 from perceptron.story.geometry import Line, Spot
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
@@ -42,95 +31,128 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
-    count = 2 + trace.has_bias
-    dials = in_turn(*(after(0.15, light_dial(index)) for index in range(count)), light_dial(None))
-    yield Shot("summary.numbers", say("three" if count == 3 else "two"), _enlarge_neuron(stage), dials, setting=setting)
+    dials = in_turn(*(light_dial(index) for index in (*range(2 + trace.has_bias), None)))
+    said = say("three" if trace.has_bias else "two")
+    yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
-    clear = together(hide(Neuron, seconds=0.3), plot_back(stage, _camera(stage), ticks=False))
-    is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not conflicts(trace.dataset)
+    yard = _Yard(stage)
+    clear = together(hide(Neuron, seconds=0.3), plot_back(stage, yard.camera, ticks=False))
+    has_twins = not facts.separable and bool(conflicts(trace.dataset))
+    is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not has_twins
     if not facts.separable and not is_crosswise:
         outlines = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
-        said = say("twins" if conflicts(trace.dataset) else "overlap")
+        said = say("twins" if has_twins else "overlap")
         yield Shot("summary.overlap", said, clear, hide(Sides, Boundary), _draw_hulls(outlines), rest=1.2)
         clear = hide(Hulls)
 
-    corners, start = _corners(stage), _diagonal(stage, 1)
-    yield Shot(
-        "summary.crosswise",
-        say("these_four" if is_crosswise else "crosswise"),
-        clear,
-        _stand_crosswise(stage, corners),
-        think=THINK - 0.5,
-    )
+    ask = say("these_four" if is_crosswise else "crosswise")
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.5)
 
-    judged = together(show(Sides(), Boundary()), change(Crosswise, 0.45, judged=1))
-    pairs = _draw_hulls((corners[2:], corners[:2]))
-    yield Shot("summary.fails", say("fails"), judged, _swing(start, 3, rounds=1), rest=0.2)
-    ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    yield Shot("summary.why", say("why"), pairs, ring, rest=0.8)
+    judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
+    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 3, rounds=1), rest=0.6)
+    if is_crosswise:
+        yield from _why(stage, yard)
 
-    second = in_turn(put(MoreLines(lines=_fence(stage))), change(MoreLines, 1.8, easing=ramp, arrived=1))
-    mended = together(second, after(0.9, change(Crosswise, 0.3, judged=0)))
-    yield Shot("summary.two", say("two_lines"), together(hide(Hulls, Crossing), mended), rest=1.5)
-
-    network = in_turn(put(Network(box=stage.places.large, wired=0)), change(Network, 1, easing=ramp, wired=1))
-    aside = together(plot_aside(stage), change(Crosswise, 1.5, size=0.5), after(1.3, network))
-    grow = together(change(Network, 2.4, easing=ramp, grown=1), change(MoreLines, 2.4, easing=ramp, arrived=5))
-    leave = wait(0) if stage.places.small_plot else hide(Crosswise, MoreLines)
-    yield Shot("summary.next", say("next"), leave, aside, grow, think=0.8)
+    second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
+    yield Shot("summary.two", say("two_lines"), hide(Hulls, Crossing), second, rest=1.2)
+    yield Shot("summary.more", say("more"), _surround(yard), _more_neurons(6, 3), rest=0.3)
+    yield Shot("summary.next", say("next"), _more_neurons(12, 2.6), think=0.8)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
-    """The three dials take the frame, beside the line that they make."""
+    """The dials take the frame, beside the line that they make."""
     large = stage.places.large
     side = min(large.width, large.height) * 0.86
     neuron = Neuron(box=Box.around(large.centre, min(large.width, side * 1.2), side))
-    plot = plot_aside(stage)
-    return together(plot, after(0.9, show(neuron)))
+    return together(plot_aside(stage), after(0.9, show(neuron)))
 
 
-def _camera(stage: Stage) -> Camera:
-    return stage.overhead(stage.centred.frame, WHOLE_VIEW)
+class _Yard:
+    """The floor as a plain square, on which places are given by their direction and distance from its middle."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.camera: Camera = stage.overhead(stage.home.frame, WHOLE_VIEW)
+        self._middle = self.camera.at((0, 0))
+        frame = self.camera.frame
+        self.unit = min(frame.width / 2, self._middle[1] - frame.top)
+        # The +1 points take the diagonal along which they lie already, and so have the shorter way to go.
+        spots = stage.facts.view.spots[stage.facts.labels > 0]
+        self.diagonal = -pi / 4 if np.mean(spots[:, 0] * spots[:, 1]) >= 0 else pi / 4
+        twelfths = 3, 9, 5, 7, 11, 1, 4, 10, 6, 12, 8, 2
+        self.fence = tuple(self._line(twelfth / 12) for twelfth in twelfths)
+
+    def spot(self, turn: float, distance: float) -> Spot:
+        return self.camera.spot_under(along(self._middle, self.diagonal + turn * tau, distance * self.unit))
+
+    def actor(self, label: int, turn: float, distance: float, scale: float) -> Actor:
+        size: XY = (64 if label > 0 else 30, 92) if self.stage.facts.insects else (48, 48)
+        scale *= min(1, self.unit / 320)
+        return Actor(self.spot(turn, distance), label, (size[0] * scale, size[1] * scale))
+
+    def _line(self, turn: float) -> Line:
+        """One side of a fence around the middle, with +1 inside."""
+        angle, (across, up) = self.diagonal + turn * tau, self.camera.scale
+        return -cos(angle) * across / self.unit, sin(angle) * up / self.unit, 0.42
 
 
-def _corners(stage: Stage) -> tuple[Spot, ...]:
-    """A square on the page: two corners for +1, then two for −1."""
-    camera = _camera(stage)
-    x, y = camera.at((0, 0))
-    half = min(camera.frame.width, 2 * (y - camera.frame.top)) * 0.25
-    # The diagonal along which the +1 points lie already, so that they have the shorter way to go.
-    spots = stage.facts.view.spots[stage.facts.labels > 0]
-    lean = 1 if np.mean(spots[:, 0] * spots[:, 1]) >= 0 else -1
-    corners = (-1, lean), (1, -lean), (-1, -lean), (1, lean)
-    return tuple(camera.spot_under((x + half * u, y + half * v)) for u, v in corners)
+def _stand_crosswise(yard: _Yard) -> Verb:
+    """The nearest points of each class leave the rest for the corners of a square."""
+    stage, facts = yard.stage, yard.stage.facts
+    goals = tuple(yard.actor(label, turn, 0.74, 1) for label, turn in ((1, 0), (1, 0.5), (-1, 0.25), (-1, 0.75)))
+    starts, taken = [], list[int]()
+    for goal in goals:
+        distances = np.linalg.norm(np.clip(facts.view.spots, -9, 9) - goal.spot, axis=1) + 1e3 * (
+            facts.labels != goal.label
+        )
+        distances[taken] += 100
+        taken.append(int(np.argmin(distances)))
+        box = box_on_floor(stage, yard.camera, stage.trace.dataset.points[taken[-1]])
+        starts.append(Actor(yard.camera.reach.nearest(stage.spot_of(taken[-1])), goal.label, (box.width, box.height)))
+    walk = after(0.3, change(Cast, 1.6, actors=goals, gait=5))
+    neuron = show(Network(box=room)) if (room := _room_for_network(stage)) else show()
+    leave = hide(Points, Sides, Grid)
+    return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.9), neuron))
 
 
-def _diagonal(stage: Stage, side: int) -> Line:
-    """A line beside the diagonal of the two +1 points, with both of them on its +1 side."""
-    u, v = _corners(stage)[1]
-    return side / u, -side / v, 1
+def _room_for_network(stage: Stage) -> Box | None:
+    corner, plot = stage.places.corner, stage.places.plot
+    if not corner:
+        return None
+    if stage.layout.name == "wide":
+        return Box(stage.home.frame.right + 60, plot.top + 30, corner.right, plot.bottom - 30)
+    return Box.around((plot.centre[0], corner.centre[1] + 16), 620, corner.height + 30)
 
 
-def _fence(stage: Stage) -> tuple[Line, ...]:
-    """A line across the +1 points from the first, and then four that close the band at its ends."""
-    u, v = _corners(stage)[1]
-    ends = [(side * across / u, side * up / v, 1.0) for side in (1, -1) for across, up in ((0.64, 0), (0, 0.64))]
-    return _diagonal(stage, -1), *ends
+def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
+    say = speaker(stage, "summary")
+    pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
+    yield Shot("summary.between", say("between"), _draw_hulls(pairs))
+    ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
+    yield Shot("summary.why", say("why"), ring, rest=1.6)
 
 
-def _stand_crosswise(stage: Stage, corners: tuple[Spot, ...]) -> Verb:
-    facts, indices = stage.facts, list[int]()
-    for corner, label in zip(corners, (1, 1, -1, -1), strict=True):
-        distances = np.linalg.norm(facts.view.spots - corner, axis=1) + 1e3 * (facts.labels != label)
-        distances[indices] += 100
-        indices.append(int(np.argmin(distances)))
-    four = put(Crosswise(indices=tuple(indices), corners=corners, moved=0))
-    return in_turn(
-        four,
-        together(
-            hide(Points, Sides, Grid, seconds=0.45), after(0.3, change(Crosswise, 1.7, moved=1)), _swing(_UPRIGHT, 2)
-        ),
-    )
+def _more_neurons(count: int, seconds: float) -> Verb:
+    """Each brings its own line."""
+    lines = change(MoreLines, seconds, easing=ramp, arrived=count - 1)
+    return together(lines, change(Network, seconds, easing=ramp, count=count))
+
+
+def _ringed(yard: _Yard) -> tuple[Actor, ...]:
+    """Three of +1 in the middle, and six of −1 around them. The first four are those that stood crosswise."""
+    inner = [yard.actor(1, turn, 0.19, 0.62) for turn in (0, 1 / 3, 2 / 3)]
+    outer = [yard.actor(-1, (2 + sixth) / 6, 0.78, 0.8) for sixth in (0, 3, 1, 2, 4, 5)]
+    return (*inner[:2], *outer, inner[2])
+
+
+def _surround(yard: _Yard) -> Verb:
+    def bind(stage: Stage, start: State) -> Motion:
+        cast, goals = start.part(Cast), _ringed(yard)
+        newcomers = tuple(actor._replace(size=(0, 0)) for actor in goals[len(cast.actors) :])
+        more = put(replace(cast, actors=(*cast.actors, *newcomers)))
+        return in_turn(more, change(Cast, 1.4, actors=goals, gait=9))(stage, start)
+
+    return bind
 
 
 def _swing(end: Line, seconds: float, rounds: int = 0) -> Verb:

@@ -16,7 +16,7 @@ from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import segment
 from perceptron.story.stops import before_landing
@@ -67,15 +67,19 @@ def made_up(facts: Facts) -> Change:
     return Change(slanted, (a, ZERO, EXACT.minus(weighted_sum((a, ZERO, ZERO), middle))), None)
 
 
-def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
+def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> Iterator[Shot]:
+    """`onward` plays the steps that lead up to it."""
     say, (slanted, vertical, step) = speaker(stage, "vertical"), example
     frame, board = _split(stage)
-    camera = _camera(stage, frame, slanted)
+    camera, (above, below) = _camera(stage, frame, slanted), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
-    setting = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
-    aside = together(move_camera(camera), hide(Counter, Marks, Key), change(Points, 1, dim=0.95))
-    school = together(show(SchoolFormula(box=board)), _draw_triangle(stage, camera, slanted))
-    yield Shot("vertical.school", say("school"), aside, school, setting=setting)
+    setting = onward or arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
+    aside = together(move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Points, 1, dim=0.95))
+    own = in_turn(put(OwnEquation(box=above, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
+    yield Shot("vertical.own", say("own" if onward is None else "later"), aside, own, setting=setting, rest=0.6)
+
+    school = together(show(SchoolFormula(box=below)), _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.school", say("school"), school)
 
     ask = say("ask_made_up" if step is None else "ask")
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
@@ -86,13 +90,12 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     yield Shot("vertical.race", say("race"), begin, stand, change(SchoolFormula, 0.6, struck=1))
 
     clear = together(hide(SchoolFormula, SlopeTriangle), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
-    own = in_turn(clear, put(OwnEquation(box=board, arrived=0)), change(OwnEquation, 1.4, easing=ramp, arrived=1))
-    solve = after(1.3, change(OwnEquation, 1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
-    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), own, solve, rest=0.7)
+    solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
+    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), clear, solve, rest=1.3)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
-        rise = together(leave, look_from_the_side(stage, vertical, seconds=2.4), show(Axes()))
+        rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
         yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.8)
 
 
@@ -101,12 +104,12 @@ def _split(stage: Stage) -> tuple[Box, Box]:
     places = stage.places
     if stage.layout.name == "wide":
         frame, beside = places.plot.cut_left(places.plot.width * 0.52, 24)
-        return frame, Box.around(beside.centre, beside.width, 220)
+        return frame, Box.around(beside.centre, beside.width, 380)
     frame = places.short_plot
     if stage.layout.name == "plane":
-        return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip.inset(0, 20)
+        return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip
     bottom = min(frame.bottom, stage.layout.lowest_words) - 76
-    return frame._replace(left=places.plot.left, bottom=bottom), places.strip.inset(0, 20)
+    return frame._replace(left=places.plot.left, bottom=bottom), places.strip
 
 
 def _camera(stage: Stage, frame: Box, weights: Weights) -> Camera:

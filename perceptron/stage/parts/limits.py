@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
 
 from perceptron.drawing.insects import insect
 from perceptron.drawing.shapes import (
+    XY,
     Picture,
     between,
     cross,
@@ -17,8 +21,8 @@ from perceptron.drawing.shapes import (
     staggered,
     stroke,
 )
+from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import area, ends_of
-from perceptron.stage.parts.points import insect_size, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GROUND, LINES, POINTS, Part, State
 from perceptron.stage.verbs import tween
@@ -71,35 +75,33 @@ class Hulls(Part):
         return picture
 
 
+class Actor(NamedTuple):
+    spot: Spot
+    label: float
+    size: XY
+
+
 @dataclass(frozen=True, kw_only=True)
-class Crosswise(Part):
-    """Four of the points, which go to `corners` as `moved` goes to 1. `judged` marks those that the line gets wrong."""
+class Cast(Part):
+    """Made-up points, in place of the data. `judged` marks those that the lines on screen get wrong."""
 
     layer = POINTS
-    indices: tuple[int, ...]
-    corners: tuple[Spot, ...]
-    moved: float = 1
+    actors: tuple[Actor, ...]
+    gait: float = 0
     judged: float = 0
-    size: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        camera, data, picture = state.camera, stage.trace.dataset, Picture()
-        for index, corner in zip(self.indices, self.corners, strict=True):
-            spot, label = between(stage.spot_of(index), corner, self.moved), data.labels[index]
-            (x, y), colour = camera.at(spot), stage.theme.of_class(label)
+        more, picture = state.find(MoreLines), Picture()
+        lines = [stage.facts.line(state.weights), *(more.present(state.camera) if more else ())]
+        for spot, label, (across, down) in (actor for actor in self.actors if actor.size[0] > 1):
+            (x, y), colour = state.camera.at(spot), stage.theme.of_class(label)
             if stage.facts.insects:
-                size = tween(
-                    insect_size(stage, camera, data.points[index]),
-                    ((72 if label > 0 else 32) * self.size, 100 * self.size),
-                    self.moved,
-                )
-                picture += insect(label, (x, y), size, colour, gait=5 * self.moved)
+                picture += insect(round(label), (x, y), (across, down), colour, gait=self.gait)
             else:
-                picture.append(
-                    marker((x, y), tween(radius_of(stage, camera), 26 * self.size, self.moved), label, colour)
-                )
-            if height(stage.facts.line(state.weights), spot) * label < 0:
-                picture += faded([cross((x + 54, y - 46), 13, stage.theme.text, "mark")], self.judged)
+                picture.append(marker((x, y), across / 2, round(label), colour))
+            if all(height(line, spot) > 0 for line in lines) != (label > 0):
+                mark = cross((x + 0.6 * across + 16, y - 0.4 * down - 8), down / 8, stage.theme.text, "mark")
+                picture += faded([mark], self.judged)
         return picture
 
 
@@ -114,15 +116,22 @@ class MoreLines(Part):
     lines: tuple[Line, ...]
     arrived: float = 0
 
-    def draw(self, stage: Stage, state: State) -> Picture:
-        camera, theme = state.camera, stage.theme
-        positive, cuts, drawn = positive_side(stage.facts.line(state.weights), camera.window), Picture(), Picture()
+    def present(self, camera: Camera) -> list[Line]:
+        lines = []
         for order, (a, b, c) in enumerate(self.lines[: ceil(self.arrived)]):
             far = -min(a * u + b * v for u, v in camera.window)
-            line = a, b, tween(far, c, smooth(self.arrived, order, order + 1))
-            cuts += area(camera, positive_side(opposite(line), positive), theme.negative_side)
+            lines.append((a, b, tween(far, c, smooth(self.arrived, order, order + 1))))
+        return lines
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, theme = state.camera, stage.theme
+        cuts, drawn = Picture(), Picture()
+        for line in self.present(camera):
+            cuts += area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
             if ends := ends_of(camera, line):
-                drawn.append(stroke(ends, theme.line, 3 if order else 5, role="other line"))
+                drawn.append(
+                    stroke(ends, theme.line, float(np.interp(self.arrived, (1, 5, 11), (5, 3.5, 2))), role="other line")
+                )
         return cuts + drawn
 
 

@@ -71,7 +71,9 @@ class Neuron(Part):
 
     def body(self, stage: Stage) -> Picture:
         theme, wiring = stage.theme, self.wiring
-        sign = faded([centred("Σ", wiring.body, theme.muted, 34, "name")], ramp(self.detail, 0.3, 0))
+        sign = faded(
+            [centred("+", wiring.body, theme.muted, max(40, wiring.body_radius), "math")], ramp(self.detail, 0.3, 0)
+        )
         return [disc(wiring.body, wiring.body_radius, theme.text, width=3, role="body"), *sign]
 
     def wires(self, stage: Stage, index: int) -> Picture:

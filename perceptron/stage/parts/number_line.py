@@ -70,7 +70,7 @@ class NumberLine(Part):
             (ends[-1], level), between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted), stage.theme.text
         )
         text = sum_text(stage, state, value)
-        picture += faded([zero], ramp(abs(ends[-1] - ends[0]) - width(text, 38, "math") / 2, 16, 26))
+        picture += faded([zero], ramp(abs(ends[-1] - ends[0]) - width(text, 38, "math") / 2, 30, 44))
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
             *as_role("sum marker", _likeness(stage, (ends[-1], level), label)),

@@ -60,7 +60,7 @@ def insect_size(stage: Stage, camera: Camera, point: Point) -> XY:
     unit = _INSECT_SCALE * closeness(stage, camera)
     # They lie on the floor, and so look shorter from the side.
     lying = ramp(camera.tilt, 0, 66)
-    return float(point[0]) * unit * (1 - 0.22 * lying), float(point[1]) * unit * (1 - 0.56 * lying)
+    return float(point[0]) * unit * (1 - 0.15 * lying), float(point[1]) * unit * (1 - 0.45 * lying)
 
 
 @lru_cache(maxsize=4)
@@ -190,6 +190,11 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
     return as_role("points", picture)
 
 
+def _on_floor(camera: Camera, mark: Shape) -> float:
+    """Seen from overhead, a mark does not hang over the floor's side."""
+    return max(1 - camera.flatness, ramp(camera.frame.right - mark.place[4], 0, 12))
+
+
 def mark(stage: Stage, at: XY, radius: float) -> Shape:
     """The mark of a mistake, for a legend or a counter."""
     if stage.facts.count <= FEW:
@@ -236,7 +241,9 @@ class Marks(Part):
         for index in indices[wrong].tolist():
             dim = points.dim if points and index != state.focus else 0
             shape = cross(mark_place(stage, state, index), size, colour, role=f"mark {index}")
-            picture += faded([shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim))
+            picture += faded(
+                [shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim) * _on_floor(camera, shape)
+            )
         return picture
 
 

@@ -71,7 +71,7 @@ class SchoolFormula(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, symbols, box = stage.theme, stage.words.symbols, self.box
         letters = f"{symbols.y} = {symbols.k}{symbols.x} + {symbols.b}"
-        upper, lower = box.at(0.5, 0.25), box.at(0.5, 0.75)
+        upper, lower = box.at(0.5, 0.24), box.at(0.5, 0.72)
         half = min(box.width, width(letters, 60, "math")) / 2 + 12
         ends = (upper[0] - half, upper[1] + 14), (upper[0] + half, upper[1] - 14)
         strike = faded([stroke((ends[0], between(*ends, self.struck)), theme.text, 6)], min(1, 9 * self.struck))
@@ -114,14 +114,14 @@ class OwnEquation(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, (x, y) = stage.theme, stage.facts.variables
         first, second, bias = (weight_text(stage, state, index).lstrip("≈") for index in range(3))
-        exact = not any(weight_text(stage, state, index).startswith("≈") for index in range(3))
+        exact = not state.moving and not any(weight_text(stage, state, index).startswith("≈") for index in range(3))
         pieces: list[Piece] = [
             (f"{first}·{x}", theme.x_input, 1),
             (f"{_signed(second)}·{y}", theme.y_input, 1 - self.dropped),
             (_signed(bias), theme.text, stage.trace.has_bias),
             (" = 0" if exact else " ≈ 0", theme.line, 1),
         ]
-        upper, lower = self.box.at(0.5, 0.25), self.box.at(0.5, 0.75)
+        upper, lower = self.box.centre, self.box.at(0.5, 1.6)
         at = between(upper, lower, smooth(self.solved))
         solution = centred(stage.facts.equation(state.weights), at, theme.line, 64, "math", self.box.width, "equation")
         row, neuron = _in_a_row(pieces, upper, self.box.width), state.find(Neuron)

@@ -20,6 +20,7 @@ from perceptron.drawing.shapes import (
     staggered,
 )
 from perceptron.drawing.text import centred, width
+from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.sheet import tip_of
@@ -117,6 +118,7 @@ class Total(Part):
     sent: float = 1
     stem: float = 0
     side: int = 0
+    named: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
@@ -124,6 +126,8 @@ class Total(Part):
         value, neuron = total_of(terms_of(stage, state.shown, state.focus)), state.find(Neuron)
         text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
         x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
+        if self.named:
+            text = f"{stage.words('label.sum')} {'' if text[0] == '≈' else '= '}{text}"
         half = width(text, 44, "math") / 2
         # Away from the other points, if it has the room.
         home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.home.frame
@@ -135,9 +139,11 @@ class Total(Part):
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
             at, size = bowed(neuron.wiring.body, at, self.sent, -0.42), tween(large, size, self.sent)
+        colour = stage.theme.text if self.named else colour_of(stage, value)
+        style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
-        return [centred(text, at, colour_of(stage, value), size, "math", role="sum")]
+        return [centred(text, at, colour, size, style, role="sum")]
 
 
 @dataclass(frozen=True, kw_only=True)
