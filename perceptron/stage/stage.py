@@ -49,9 +49,12 @@ class Stage:
     def home(self) -> Camera:
         """A lesson's usual camera."""
         plot = self.places.plot
-        if self.layout.name == "wide" and self.facts.view.equal:
-            plot = plot.inset(max(0, plot.width - _EQUAL_SHAPE * plot.height) / 2, 0)
-        return self.overhead(plot)
+        return self.overhead(self.squarish(plot) if self.facts.view.equal else plot)
+
+    def squarish(self, plot: Box) -> Box:
+        if self.layout.name != "wide":
+            return plot
+        return plot.inset(max(0, plot.width - _EQUAL_SHAPE * plot.height) / 2, 0)
 
     @cached_property
     def centred(self) -> Camera:
@@ -92,7 +95,7 @@ class Stage:
         across = min(plot.width * 0.88, plot.height * 1.5)
         depth = 1.5 if self.layout.name == "tall" else 0.74
         x, y = plot.centre
-        frame = Box.around((x - 10, min(y + 44, self.layout.lowest_words - 210)), across, across * depth)
+        frame = Box.around((x - 34, min(y + 44, self.layout.lowest_words - 210)), across, across * depth)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
 

@@ -79,7 +79,7 @@ def _work_out(stage: Stage, point: Point) -> list[Verb]:
     at = clear_place(stage, camera, place, (width(text, 44, "name"), 50), facts.line(facts.result), 50)
     label = Label(tag="new sum", text=text, at=at, colour=stage.theme.text, size=44, style="name")
     if not stage.places.corner:
-        return [show(label)]
+        return [hide(Label), show(label, Axes())]
     wiring = Neuron(box=stage.places.corner).wiring
     inputs = [
         in_turn(send(INPUT_TAGS[i], wiring.dials[i], 30, 1), hide(Label, tag=INPUT_TAGS[i], seconds=0.15))

@@ -72,7 +72,7 @@ class _Yard:
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
-        self.camera: Camera = stage.overhead(stage.home.frame, WHOLE_VIEW)
+        self.camera: Camera = stage.overhead(stage.squarish(stage.places.plot), WHOLE_VIEW)
         self._middle = self.camera.at((0, 0))
         frame = self.camera.frame
         self.unit = min(frame.width / 2, self._middle[1] - frame.top)
@@ -120,7 +120,7 @@ def _room_for_network(stage: Stage) -> Box | None:
     if not corner:
         return None
     if stage.layout.name == "wide":
-        return Box(stage.home.frame.right + 60, plot.top + 30, corner.right, plot.bottom - 30)
+        return Box(stage.squarish(plot).right + 60, plot.top + 30, corner.right, plot.bottom - 30)
     return Box.around((plot.centre[0], corner.centre[1] + 16), 620, corner.height + 30)
 
 

@@ -103,7 +103,7 @@ def _split(stage: Stage) -> tuple[Box, Box]:
     """The floor's frame, and the place for the formulas."""
     places = stage.places
     if stage.layout.name == "wide":
-        frame, beside = places.plot.cut_left(places.plot.width * 0.52, 24)
+        frame, beside = places.plot.cut_left(places.plot.width * 0.47, 24)
         return frame, Box.around(beside.centre, beside.width, 380)
     frame = places.short_plot
     if stage.layout.name == "plane":

@@ -25,7 +25,7 @@ class Network(Part):
         last = box.right - 36, box.centre[1]
         picture = [
             centred(name, at, theme.of_input(index), 42, "math")
-            for index, (name, at) in enumerate(zip(stage.facts.variables, inputs, strict=True))
+            for index, (name, at) in enumerate(zip((stage.words.symbols.x, stage.words.symbols.y), inputs, strict=True))
         ]
         for order in range(ceil(self.count)):
             grown = smooth(self.count, order, order + 1)

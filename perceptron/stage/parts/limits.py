@@ -100,7 +100,7 @@ class Cast(Part):
             else:
                 picture.append(marker((x, y), across / 2, round(label), colour))
             if all(height(line, spot) > 0 for line in lines) != (label > 0):
-                mark = cross((x + 0.6 * across + 16, y - 0.4 * down - 8), down / 8, stage.theme.text, "mark")
+                mark = cross((x + 0.6 * across + 16, y - 0.4 * down - 8), max(10, down / 8), stage.theme.text, "mark")
                 picture += faded([mark], self.judged)
         return picture
 

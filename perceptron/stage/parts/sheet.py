@@ -20,6 +20,7 @@ from perceptron.drawing.shapes import (
     staggered,
     strokes,
 )
+from perceptron.drawing.theme import mix
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import Raised
 from perceptron.stage.parts.points import FEW, in_sight
@@ -58,7 +59,9 @@ class Sheet(Raised):
             return _half(camera, heights, corners, ribs, stage.theme.muted, "level sheet")
         for label, side, role in ((-1, opposite(line), "sheet below"), (1, line, "sheet above")):
             kept = [rib for ends in ribs if (rib := _clipped(side, *ends))]
-            picture += _half(camera, heights, positive_side(side, corners), kept, stage.theme.of_class(label), role)
+            # Half way through a flip the sheet is level, and neither side is above.
+            colour = mix(stage.theme.muted, stage.theme.of_class(label), ramp(abs(state.flip - 0.5), 0, 0.1))
+            picture += _half(camera, heights, positive_side(side, corners), kept, colour, role)
         return faded(picture, (1 - camera.flatness) * min(1, 20 * self.spread))
 
 

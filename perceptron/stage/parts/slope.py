@@ -121,10 +121,11 @@ class OwnEquation(Part):
             (_signed(bias), theme.text, stage.trace.has_bias),
             (" = 0" if exact else " ≈ 0", theme.line, 1),
         ]
+        slot = width(f" − 0.000·{y}", 1, "math")
         upper, lower = self.box.centre, self.box.at(0.5, 1.6)
         at = between(upper, lower, smooth(self.solved))
         solution = centred(stage.facts.equation(state.weights), at, theme.line, 64, "math", self.box.width, "equation")
-        row, neuron = _in_a_row(pieces, upper, self.box.width), state.find(Neuron)
+        row, neuron = _in_a_row(pieces, upper, self.box.width, slot), state.find(Neuron)
         if self.arrived < 1:
             row = [shape for index, one in enumerate(row) for shape in self._on_its_way(one, index, len(row), neuron)]
         return [*row, *faded([solution], ramp(self.solved, 0.45, 1))]
@@ -142,13 +143,17 @@ def _signed(number: str) -> str:
     return f" − {number[1:]}" if number.startswith("−") else f" + {number}"
 
 
-def _in_a_row(pieces: list[Piece], middle: XY, room: float) -> Picture:
+def _in_a_row(pieces: list[Piece], middle: XY, room: float, slot: float) -> Picture:
     """A piece that fades gives up its room once it is gone."""
     lengths = [width(text, 1, "math") for text, _, _ in pieces]
+    # The second weight gains digits as it turns, which must not push the other terms about.
+    lengths[1] = max(lengths[1], slot)
     size = max(28, min(56, room / sum(lengths)))
     lengths = [length * size * smooth(opacity, 0, 0.5) for length, (_, _, opacity) in zip(lengths, pieces, strict=True)]
     x, picture = middle[0] - sum(lengths) / 2, Picture()
     for (text, colour, opacity), length in zip(pieces, lengths, strict=True):
-        picture += faded([write(text, (x, middle[1] + 0.3 * size), colour, size, "math")], ramp(opacity, 0.5, 1))
+        picture += faded(
+            [write(text, (x + length / 2, middle[1] + 0.3 * size), colour, size, "math", CENTRE)], ramp(opacity, 0.5, 1)
+        )
         x += length
     return picture
