@@ -17,6 +17,7 @@ from perceptron.drawing.shapes import (
     Stamps,
     faded,
     polygon,
+    ramp,
     staggered,
     strokes,
 )
