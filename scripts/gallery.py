@@ -9,9 +9,10 @@ GALLERY = Path(__file__).resolve().parent.parent / "output" / "gallery"
 # Each picture's built-in data, and its options.
 PICTURES: dict[str, tuple[str, dict[str, Any]]] = {
     "training.gif": ("insects", {}),
-    "training-ru.gif": ("insects", {"lang": "ru"}),
+    "seesaw.gif": ("insects", {"scene": "sign-flip", "duration": 14, "max_size": "1MB"}),
+    "seesaw-ru.gif": ("insects", {"scene": "sign-flip", "duration": 15, "max_size": "1MB", "lang": "ru"}),
     "flip.png": ("insects", {"at": 4, "quality": "medium"}),
-    "neuron.png": ("insects", {"scene": "neuron", "quality": "medium"}),
+    "limit.png": ("insects", {"scene": "summary", "quality": "medium"}),
     "many-lines.png": ("insects", {"scene": "many-lines", "quality": "medium"}),
     "landscape.png": ("insects", {"scene": "landscape", "quality": "medium"}),
     "compare.png": ("insects", {"scene": "compare", "quality": "medium"}),
