@@ -20,10 +20,15 @@ def texts(picture):
     return [shape for shape in visible(picture) if shape.text and shape.role != "symbol"]
 
 
+def unescaped(text):
+    """A formula's text has its punctuation as Typst's escapes."""
+    return re.sub(r"\\u\{(\w+)\}", lambda found: chr(int(found[1], 16)), text)
+
+
 def numbers_in(picture):
     """All but the ticks and the caption."""
     counted = [shape for shape in texts(picture) if shape.role not in ("tick", "chart tick", "caption", "axis")]
-    return [number for shape in counted for number in NUMBER.findall(shape.text)]
+    return [number for shape in counted for number in NUMBER.findall(unescaped(shape.text))]
 
 
 def value_of(text):

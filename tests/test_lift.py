@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from films import beat_named, drawn, film_of, holds, with_role
 from legibility import faults
+from reading import moments, numbers_in, unescaped
 from scipy.optimize import linprog
 
 import perceptron
@@ -101,7 +102,7 @@ def test_back_on_the_floor_each_point_stands_on_its_own_colour(name, share):
         assert top.role == ("positive side" if label > 0 else "negative side")
 
 
-@pytest.mark.parametrize(("name", "key"), [("xor", "two_lines"), ("board", "hyperbola"), ("circles", "circle")])
+@pytest.mark.parametrize(("name", "key"), [("xor", "hyperbola"), ("board", "hyperbola"), ("circles", "circle")])
 def test_the_curve_is_what_the_caption_calls_it(name, key):
     shown = film(name)
     assert beat_named(shown, "lift.down").said[0].key == f"lift.{key}"
@@ -113,7 +114,7 @@ def test_the_curve_is_what_the_caption_calls_it(name, key):
         assert terms @ np.linalg.lstsq(terms, x * x + y * y)[0] == pytest.approx(x * x + y * y, rel=0.01)
     else:
         assert np.ptp(x * y) < 60
-        assert (abs(np.mean(x * y)) < 60) == (key == "two_lines")
+        assert abs(np.mean(x * y)) > 60
 
 
 @pytest.mark.parametrize("name", DATA)
@@ -136,12 +137,71 @@ def test_the_loop_has_the_weights_that_a_plain_perceptron_goes_round(name):
         inputs = np.array([*point, 1], float)
         if label * weights @ inputs <= 0:
             seen.append((weights := weights + label * inputs).tolist())
-    texts = [shape.text.replace("−", "-") for shape in with_role(drawn(shown, beat), "cycle")]
-    loop = [[float(number) for number in text[1:-1].split(",")] for text in texts]
-    assert len(loop) == beat.said[0].values["updates"]
+    loop = [[float(weight) for weight in beat.end.weights]]
+    pushes = [triple(shape.text) for shape in with_role(drawn(shown, beat), "push")]
+    for push in pushes:
+        loop.append((loop[-1] + push).tolist())
+    assert loop.pop() == loop[0] and len(loop) == beat.said[0].values["updates"]
     start = seen.index(loop[0])
     assert seen[start : start + 3 * len(loop)] == loop * 3
-    assert [float(weight) for weight in beat.end.weights] == loop[0]
+    signed = [
+        (label * np.array([*point, 1], float)).tolist() for point, label in zip(data.points, data.labels, strict=True)
+    ]
+    follow = beat_named(shown, "lift.follow")
+    assert follow.said[-1].key == "lift.adds" and all(push.tolist() in signed for push in pushes)
+    for share in np.linspace(0.3, 1, 12):
+        state = follow.state(share * follow.moving)
+        if not state.moving:
+            assert triple(with_role(shown.picture(follow, state), "cycle")[0].text).tolist() == list(
+                map(float, state.weights)
+            )
+
+
+def triple(maths):
+    text = unescaped(maths).replace("−", "-")
+    return np.array(re.findall(r"-?[\d.]+", text), float) * (-1 if text.startswith("-") else 1)
+
+
+@pytest.mark.parametrize("name", DATA)
+def test_the_try_that_is_held_has_the_mistakes_that_are_said_and_each_loop_holds_its_class(name):
+    shown = film(name)
+    beat, facts = beat_named(shown, "lift.ask"), shown.stage.facts
+    marks = [shape for shape in drawn(shown, beat) if shape.role.startswith("mark ")]
+    assert 0 < len(marks) == beat.said[0].values["q"]
+    assert len(marks) == 1 or name not in ("xor", "board")
+    picture = drawn(shown, beat_named(shown, "lift.hulls"))
+    for place, label in zip(points_of(picture, facts.count), facts.labels, strict=True):
+        assert holds(with_role(picture, f"loop {label}")[0], place)
+
+
+@pytest.mark.parametrize(("name", "key", "heights"), [("board", "stay", "0001"), ("xor", "others", "1111")])
+def test_a_few_points_each_show_their_height(name, key, heights):
+    shown = film(name)
+    beat = beat_named(shown, "lift.others")
+    notes = [with_role(drawn(shown, beat), f"height {index}")[0].text for index in range(4)]
+    assert beat.said[0].key == f"lift.{key}" and "".join(note[-1] for note in notes) == heights
+    assert ["−" in note for note in notes] == [x * y < 0 for x, y in shown.stage.trace.dataset.points]
+
+
+@pytest.mark.parametrize("name", ["xor", "board", "circles"])
+def test_rosenblatt_s_rule_finds_a_sheet_and_ours_is_off_the_floor(name):
+    shown = film(name)
+    data, part = shown.stage.trace.dataset, beat_named(shown, "lift.learn").end.part(Lifting)
+    assert any(part.lifted.sheet)
+    heights = part.lifted.surface.at(shown.stage.facts.view.spots)
+    rows = np.column_stack([np.array(data.points, float), heights, np.ones(len(heights))])
+    rows, weights = rows * np.array(data.labels)[:, None], np.zeros(4)
+    for row in [*rows] * 300:
+        weights += row * (row @ weights <= 0)
+    assert (rows @ weights > 0).all()
+
+
+@pytest.mark.parametrize("name", ["xor", "board", "circles"])
+def test_it_shows_few_numbers_and_seldom_stands_still(name):
+    shown = film(name)
+    assert max(len(numbers_in(picture)) for _, _, picture in moments(shown, (0.5, 1))) <= 12
+    beats = shown.timeline.beats
+    assert sum(beat.moving for beat in beats) > 0.65 * sum(beat.seconds for beat in beats)
 
 
 @pytest.mark.parametrize(("name", "key"), [("twins", "lift.no_input"), ("row", "lift.none_found")])

@@ -1,6 +1,8 @@
 """The loss scene: its numbers against plain formulas, and its gaps and shading against the weights on screen."""
 
 import re
+from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 from random import Random
 
@@ -8,10 +10,13 @@ import numpy as np
 import pytest
 from films import beat_named, drawn, film_of, holds, with_role
 from legibility import faults
+from reading import moments, numbers_in
 
 import perceptron
 from perceptron.messages import InputError
-from perceptron.stage.parts.fitting import Fit
+from perceptron.stage.parts.costs import Hill
+from perceptron.stage.parts.fitting import MOST_SUM, Fit
+from perceptron.stage.parts.scores import Rival
 
 
 def overlapping(seed):
@@ -90,27 +95,36 @@ def test_each_caption_is_true_of_its_last_picture(name):
             losses(trace, beat.start.weights),
             sums(trace, beat.end.weights),
         )
+        if rival := beat.end.find(Rival):
+            own, total = losses(trace, rival.weights), sums(trace, rival.weights)
         q = np.count_nonzero(np.where(total >= 0, 1, -1) != labels)
         if key in ("gap", "square", "cost"):
             assert number(values["value"]) ** (1 + (key == "gap")) == pytest.approx(own[beat.end.focus], rel=0.012)
         elif "value" in values:
             assert number(values["value"]) == about(own.mean())
-        if key == "cost":
+        if key == "chance":
             assert number(values["chance"]) == about(1 / (1 + np.exp(-(labels * total)[beat.end.focus])))
         assert values.get("q", q) == q
         assert values.get("step", beat.step) == values.get("steps", beat.step) == beat.step
         if key in ("clean", "rival_clean", "double"):
             assert q == 0
-        if key in ("rises", "falls", "goes_on", "double"):
+        if key in ("rises", "falls", "goes_on", "double", "slope"):
             assert (own.mean() > before.mean()) == (key == "rises")
+        if key.startswith("start_"):
+            assert not any(beat.end.weights)
+            assert own == about(1 if key == "start_adaline" else np.log(2))
         if key.startswith("rival"):
+            ringed = next(shape for shape in drawn(shown, beat) if shape.role.startswith("circled "))
+            index = int(ringed.role.split()[1])
+            assert labels[index] * total[index] > 0 > labels[index] * sums(trace, beat.end.weights)[index]
+        if key.startswith("rival") or key == "higher":
             assert q < trace.result.q and own.mean() > least
 
 
 @pytest.mark.parametrize(
     ("name", "keys"),
     [
-        ("dragged", ["converged", "rival_clean", "moral"]),
+        ("dragged", ["converged", "rival_clean", "higher", "moral"]),
         ("diverged", ["rises", "diverged"]),
         ("stalled", ["start", "stalled"]),
         ("growing", ["goes_on", "double", "growing_without_end"]),
@@ -129,7 +143,7 @@ def test_each_gap_runs_from_its_point_s_target_to_the_sheet(name, share):
     state = beat.state(share * beat.moving)
     ends = with_role(shown.picture(beat, state), "gaps")[0].curves().reshape(-1, 4, 2)[:, [0, 3]]
     total, labels = sums(trace, state.weights), np.array(trace.dataset.labels)
-    wanted = np.column_stack([labels, total])
+    wanted = np.column_stack([labels, total.clip(-MOST_SUM, MOST_SUM)])
     if state.part(Fit).logistic:
         wanted = np.column_stack([labels > 0, 1 / (1 + np.exp(-total))])
     spots = shown.stage.facts.view.spots
@@ -155,6 +169,68 @@ def test_the_shade_under_each_point_is_its_probability(name, beat_name):
         place = with_role(picture, f"point {index}")[0].place[4:]
         top = [shade for shade in shades if holds(shade, place)][-1]
         assert float(top.role.split()[1]) == pytest.approx(1 / (1 + np.exp(-total)), abs=0.022)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_curve_is_the_loss_against_one_weight_and_the_steps_down_it_follow_its_slope(name):
+    shown = film(name)
+    beat, trace = beat_named(shown, "loss.slope"), shown.stage.trace
+    hill = beat.end.part(Hill)
+
+    def loss(value):
+        weights = list(beat.start.weights)
+        weights[hill.index] = Decimal(value)
+        return losses(trace, tuple(weights)).mean()
+
+    assert hill.losses == pytest.approx([loss(value) for value in hill.values])
+    stops = [*hill.visited, float(beat.end.weights[hill.index])]
+    steps = np.diff(stops)
+    slopes = np.array([loss(stop + 1e-4 * abs(steps[0])) - loss(stop) for stop in stops[:-1]])
+    assert (steps * slopes < 0).all() and (np.diff(np.abs(steps)) < 0).all()
+    assert steps / steps[0] == pytest.approx(slopes / slopes[0], abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["logistic", "growing", "flipping"])
+def test_the_bar_is_the_probability_and_the_cost_is_read_off_the_logarithm(name):
+    shown = film(name)
+    beat = beat_named(shown, "loss.cost")
+    picture, cost = drawn(shown, beat), losses(shown.stage.trace, beat.end.weights)[beat.end.focus]
+    foot, tip = with_role(picture, "chance")[0].form.runs[0]
+    point = with_role(picture, f"point {beat.end.focus}")[0].place[4:]
+    # Perspective shortens the lower part a little.
+    assert (tip[1] - foot[1]) / (point[1] - foot[1]) == pytest.approx(np.exp(-cost), abs=0.035)
+    origin, end = with_role(picture, "carried chance")[0].form.runs[0]
+    x, y = (np.array(with_role(picture, "cost curve")[0].form.runs[0]) - origin).T
+    dot = np.array(with_role(picture, "cost dot")[0].place[4:]) - origin
+    assert [(end[0] - origin[0]) / x[0], dot[0] / x[0]] == about([np.exp(-cost)] * 2)
+    assert y / dot[1] * cost == pytest.approx(-np.log(x / x[0]), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["logistic", "dragged"])
+def test_q_and_its_chart_change_together_and_only_when_a_step_lands(name):
+    shown = film(name)
+    beat, trace = beat_named(shown, "loss.step"), shown.stage.trace
+    seen = set()
+    for share in (0.5, 0.7, 0.95, 1):
+        picture = drawn(shown, beat, share)
+        assert number(with_role(picture, "q")[0].text) == trace.state(int(share == 1)).q
+        seen.add((with_role(picture, "q")[0].text, with_role(picture, "q dot")[0].place[5]))
+    assert len(seen) == 2
+
+
+def test_adaline_s_levels_stay_put_however_steep_the_sheet():
+    shown = film("diverged")
+    beat = beat_named(shown, "loss.descent")
+    first, last = (shown.picture(beat, replace(state, camera=beat.end.camera)) for state in (beat.start, beat.end))
+    assert with_role(first, "level 1") == with_role(last, "level 1") != []
+
+
+@pytest.mark.parametrize("name", ["dragged", "logistic"])
+def test_it_shows_few_numbers_and_seldom_stands_still(name):
+    shown = film(name)
+    assert max(len(numbers_in(picture)) for _, _, picture in moments(shown, (0.5, 1))) <= 12
+    beats = shown.timeline.beats
+    assert sum(beat.moving for beat in beats) > 0.65 * sum(beat.seconds for beat in beats)
 
 
 def test_a_run_with_no_loss_is_told_which_option_gives_one():

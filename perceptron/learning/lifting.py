@@ -101,7 +101,11 @@ def _verified(dataset: Dataset, kind: Kind, centre: Point, heights: list[Decimal
     if low >= high:
         return None
     a, b, c = map(canonical, slopes)
-    return Lift(kind, centre, heights, (a, b, c, canonical(EXACT.minus(_short_between(low, high)))))
+    level = _short_between(low, high)
+    if not (a or b or level):
+        # That sheet would be the floor itself, where it could not be seen, so it is raised.
+        level = _short_between(ZERO, high) if c > 0 else _short_between(low, ZERO)
+    return Lift(kind, centre, heights, (a, b, c, canonical(EXACT.minus(level))))
 
 
 def _gap(dataset: Dataset, heights: Sequence[Decimal], slopes: Slopes) -> tuple[Decimal, Decimal]:

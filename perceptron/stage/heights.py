@@ -22,6 +22,11 @@ def free_area(stage: Stage) -> Box:
     return content._replace(bottom=min(content.bottom, stage.layout.lowest_words))
 
 
+def deepened(stage: Stage, area: Box) -> Box:
+    """A picture of heights may reach part of the way under a phone's controls, as the flat floor does."""
+    return area._replace(bottom=area.bottom + 0.6 * max(0, stage.layout.content.bottom - stage.layout.lowest_words))
+
+
 def with_heading(stage: Stage, area: Box) -> tuple[Box, Box]:
     """A row for a formula, and the rest."""
     return area.cut_top(60 if stage.layout.name == "plane" else 88)

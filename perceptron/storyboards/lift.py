@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, ONE
+from perceptron.data.numbers import EXACT, ONE, ROUGH
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths, inked
 from perceptron.drawing.shapes import Array
 from perceptron.learning.lifting import Lift, lift
 from perceptron.stage.camera import Camera
-from perceptron.stage.heights import around_the_points, free_area, plot_in, side_view
+from perceptron.stage.heights import TILT, around_the_points, deepened, free_area, plot_in, side_view
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.lifting import CurvedSides, Lifting, net, sheet_corners
+from perceptron.stage.parts.lifting import CurvedSides, FourDials, Lifting, net, sheet_corners
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot
@@ -43,7 +43,9 @@ from perceptron.storyboards.lesson import speaker
 from perceptron.storyboards.margin import around_points
 
 # The surface's height, in widths of the floor.
-_TALL = 0.74
+_TALL = 0.66
+# So many points can each have their height written out.
+_MOST_NOTES = 5
 _SPINS = 24, -24
 
 
@@ -64,65 +66,102 @@ def third_letter(stage: Stage) -> str:
 
 
 class Views(NamedTuple):
-    """`tall` is the height that the points span, in widths of the floor. `rows` hold two formulas."""
+    """`tall` is the height that the points span, in widths of the floor. `rows` hold two formulas.
+
+    `beside` and the cameras after it leave room for the `dials`.
+    """
 
     floor: Camera
     raised: Camera
     turned: Camera
     edge_on: Camera
+    beside: Camera
+    swung: Camera
     lowered: Camera
     overhead: Camera
     tall: float
     rows: tuple[Box, Box]
+    dials: Box
 
 
 def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
+    shape = lifted(found, stage.facts.view)
+    views = _views(stage, shape)
+    yield from _raising(stage, found, shape, views)
+    yield from _cutting(stage, found, views)
+    yield from _lowering(stage, found, shape, views)
+
+
+def _third(stage: Stage) -> str:
+    return inked(as_maths(third_letter(stage)), stage.theme.flip)
+
+
+def _formula(stage: Stage, views: Views, maths: str, row: int, shorter: str = "") -> Verb:
+    align = 0 if stage.layout.name == "wide" else 0.5
+    part = Formula(maths=maths, shorter=shorter, box=views.rows[row], align=align, tag=str(row))
+    return in_turn(together(hide(Formula, tag=str(row), seconds=0.3), wait(0.3)), show(part))
+
+
+def _raising(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterator[Shot]:
     say, facts, letter = speaker(stage, "lift"), stage.facts, third_letter(stage)
-    shape, third = lifted(found, facts.view), inked(as_maths(letter), stage.theme.flip)
-    views, definition = _views(stage, shape), _third_input(stage, found)
     example = max(
         range(facts.count),
         key=lambda index: (found.heights[index].copy_abs(), found.heights[index], facts.view.spots[index, 0]),
     )
-    value = stated(stage, found.heights[example])
 
-    def formula(maths: str, row: int, shorter: str = "") -> Verb:
-        part = Formula(
-            maths=maths,
-            shorter=shorter,
-            box=views.rows[row],
-            align=0 if stage.layout.name == "wide" else 0.5,
-            tag=str(row),
-        )
-        return in_turn(together(hide(Formula, tag=str(row), seconds=0.3), wait(0.3)), show(part))
+    def notes(*indices: int) -> tuple[tuple[int, str], ...]:
+        return tuple((index, f"{letter} {stated(stage, found.heights[index])}") for index in indices)
 
-    part = Lifting(lifted=shape, reach=around_the_points(stage), tall=views.tall, note=f"{letter} {value}")
+    part = Lifting(lifted=shape, reach=around_the_points(stage), tall=views.tall, notes=notes(example))
     clear = in_turn(keep_only(Floor(), Grid(), Axes(), Points()), hide(Points, seconds=0), put(part))
-    tilt = together(at_once(place=None, focus=example), move_camera(views.floor, 2.4), after(1.8, show(Axes())))
+    tilt = together(at_once(place=None, focus=example), move_camera(views.floor, 3), after(2.2, show(Axes())))
     yield Shot("lift.idea", say("idea"), clear, tilt, think=THINK)
 
-    said = say(found.kind, third=letter, point=facts.pair(stage.trace.dataset.points[example]), value=value)
+    point, value = facts.pair(stage.trace.dataset.points[example]), stated(stage, found.heights[example])
     # A small page has no room for the names of the axes beside the raised floor.
     names = change(Axes, 0.3, names=float(stage.layout.name != "plane"))
-    room = in_turn(together(move_camera(views.raised, 1.2), names), formula(f"{third} = {definition}", 0))
+    definition = _formula(stage, views, f"{_third(stage)} = {_third_input(stage, found)}", 0)
+    room = in_turn(together(move_camera(views.raised, 1.2), names), definition)
+    said = say(found.kind, third=letter, point=point, value=value)
     yield Shot("lift.third", said, room, change(Lifting, 1.6, first=1), change(Lifting, 0.5, noted=1))
 
-    rise = in_turn(
-        together(change(Lifting, 0.7, bent=1, noted=0), hide(Axes)),
-        change(Lifting, 2.6, risen=1),
-        change(Lifting, 0, first=0),
-    )
-    yield Shot("lift.rise", say(f"{found.kind}_surface"), rise, at_once(focus=None))
-    yield Shot("lift.flat", say("flat"), move_camera(views.turned, 2.8), think=THINK)
+    rest = in_turn(together(hide(Axes), change(Lifting, 0.4, noted=0)), change(Lifting, 2.4, risen=1))
+    if facts.count <= _MOST_NOTES and len(set(stage.trace.dataset.points)) == facts.count:
+        if stay := sum(map(bool, found.heights)) == 1:
+            rest = in_turn(together(hide(Axes), change(Lifting, 0.4, noted=0)), change(Lifting, 0, risen=1))
+        named = change(Lifting, 1.2, notes=notes(*range(facts.count)), noted=1)
+        yield Shot("lift.others", say("stay" if stay else "others", third=letter), rest, named, rest=0.8)
+        twist = change(Lifting, 0, curled=0), change(Lifting, 0.7, noted=0, bent=1), change(Lifting, 2.6, curled=1)
+        rest = together(in_turn(*twist), move_camera(views.turned, 3.3))
+    else:
+        rest = together(hide(Axes), in_turn(change(Lifting, 0.7, bent=1, noted=0), change(Lifting, 2.6, risen=1)))
+    yield Shot("lift.rise", say(f"{found.kind}_surface"), rest, change(Lifting, 0, first=0), at_once(focus=None))
 
-    said = say("sheet", name=facts.classes[found.weights[2] > 0])
-    yield Shot("lift.sheet", said, change(Lifting, 1.8, spread=1), move_camera(views.edge_on, 2.4), rest=1.1)
 
-    equation = _equation(stage, found, third)
-    back = together(move_camera(views.raised, 3), after(1.2, formula(equation, 1)))
-    yield Shot("lift.neuron", say("neuron" if stage.trace.has_bias else "neuron_bias"), back, rest=1.2)
-    yield Shot("lift.cut", say(f"{found.kind}_cut"), change(Lifting, 2.6, cut=1))
+def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
+    say, symbols = speaker(stage, "lift"), stage.words.symbols
+    ask = together(move_camera(replace(views.turned, spin=views.edge_on.spin / 2), 2.8), change(Lifting, 2, bent=0.2))
+    yield Shot("lift.flat", say("flat"), ask, think=THINK)
 
+    along = together(move_camera(views.edge_on, 2.4), change(Lifting, 2.4, bent=0, tied=1))
+    said = say("sheet", name=stage.facts.classes[found.weights[2] > 0])
+    yield Shot("lift.sheet", said, change(Lifting, 1.8, spread=1), along, rest=1.1)
+
+    largest = max(weight.copy_abs() for weight in found.weights)
+    turns = tuple(0.8 * float(ROUGH.divide(weight, largest)) for weight in found.weights)
+    dials = FourDials(box=views.dials, names=(symbols.x, symbols.y, third_letter(stage), "1"), turns=turns, turned=0)
+    equation = _formula(stage, views, _equation(stage, found, _third(stage)), 1)
+    neuron = after(1.6, show(dials), together(change(FourDials, 2, turned=1), equation))
+    said = say("neuron" if stage.trace.has_bias else "neuron_bias")
+    yield Shot("lift.neuron", said, together(move_camera(views.beside, 2.6), neuron), rest=0.8)
+    yield Shot("lift.learn", say("learn"), move_camera(views.swung, 4))
+
+    surface = together(change(Lifting, 1, bent=1, tied=0), move_camera(views.beside, 2))
+    yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 2.6, cut=1))
+
+
+def _lowering(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterator[Shot]:
+    say, definition = speaker(stage, "lift"), _third_input(stage, found)
     down = in_turn(
         change(Lifting, 0.6, sheet=0),
         together(change(Lifting, 2.4, risen=0), after(1.2, move_camera(views.lowered, 1.6))),
@@ -131,29 +170,48 @@ def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     yield Shot("lift.down", say(_curve_name(stage, found)), down, shading)
 
     is_bare = found.kind == "product" or found.weights[2] == ONE
-    unfolded = formula(_equation(stage, found, definition if is_bare else f"({definition})"), 1, equation)
+    whole = _equation(stage, found, definition if is_bare else f"({definition})")
+    unfolded = _formula(stage, views, whole, 1, _equation(stage, found, _third(stage)))
     overhead = together(move_camera(views.overhead, 2.4), after(1.6, unfolded))
     yield Shot("lift.curve", say("moral"), overhead, put(Points(lifelike=True)), rest=1.6)
 
 
-def _views(stage: Stage, shape: Lifted) -> Views:
-    reach, whole = around_the_points(stage), free_area(stage)
+def _rooms(stage: Stage) -> tuple[Box, Box, tuple[Box, Box], Box]:
+    """For the floor alone, the floor beside the neuron, the two formulas, and the neuron."""
+    whole = free_area(stage)
     if stage.layout.name == "wide":
-        column, area = whole.cut_left(570, 0)
-        first, second = Box.around(column.at(0.5, 0.42), column.width - 30, 220).grid(1, 2, 0)
-    else:
-        heading, area = whole.cut_top(92 if stage.layout.name == "plane" else 180)
-        first, second = heading.grid(1, 2, 0)
+        column, area = whole.cut_left(540, 0)
+        first, rest = column.inset(10, 20).cut_top(104, 10)
+        dials, second = rest.cut_top(rest.height - 114, 10)
+        return whole.inset(0.06 * whole.width, 0), area, (first, second), dials._replace(right=dials.left + 420)
+    heading, area = whole.cut_top(92 if stage.layout.name == "plane" else 190)
+    dials, rows = heading.cut_left(0 if stage.layout.name == "plane" else 250)
+    first, second = rows.grid(1, 2, 0)
+    first = first._replace(right=first.right - dials.width / 2)
+    return area, area, (first, second), dials
+
+
+def _views(stage: Stage, shape: Lifted) -> Views:
+    reach, (alone, area, rows, dials) = around_the_points(stage), _rooms(stage)
+    high, high_alone = deepened(stage, area), deepened(stage, alone)
+    # On an upright page the eye is higher, so that the floor takes more of it.
+    tilt = 58 if high.height > high.width else TILT
     spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)
     heights = np.append(shape.surface.at(spots), corners @ shape.sheet[:2] + shape.sheet[2])
-    tall = _TALL * float(np.clip(area.height / area.width, 1, 1.25)) ** 2 / float(np.ptp(np.append(heights, 0)))
-    spots, heights = np.vstack([spots, corners]), heights * tall
-    raised, turned = (side_view(stage, area, spots, heights, [spin]) for spin in _SPINS)
-    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], 58)
+    tall = _TALL * float(np.clip(1.1 * high.height / high.width, 1, 1.5)) ** 2 / float(np.ptp(np.append(heights, 0)))
+    spots, heights, points = np.vstack([spots, corners]), heights * tall, stage.facts.view.spots.clip(-1, 1)
+    raised, turned = (side_view(stage, high_alone, spots, heights, [spin], tilt) for spin in _SPINS)
+    beside = side_view(stage, high, spots, heights, [_SPINS[0], 0], tilt)
+    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], tilt - 12)
     level = _edge_on(turned, shape, tall * turned.frame.width, stage.facts.view.spots)
-    edge_on = side_view(stage, area, spots, heights, [level.spin], level.tilt)
-    floor = side_view(stage, whole.inset(0.08 * whole.width, 30), spots, 0 * heights, _SPINS[:1], 62)
-    return Views(floor, raised, turned, edge_on, lowered, around_points(stage, plot_in(area)), tall, (first, second))
+    # The surface has gone by then, so the points and the sheet alone fill the picture.
+    kept = np.vstack([points, corners]), np.append(shape.surface.at(points) * tall, heights[-len(corners) :])
+    edge_on = side_view(stage, high_alone, *kept, [level.spin], level.tilt)
+    floor = side_view(
+        stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, _SPINS[:1], tilt - 8
+    )
+    overhead = around_points(stage, plot_in(area))
+    return Views(floor, raised, turned, edge_on, beside, replace(beside, spin=0), lowered, overhead, tall, rows, dials)
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:

@@ -2,16 +2,33 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import tau
+from math import pi, tau
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import CIRCLE, Array, Picture, Shape, Stamps, faded, polygon, ramp
-from perceptron.drawing.text import CENTRE, write
+from perceptron.drawing.shapes import (
+    CIRCLE,
+    Array,
+    Curves,
+    Picture,
+    Shape,
+    Stamps,
+    along,
+    disc,
+    faded,
+    polygon,
+    ramp,
+    staggered,
+    stroke,
+)
+from perceptron.drawing.text import CENTRE, RIGHT, centred, write
 from perceptron.stage.camera import Camera
+from perceptron.stage.heights import free_area
 from perceptron.stage.parts.boundary import area
 from perceptron.stage.parts.floor import Cover
+from perceptron.stage.parts.neuron import dial
 from perceptron.stage.parts.points import FEW, Points, in_sight, radius_of
 from perceptron.stage.parts.raised import on_page, raised, runs
 from perceptron.stage.stage import Stage
@@ -72,19 +89,23 @@ def sheet_corners(lifted: Lifted, reach: Box, spread: float = 1) -> list[Spot]:
 class Lifting(Part):
     """Draws the points unless `Points` does. They span a height of `tall` widths of the floor in `reach`.
 
-    Each of these goes from 0 to 1. `first` lifts the point in focus, which `note` names, and `risen` all the rest.
-    `bent` brings in the surface, `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides.
+    Each of these goes from 0 to 1. `first` lifts the point in focus, and `risen` all the rest.
+    `noted` brings in the `notes`, each by its point, and `tied` joins each point to the sheet.
+    `bent` brings in the surface, which `curled` takes up to the points.
+    `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides.
     """
 
     layer = POINTS
     lifted: Lifted
     reach: Box
     tall: float
-    note: str = ""
+    notes: tuple[tuple[int, str], ...] = ()
+    tied: float = 0
     noted: float = 0
     first: float = 0
     risen: float = 0
     bent: float = 0
+    curled: float = 1
     spread: float = 0
     sheet: float = 1
     cut: float = 0
@@ -96,25 +117,28 @@ class Lifting(Part):
         spots = stage.facts.view.spots[indices]
         full = self.lifted.surface.at(spots)
         heights = full * self.relief(camera) * np.where(indices == state.focus, max(self.first, self.risen), self.risen)
-        under = full < spots @ self.lifted.sheet[:2] + self.lifted.sheet[2]
+        on_sheet = spots @ self.lifted.sheet[:2] + self.lifted.sheet[2]
+        under, ties = full < on_sheet, (on_sheet - full) * self.relief(camera) * self.tied
         return [
             *faded(
                 self._stems(stage, camera, spots, heights),
-                (1 - camera.flatness) * ramp(self.risen + self.first, 0, 0.1),
+                (1 - camera.flatness) * ramp(self.risen + self.first, 0, 0.1) * (1 - self.tied),
             ),
             *faded(self._surface(stage, camera), self.bent),
+            *_ties(stage, camera, indices[under], heights[under], ties[under]),
             *raised(stage, camera, indices[under], heights[under]),
             *faded(self._sheet(stage, camera), self.sheet * min(1, 20 * self.spread)),
             *self._curve(stage, camera),
+            *_ties(stage, camera, indices[~under], heights[~under], ties[~under]),
             *raised(stage, camera, indices[~under], heights[~under]),
-            *faded(self._note(stage, state), self.noted),
+            *faded(self._notes(stage, state), self.noted),
         ]
 
     def relief(self, camera: Camera) -> float:
         return self.tall * camera.frame.width
 
     def _placed(self, camera: Camera, spots: Array) -> Array:
-        return on_page(camera, spots, self.lifted.surface.at(spots) * self.relief(camera) * self.risen)
+        return on_page(camera, spots, self.lifted.surface.at(spots) * self.relief(camera) * self.risen * self.curled)
 
     def _stems(self, stage: Stage, camera: Camera, spots: Array, heights: Array) -> Picture:
         some, few = slice(None, None, 1 + len(spots) // _MOST_STEMS), stage.facts.count <= FEW
@@ -157,17 +181,55 @@ class Lifting(Part):
         places = self._placed(camera, pieces)
         return [*runs(places, stage.theme.line, 13, 0.16), *runs(places, stage.theme.line, 5, role="curve")]
 
-    def _note(self, stage: Stage, state: State) -> Picture:
-        if state.focus is None or not self.noted:
+    def _notes(self, stage: Stage, state: State) -> Picture:
+        camera, picture = state.camera, Picture()
+        away = 1.4 * radius_of(stage, camera) + 16
+        for index, note in self.notes if self.noted else ():
+            spot, share = stage.spot_of(index), max(self.risen, self.first * (index == state.focus))
+            x, y = camera.at(spot, float(self.lifted.surface.at(np.array(spot))) * self.relief(camera) * share)
+            is_below = y > camera.at(spot)[1] + 1
+            at = free_area(stage).inset(110, 34).nearest((x, y + away + 28 if is_below else y - away))
+            picture.append(write(note, at, stage.theme.flip, 42, "math", CENTRE, 220, role=f"height {index}"))
+        return picture
+
+
+def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Array, lengths: Array) -> Picture:
+    """From points that are all on one side of the sheet, straight up or down to it."""
+    if not lengths.any():
+        return []
+    some, few = slice(None, None, 1 + len(indices) // _MOST_STEMS), stage.facts.count <= FEW
+    spots, colour = stage.facts.view.spots[indices[some]], stage.theme.of_class(stage.facts.labels[indices[0]])
+    points, tips = camera.many(spots, heights[some]), camera.many(spots, (heights + lengths)[some])
+    ties = runs(np.stack([points, tips], axis=1), colour, 4 if few else 1.4, 0.85, "ties")
+    return [*ties, Shape(Stamps(CIRCLE, tips, 5 if few else 2), stage.theme.line)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FourDials(Part):
+    """The neuron with a third input. Its dials turn from 0 to these `turns` as `turned` goes to 1."""
+
+    box: Box
+    names: tuple[str, ...]
+    turns: tuple[float, ...]
+    turned: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        box, theme, picture = self.box, stage.theme, Picture()
+        radius, body = min(38, box.height / 10.4), box.at(0.86, 0.5)
+        if radius < 14:
             return []
-        spot = stage.spot_of(state.focus)
-        x, y = state.camera.at(
-            spot, float(self.lifted.surface.at(np.array(spot))) * self.relief(state.camera) * self.first
-        )
-        away = 1.4 * radius_of(stage, state.camera) + 16
-        is_below = y > state.camera.at(spot)[1]
-        at = stage.layout.content.inset(110, 34).nearest((x, y + away + 28 if is_below else y - away))
-        return [write(self.note, at, stage.theme.flip, 42, "math", CENTRE, 220, role="height")]
+        colours = theme.x_input, theme.y_input, theme.flip, theme.text
+        for row, (name, turn, colour) in enumerate(zip(self.names, self.turns, colours, strict=True)):
+            x, y = box.at(0.44, (row + 0.5) / 4)
+            end = along(body, pi + (1.5 - row) * 0.45, 1.2 * radius)
+            middle = (x + radius + end[0]) / 2
+            picture += [
+                write(name, (box.at(0.2, 0)[0], y + 10), colour, 1.2 * radius, "math", RIGHT, 0.2 * box.width + 20),
+                stroke(((box.at(0.24, 0)[0], y), (x - radius, y)), colour, 3, 0.7),
+                Shape(Curves(np.array([(x + radius, y), (middle, y), (middle, end[1]), end])), colour, 0.7, 3),
+                *dial((x, y), radius, turn * staggered(self.turned, row, 4), colour, f"lifted dial {row}"),
+            ]
+        return [*picture, disc(body, 1.2 * radius, theme.text, width=3), centred("Σ", body, theme.muted, 34, "name")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,138 @@
+"""Two small graphs that explain a loss: a probability's cost, and the loss against one weight."""
+
+from dataclasses import dataclass
+from math import atan2, log
+
+import numpy as np
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, Picture, along, between, dashed, disc, faded, ramp, smooth, stroke
+from perceptron.drawing.text import CENTRE, RIGHT, write
+from perceptron.stage.parts.chart import Graph
+from perceptron.stage.parts.fitting import Fit
+from perceptron.stage.parts.neuron import dial, turn_of
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import WORDS, Part, State
+
+# A graph needs a box of this height.
+LEAST_HEIGHT = 150
+
+
+def axes(stage: Stage, area: Box) -> Picture:
+    return [stroke((area.at(0, 0), area.at(0, 1), area.at(1, 1)), stage.theme.muted, 2, 0.6)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost(Part):
+    """The probability of the own class of the point in focus, as a bar up to the sheet, and what it costs.
+
+    Each of these goes from 0 to 1. `grown` raises the bar, `carried` lays a copy along the graph's axis,
+    `drawn` draws −ln p, and `read` goes up from the bar's end to that curve.
+    """
+
+    layer = WORDS
+    box: Box
+    chance: float
+    chance_text: str
+    cost_text: str
+    grown: float = 0
+    carried: float = 0
+    drawn: float = 0
+    read: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if state.focus is None:
+            return []
+        colour = stage.theme.of_class(stage.facts.labels[state.focus])
+        foot, tip = state.part(Fit).chance_bar(stage, state, state.focus)
+        picture = [stroke((foot, between(foot, tip, self.grown)), colour, 10, role="chance")]
+        x, y = state.part(Fit).ends(stage, state, [state.focus])[0][0].tolist()
+        picture += [dashed(tip, (x, y), colour, 2, 0.7), disc((x, y), 20, stage.theme.text, width=3)]
+        picture = faded(picture, min(1, 5 * self.grown))
+        beside = foot[0] + 18, max(foot[1], tip[1]) + 6
+        if self.box.height < LEAST_HEIGHT:
+            cost = write(self.cost_text, self.box.at(0, 0.8), stage.theme.hill, 40, role="cost")
+            return [*picture, *self._chance(stage, beside, 0), *faded([cost], self.read)]
+
+        area = Box(self.box.left + 16, self.box.top + 12, self.box.right - 16, self.box.bottom - 84)
+        graph = Graph(area, 1, max(3.4, -1.3 * log(self.chance)))
+        start, end = between(foot, graph.at(0, 0), self.carried), between(tip, graph.at(self.chance, 0), self.carried)
+        picture += faded(self._frame(stage, area), ramp(self.carried, 0, 0.6))
+        picture += [stroke((start, end), colour, 10, role="carried chance")] * bool(self.carried)
+        picture += self._chance(stage, between(beside, (area.left, area.bottom + 42), self.carried), self.carried)
+        return picture + self._curve(stage, graph)
+
+    def _chance(self, stage: Stage, at: XY, carried: float) -> Picture:
+        return faded([write(self.chance_text, at, stage.theme.text, 44 - 6 * carried, "math")], ramp(self.grown, 0.7))
+
+    def _frame(self, stage: Stage, area: Box) -> Picture:
+        muted, name = stage.theme.muted, stage.words("loss.own_label")
+        one = write("1", (area.right, area.bottom + 36), muted, align=CENTRE, role="tick")
+        return [*axes(stage, area), one, write(name, (area.centre[0], area.bottom + 80), muted, align=CENTRE)]
+
+    def _curve(self, stage: Stage, graph: Graph) -> Picture:
+        if not self.drawn:
+            return []
+        colour, costs = stage.theme.hill, np.linspace(0, graph.top * self.drawn, 40)
+        picture = [stroke(graph.through(np.column_stack([np.exp(-costs), costs])), colour, 4, role="cost curve")]
+        foot, (x, y) = graph.at(self.chance, 0), graph.at(self.chance, -log(self.chance))
+        top = between(foot, (x, y), smooth(self.read, 0, 0.7))
+        note = write(self.cost_text, (x + 20, y - 10), colour, 42, room=self.box.right - x - 20, role="cost")
+        reading = [dashed(foot, top, stage.theme.text, 3), disc(top, 9, colour, role="cost dot")]
+        return picture + faded(reading, min(1, 9 * self.read)) + faded([note], ramp(self.read, 0.7))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hill(Part):
+    """The `losses` at these `values` of one weight, over that weight's dial.
+
+    The curve is drawn between the two values in `traced`. `tangent` brings in the slope and dims the rest,
+    and `visited` are the values that steps have left.
+    """
+
+    layer = WORDS
+    box: Box
+    index: int
+    values: tuple[float, ...]
+    losses: tuple[float, ...]
+    traced: tuple[float, float]
+    tangent: float = 0
+    visited: tuple[float, ...] = ()
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if self.box.height < LEAST_HEIGHT:
+            return []
+        theme, colour, weight = stage.theme, stage.theme.of_input(self.index), state.weights[self.index]
+        radius = min(40, self.box.height / 9)
+        area = Box(self.box.left + 16, self.box.top + 8, self.box.right - 16, self.box.bottom - 2.5 * radius)
+        here = self._place(area, float(weight))
+        knob = min(max(here[0], area.left + radius), area.right - radius), self.box.bottom - radius
+        side = 1 if knob[0] < area.left + 0.7 * area.width else -1
+        name_at = knob[0] + side * (radius + 14), knob[1] + 12
+        picture = [
+            *axes(stage, area),
+            stroke((here, (here[0], area.bottom)), colour, 2, 0.7),
+            *dial(knob, radius, turn_of(stage, weight, self.index), colour),
+            write(stage.words.weights[self.index], name_at, colour, 42, "math", RIGHT * (side < 0), 130),
+        ]
+        low, high = sorted(self.traced)
+        shown = [low, *(value for value in self.values if low < value < high), high]
+        picture.append(
+            stroke([self._place(area, value) for value in shown], theme.hill, 4, 1 - 0.6 * self.tangent, "hill")
+        )
+        picture += [disc(self._place(area, value), 6, theme.muted) for value in self.visited]
+        return [*picture, *self._tangent(stage, area, float(weight)), disc(here, 10, theme.hill, role="hill dot")]
+
+    def _place(self, area: Box, value: float) -> XY:
+        least, most = min(self.losses), max(self.losses)
+        up = (float(np.interp(value, self.values, self.losses)) - least) / (most - least or 1)
+        return area.at((value - self.values[0]) / (self.values[-1] - self.values[0]), 0.86 - 0.8 * up)
+
+    def _tangent(self, stage: Stage, area: Box, value: float) -> Picture:
+        if not self.tangent:
+            return []
+        near = self.values[1] - self.values[0]
+        before, here, after = (self._place(area, value + offset) for offset in (-near, 0, near))
+        angle = atan2(after[1] - before[1], after[0] - before[0])
+        length = 0.24 * min(area.width, area.height) * self.tangent
+        return [stroke((along(here, angle, -length), along(here, angle, length)), stage.theme.text, 5, role="tangent")]

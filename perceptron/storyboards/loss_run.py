@@ -1,0 +1,241 @@
+"""The second half of the `loss` scene: which way is down, the run's own descent, and where it ends."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from perceptron.data.numbers import ROUGH, canonical
+from perceptron.drawing.shapes import ramp, smooth
+from perceptron.learning.advice import least_loss_is_not_least_q
+from perceptron.learning.margin import widest_band
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.band import Circled
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.costs import LEAST_HEIGHT, Hill
+from perceptron.stage.parts.fitting import Fit, Probability
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.raised import Formula
+from perceptron.stage.parts.scores import Rival, Score, Scores, loss_of
+from perceptron.stage.run_verbs import blended, flip_of, go_to
+from perceptron.stage.shots import THINK, Budget, Shot
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    at_once,
+    change,
+    hide,
+    in_turn,
+    motion,
+    move_camera,
+    put,
+    show,
+    together,
+    wait,
+)
+from perceptron.story.facts import with_weight
+from perceptron.story.geometry import height
+from perceptron.story.stops import within
+from perceptron.storyboards.lecturing import lecturer, stated
+from perceptron.storyboards.lesson import shake_mistakes
+from perceptron.storyboards.loss_views import Views, heading, look_down
+from perceptron.trace.neuron import Weights
+
+_LEAP = 0.45
+# In page units, how far apart the camera sets two lines that it compares.
+_APART = 90
+
+
+def times(weights: Weights, factor: Decimal) -> Weights:
+    a, b, c = (canonical(ROUGH.multiply(weight, factor)) for weight in weights)
+    return a, b, c
+
+
+def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
+    """One dial of the trial weights is turned to trace the loss, and then steps down that curve."""
+    say, (index, way) = lecturer(stage, "loss"), _best_dial(stage, weights)
+    start = float(weights[index])
+    back, far = start - 0.4 * way, start + 1.7 * way
+    values = np.linspace(*sorted((back, far)), 64).tolist()
+    losses = [loss_of(stage.trace, _turned(weights, index, value)) for value in values]
+    hill = Hill(box=views.graph, index=index, values=tuple(values), losses=tuple(losses), traced=(start, start))
+
+    def sweep(value: float, seconds: float, traced: tuple[float, float]) -> Verb:
+        return together(_blend(_turned(weights, index, value), seconds), change(Hill, seconds, traced=traced))
+
+    there = in_turn(show(hill), sweep(back, 1.2, (back, start)), _blend(weights, 0.8), sweep(far, 2.6, (back, far)))
+    said = say("dial", weight=stage.words.weights[index])
+    yield Shot("loss.dial", said, there, _blend(weights, 1.4))
+    yield Shot("loss.blind", say("blind"), change(Hill, 1.6, tangent=1), think=THINK)
+
+    # A third of the way at first, so that three steps stay short of the bottom.
+    slope = partial(np.interp, xp=values, fp=np.gradient(losses, values))
+    stops = [start]
+    for _ in range(3):
+        stops.append(stops[-1] + way / 3 * float(slope(stops[-1]) / (slope(start) or 1)))
+    steps = [
+        in_turn(change(Hill, 0, visited=tuple(stops[:order])), _blend(_turned(weights, index, stop), 1.1), wait(0.25))
+        for order, stop in enumerate(stops[1:], 1)
+    ]
+    yield Shot("loss.slope", say("slope"), *steps)
+    yield Shot("loss.rule", say("rule"), together(heading(stage, views, "descent"), move_camera(views.turned, 3)))
+
+
+def _turned(weights: Weights, index: int, value: float) -> Weights:
+    return with_weight(weights, index, Decimal(f"{value:.12g}"))
+
+
+def _best_dial(stage: Stage, weights: Weights) -> tuple[int, float]:
+    """Which of the first two weights can lower the loss most by itself, and the change that does it."""
+    judge, shares = stage.trace.judge, np.geomspace(0.002, 2, 54)
+    largest_sum = float(np.abs(judge.margins(weights)).max()) or 1
+    tries = [
+        (index, way * largest_sum / (float(judge.largest_inputs[index]) or 1))
+        for index in (0, 1)
+        for way in (*shares.tolist(), *(-shares).tolist())
+    ]
+    return min(tries, key=lambda one: loss_of(stage.trace, _turned(weights, one[0], float(weights[one[0]]) + one[1])))
+
+
+def descent(stage: Stage, views: Views, budget: Budget, logistic: bool) -> Iterator[Shot]:
+    say, trace, last = lecturer(stage, "loss"), stage.trace, len(stage.trace.steps)
+    dials = Neuron(box=views.dials, opacity=float(views.dials.height >= LEAST_HEIGHT))
+    back = together(_blend(trace.start.weights, 2.4), move_camera(views.beside, 2.4))
+    name = "start" if any(trace.start.weights) else "start_logistic" if logistic else "start_adaline"
+    reset = in_turn(hide(Hill, Scores), show(dials), back, flip_of(trace, 0), go_to(trace, 0))
+    yield Shot("loss.start", say(name), reset, rest=0.8)
+
+    charts = in_turn(hide(Neuron), show(Scores(box=views.panel, charted=1)))
+    step = min(1, last)
+    if not step:
+        return
+    yield Shot(
+        "loss.step",
+        say("step", value=stated(stage, loss_of(trace, trace.state(1).weights))),
+        charts,
+        _descend(0, 1, 2.2),
+    )
+    clean = 0 if trace.best.q or trace.ending == "diverged" else trace.best.step
+    if 0 < clean < last:
+        falling = _descend(step, clean, 4 * budget.detail) if clean > step else move_camera(views.turned, 2)
+        yield Shot("loss.clean", say("clean", step=clean), together(hide(Formula), falling), think=THINK)
+        step = clean
+    if last > step:
+        before, now = (loss_of(trace, trace.state(one).weights) for one in (step, last))
+        name = "rises" if now > before else "goes_on" if 0 < clean < last else "falls"
+        seconds = 8 * budget.detail
+        sweep = together(hide(Formula), _descend(step, last, seconds), move_camera(views.turned, seconds))
+        yield Shot("loss.descent", say(name, value=stated(stage, now), step=last), sweep)
+
+
+def _blend(weights: Weights, seconds: float, steps: tuple[int, int] | None = None) -> Verb:
+    """With the sheet at an even speed. Without `steps`, to weights that are not the run's."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        def play(state: State, progress: float) -> State:
+            done = progress >= 1
+            share = progress if steps and seconds < 1 else smooth(progress)
+            now = weights if done else blended(start.weights, weights, share)
+            # Zero weights have no line, so it fades as they come and go.
+            faint = max((not any(start.weights)) * (1 - share), (not any(weights)) * ramp(share, 0.4, 0.9))
+            state = replace(state, weights=now, moving=not done, place=None, faint=0 if done else faint)
+            if not steps:
+                return state
+            reached = steps[0] + (steps[1] - steps[0]) * share
+            state = state.with_part(replace(state.part(Scores), reached=reached))
+            return replace(state, place=Place(steps[1]) if done else Place(steps[0] + 1, "sampled"))
+
+        return motion(seconds, play)
+
+    return bind
+
+
+def _descend(first: int, last: int, seconds: float) -> Verb:
+    """The steps come ever faster, as they change the weights ever less. The picture cuts across a flip."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        trace, count = stage.trace, max(1, round(seconds / _LEAP))
+        stops = np.unique(np.geomspace(first + 1, last + 1, count + 1).round().astype(int) - 1).tolist()
+        verbs, each = [], min(2.2, seconds / (len(stops) - 1))
+        for origin, stop in pairwise(stops):
+            if within(trace.flips, origin, stop):
+                verbs += [go_to(trace, stop), change(Scores, 0, reached=stop), wait(_LEAP)]
+            else:
+                verbs.append(_blend(trace.state(stop).weights, max(_LEAP, each), (origin, stop)))
+        return in_turn(*verbs)(stage, start)
+
+    return bind
+
+
+def ending(stage: Stage, views: Views, logistic: bool) -> Iterator[Shot]:
+    say, trace, facts = lecturer(stage, "loss"), stage.trace, stage.facts
+    last, settle = len(trace.steps), at_once(place=Place(len(trace.steps)))
+    if trace.ending == "growing without end":
+        yield Shot("loss.double", say("double"), _blend(times(facts.result, Decimal(2)), 2.6), rest=0.8)
+        settle = in_turn(_blend(facts.result, 1), settle)
+
+    score = Score(box=views.scores[0], weights=facts.result, colour=stage.theme.line)
+    hand_back = in_turn(hide(Fit, seconds=0), put(Points(lifelike=True), Boundary()), show(Marks(), Axes(), score))
+    down = look_down(views.turned, views.overhead, Probability() if logistic else Sides())
+    said = say(trace.ending.replace(" ", "_"), steps=last, q=trace.result.q)
+    yield Shot("loss.end", said, settle, together(hide(Formula, Scores, Neuron), down), hand_back, rest=1)
+
+    if not least_loss_is_not_least_q(trace):
+        return
+    if rival := _rival(stage):
+        yield from _against(stage, views, rival)
+    leave = together(hide(Rival, Circled), hide(Score, tag="rival"))
+    yield Shot("loss.moral", say("moral"), move_camera(views.overhead, 2.4), shake_mistakes(), leave, rest=1)
+
+
+def _against(stage: Stage, views: Views, rival: Weights) -> Iterator[Shot]:
+    say, facts, colour = lecturer(stage, "loss"), stage.facts, stage.theme.flip
+    mended = np.flatnonzero(facts.mistakes(facts.result) & ~facts.mistakes(rival)).tolist()
+    index, camera = _closest_look(stage, views.overhead, mended, rival)
+    ring = Circled(indices=(index,), colour=colour, closed=0)
+    push = together(
+        move_camera(camera, 2), change(Probability, 0.5, named=0), after(1.2, put(ring), change(Circled, closed=1))
+    )
+    swing = in_turn(put(Rival(weights=rival, swung=0)), change(Rival, 1.8, swung=1))
+    score = Score(box=views.scores[1], weights=rival, colour=colour, costed=0, tag="rival")
+    said = say("rival" if facts.q(rival) else "rival_clean", q=facts.q(rival))
+    yield Shot("loss.rival", said, push, swing, show(score), think=THINK)
+
+    said = say("higher", value=stated(stage, loss_of(stage.trace, rival)))
+    answer = together(change(Score, tag="rival", costed=1), after(1, move_camera(views.overhead, 2.4)))
+    yield Shot("loss.higher", said, answer, rest=0.8)
+
+
+def _closest_look(stage: Stage, camera: Camera, indices: list[int], rival: Weights) -> tuple[int, Camera]:
+    """Of these points, the one that is clearest of both lines, and a camera that sets the lines apart there."""
+
+    def distances(index: int) -> list[float]:
+        lines = map(stage.facts.line, (stage.facts.result, rival))
+        (across, up), spot = camera.scale, stage.spot_of(index)
+        return [abs(height(line, spot)) / (float(np.hypot(line[0] / across, line[1] / up)) or 1) for line in lines]
+
+    index = max(indices, key=lambda index: min(distances(index)))
+    zoom = float(np.clip(_APART / (sum(distances(index)) or 1), 1.5, 30))
+    return index, camera.pushed_in(stage.spot_of(index), zoom)
+
+
+def _rival(stage: Stage) -> Weights | None:
+    """Weights with fewer mistakes than the result, and a loss that is higher by enough to be seen."""
+    trace, facts = stage.trace, stage.facts
+    rivals = [trace.state(trace.best.step).weights]
+    if band := widest_band(trace.dataset, bias=trace.has_bias):
+        rivals.append(facts.weights_of(facts.view.line(band.weights)))
+    # Each line gets the steepness that suits it best, so that the line alone is to blame for its loss.
+    factors = [Decimal(f"{factor:.3g}") for factor in np.geomspace(0.1, 1000, 120)]
+    rivals = [min((times(line, factor) for factor in factors), key=partial(loss_of, trace)) for line in rivals]
+    least = 1.01 * loss_of(trace, facts.result)
+    fewer = [one for one in rivals if facts.q(one) < trace.result.q and loss_of(trace, one) > least]
+    return min(fewer, key=lambda one: (facts.q(one), loss_of(trace, one)), default=None)
