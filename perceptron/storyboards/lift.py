@@ -176,23 +176,28 @@ def _lowering(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterato
     yield Shot("lift.curve", say("moral"), overhead, put(Points(lifelike=True)), rest=1.6)
 
 
-def _rooms(stage: Stage) -> tuple[Box, Box, tuple[Box, Box], Box]:
+def _rooms(stage: Stage, is_bowl: bool) -> tuple[Box, Box, tuple[Box, Box], Box]:
     """For the floor alone, the floor beside the neuron, the two formulas, and the neuron."""
     whole = free_area(stage)
     if stage.layout.name == "wide":
         column, area = whole.cut_left(540, 0)
         first, rest = column.inset(10, 20).cut_top(104, 10)
         dials, second = rest.cut_top(rest.height - 114, 10)
-        return whole.inset(0.06 * whole.width, 0), area, (first, second), dials._replace(right=dials.left + 420)
+        # A bowl's rim would reach its formula, which is also the longer one.
+        return (
+            area if is_bowl else whole.cut_left(270)[1],
+            area,
+            (first, second),
+            dials._replace(right=dials.left + 420),
+        )
     heading, area = whole.cut_top(92 if stage.layout.name == "plane" else 190)
     dials, rows = heading.cut_left(0 if stage.layout.name == "plane" else 250)
     first, second = rows.grid(1, 2, 0)
-    first = first._replace(right=first.right - dials.width / 2)
     return area, area, (first, second), dials
 
 
 def _views(stage: Stage, shape: Lifted) -> Views:
-    reach, (alone, area, rows, dials) = around_the_points(stage), _rooms(stage)
+    reach, (alone, area, rows, dials) = around_the_points(stage), _rooms(stage, not shape.surface.uv)
     high, high_alone = deepened(stage, area), deepened(stage, alone)
     # On an upright page the eye is higher, so that the floor takes more of it.
     tilt = 58 if high.height > high.width else TILT

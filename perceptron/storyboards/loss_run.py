@@ -64,7 +64,7 @@ def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
     say, (index, way) = lecturer(stage, "loss"), _best_dial(stage, weights)
     start = float(weights[index])
     back, far = start - 0.4 * way, start + 1.7 * way
-    values = np.linspace(*sorted((back, far)), 64).tolist()
+    values = np.linspace(min(back, far), max(back, far), 64).tolist()
     losses = [loss_of(stage.trace, _turned(weights, index, value)) for value in values]
     hill = Hill(box=views.graph, index=index, values=tuple(values), losses=tuple(losses), traced=(start, start))
 

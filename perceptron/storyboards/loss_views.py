@@ -80,7 +80,7 @@ def views_for(stage: Stage, logistic: bool, example: Weights) -> Views:
             cameras.append(replace(camera, heights=stretch))
         return [camera for camera in cameras if camera.frame.width > 0.92 * cameras[0].frame.width][-1]
 
-    span = (0, CERTAIN) if logistic else (-0.85 * REACH, REACH)
+    span = (0, CERTAIN) if logistic else (-REACH, REACH)
     beside, side = view(area, span, first, last), view(whole, span, first)
     flat = view(whole, (-REACH, REACH), first) if logistic else side
     if stage.layout.name == "wide":

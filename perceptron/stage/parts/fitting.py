@@ -174,7 +174,7 @@ def _levels(stage: Stage, camera: Camera, logistic: bool) -> Picture:
         corners, colour = [camera.at(spot, level) for spot in camera.window], stage.theme.of_class(label)
         x, y = max(corners)
         picture.append(polygon(corners, colour, 0.45, 1.6, f"level {label}"))
-        text = write(name, (x + 10, y + 10), colour, 34, "math", role="tick")
+        text = write(name, (x + 10, min(y + 10, stage.layout.lowest_words)), colour, 34, "math", role="tick")
         picture += faded([text], ramp((levels[1] - levels[0]) * camera.heights * sin(radians(camera.tilt)), 32, 48))
     return picture
 

@@ -229,7 +229,11 @@ class FourDials(Part):
                 Shape(Curves(np.array([(x + radius, y), (middle, y), (middle, end[1]), end])), colour, 0.7, 3),
                 *dial((x, y), radius, turn * staggered(self.turned, row, 4), colour, f"lifted dial {row}"),
             ]
-        return [*picture, disc(body, 1.2 * radius, theme.text, width=3), centred("Σ", body, theme.muted, 34, "name")]
+        return [
+            *picture,
+            disc(body, 1.2 * radius, theme.text, width=3),
+            centred("+", body, theme.muted, 1.3 * radius, "name"),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
