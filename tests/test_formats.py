@@ -15,9 +15,10 @@ from PIL import Image
 from perceptron import InputError, render, train
 from perceptron.drawing.theme import THEMES
 from perceptron.export import hosts
-from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder
+from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder, configure
 from perceptron.export.exporter import Exporter
 from perceptron.export.painter import Painter
+from perceptron.export.stretches import drifts
 from perceptron.export.targets import Target
 from perceptron.film.plan import Pace
 
@@ -80,6 +81,15 @@ def test_a_long_hold_is_what_the_encoder_would_write_frame_by_frame(codec, loss)
     assert quick == plain and calls < 130 and frames == len(plain) == 301
 
 
+def test_stretches_of_either_setting_share_one_header():
+    headers = set()
+    for drifts in (False, True):
+        configure(context := av.CodecContext.create("libx264", "w"), H264, Target(SIZE, 60), drifts)
+        context.open()
+        headers.add(bytes(context.extradata))
+    assert len(headers) == 1
+
+
 def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
     options = {"scene": "sign-flip", "size": SIZE}
     render(None, path := tmp_path / "a.mp4", fps=15, **options)
@@ -87,11 +97,13 @@ def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
     with av.open(path) as file:
         frames = [frame.to_ndarray() for frame in file.decode(video=0)]
     for beat, _, end in film.timeline.spans(15):
-        # The same picture, encoded with nothing before it.
-        encoder, decoder = Encoder(H264, target), av.CodecContext.create("h264", "r")
-        encoder.add(next(Painter(film.stage, target).frames([(film.picture(beat), 1)])), lambda count: None)
+        # The same hold, encoded with nothing before it.
+        hold = film.picture(beat), beat.frames(15) - beat.moving_frames(15) + 1
+        encoder, decoder = Encoder(H264, target, drifts(beat)), av.CodecContext.create("h264", "r")
+        encoder.add(next(Painter(film.stage, target).frames([hold])), lambda count: None)
         decoder.extradata = encoder._context.extradata
-        (clean,) = decoder.decode(av.Packet(encoder.finish()[0].data)) + decoder.decode(None)
+        packets = [av.Packet(packet.data) for packet in encoder.finish()]
+        *_, clean = (frame for packet in [*packets, None] for frame in decoder.decode(packet))
         assert psnr(frames[round(end * 15) - 1], clean.to_ndarray()) > 58, beat.name
 
 

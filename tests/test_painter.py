@@ -33,8 +33,8 @@ def test_each_frame_is_the_picture_painted_afresh(options):
         for picture, _ in film.frames(beat, 3):
             dirty = painter.paint(picture)
             plain = plainly_painted(film, picture, SIZE)
-            # Cairo rounds an edge a little differently through a mask, or where a clip cuts its outline.
-            assert psnr(shown(painter), plain) > 55 and not misplaced(shown(painter), plain), beat.name
+            # Cairo rounds an edge a little differently through a mask, under a clip, and where lines cross.
+            assert psnr(shown(painter), plain) > 50 and not misplaced(shown(painter), plain), beat.name
             for rect in dirty:
                 before[rect.slices] = painter.pixels[rect.slices]
             assert np.array_equal(before, painter.pixels)

@@ -22,27 +22,31 @@ _SETTLED = 2
 
 
 class Codec(NamedTuple):
-    """`options` takes the loss: 0 for the usual quality, and more for a smaller file.
+    """`options` takes the loss: 0 for the usual quality, and more for a smaller file. It is also told whether
+    the whole picture drifts, as under a moving camera.
 
     While a picture is held, the encoder's output comes to repeat every `period` frames. 0 if it may not.
     """
 
     name: str
     planes: type[Planes]
-    options: Callable[[int], dict[str, str]]
+    options: Callable[[int, bool], dict[str, str]]
     period: int = 0
 
 
-def _x264(loss: int) -> dict[str, str]:
-    # A size limit is worth the wait for a slower preset. Under a quicker one, a moving camera leaves trails.
+def _x264(loss: int, drifts: bool) -> dict[str, str]:
+    # A size limit is worth the wait for a slower preset.
     preset = "veryfast" if loss else "superfast"
-    quality = f"qp={27 + loss}:chroma-qp-offset=-2:me=hex:weightp=0"
+    quality = f"qp={27 + loss}:chroma-qp-offset=-1:me=hex:weightp=0"
+    # Following motion to a fraction of a pixel slows every frame by a fifth. Without it, a drift leaves trails.
+    if not (loss or drifts):
+        quality += ":subme=0"
     # B-frames would overlap the stretches' timestamps.
     order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
     return {"preset": preset, "x264-params": f"{quality}:{order}", "forced-idr": "1"}
 
 
-def _vp9(loss: int) -> dict[str, str]:
+def _vp9(loss: int, drifts: bool) -> dict[str, str]:
     quantiser = str(min(63, 22 + 2 * loss))
     quality = {"crf": quantiser, "qmin": quantiser, "qmax": quantiser, "b": "0", "g": "9999"}
     return {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "static-thresh": "1", **quality}
@@ -52,8 +56,8 @@ def _vp9(loss: int) -> dict[str, str]:
 H264 = Codec("libx264", Yuv, _x264, period=32)
 VP9 = Codec("libvpx-vp9", Yuv, _vp9)
 # Errors in the alpha show as a haze around the picture, so it is encoded more finely.
-VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss: _vp9(loss - 7))
-QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss: {"g": "999999"}, period=1)
+VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss, drifts: _vp9(loss - 7, drifts))
+QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss, drifts: {"g": "999999"}, period=1)
 
 
 class Packet(NamedTuple):
@@ -64,7 +68,7 @@ class Packet(NamedTuple):
     alpha: bytes
 
 
-def configure(context: Any, codec: Codec, target: Target) -> None:
+def configure(context: Any, codec: Codec, target: Target, drifts: bool = True) -> None:
     context.width, context.height = target.size
     context.pix_fmt = codec.planes.pixel_format
     context.framerate = Fraction(target.fps)
@@ -73,15 +77,15 @@ def configure(context: Any, codec: Codec, target: Target) -> None:
     if codec.planes is not Argb:
         context.colorspace, context.color_range = _BT709, _LIMITED_RANGE
     context.thread_count = 1
-    context.options = codec.options(target.loss) | {"flags": "+global_header"}
+    context.options = codec.options(target.loss, drifts) | {"flags": "+global_header"}
 
 
 class Encoder:
     """It starts with a keyframe and knows nothing of other stretches, so they can be made in any order."""
 
-    def __init__(self, codec: Codec, target: Target) -> None:
+    def __init__(self, codec: Codec, target: Target, drifts: bool = True) -> None:
         self._context: Any = av.CodecContext.create(codec.name, "w")
-        configure(self._context, codec, target)
+        configure(self._context, codec, target, drifts)
         self._planes = codec.planes(target.size)
         self._held = max(2, _HELD * target.fps)
         self._period = codec.period

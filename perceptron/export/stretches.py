@@ -46,6 +46,11 @@ def stretches_of(beat: Beat, fps: float) -> Iterator[range]:
     return (range(start, stop) for start, stop in pairwise([*starts, beat.frames(fps)]))
 
 
+def drifts(beat: Beat) -> bool:
+    """Does much of the picture move slowly? It does under a moving camera, and when a tilted sheet rocks."""
+    return beat.start.camera != beat.end.camera or beat.end.camera.tilt > 0
+
+
 class _Encoding(Screen):
     needs = "frames"
 
@@ -103,7 +108,7 @@ class _Encoding(Screen):
 
     def _drawn(self, beat: Beat, numbers: range) -> bytes:
         film, target = self._output.film, self._output.target
-        encoder = Encoder(self._codec, target)
+        encoder = Encoder(self._codec, target, drifts(beat))
         for frame in Painter(film.stage, target).frames(film.frames(beat, self._fps, numbers)):
             encoder.add(frame, self._advance)
         return msgspec.msgpack.encode(encoder.finish())

@@ -48,12 +48,7 @@ def with_text(drawn: bytes, pages: Sequence[Page], size: tuple[float, float], st
     ]
     data = {"title": title, "language": stage.words.language, "width": size[0], "height": size[1], "pages": described}
     files = {"drawn.pdf": drawn, "data.json": json.dumps(data).encode()}
-    is_ours = all(ord(letter) < 0x530 or 0x2000 <= ord(letter) < 0x2300 for letter in _letters(pages))
-    return set_document(_DOCUMENT, files, "pdf", system_fonts=not is_ours)
-
-
-def _letters(pages: Sequence[Page]) -> set[str]:
-    return {letter for page in pages for shape in page.words for letter in shape.text}
+    return set_document(_DOCUMENT, files, "pdf", system_fonts=False)
 
 
 def _shows(shape: Shape) -> bool:
