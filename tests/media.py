@@ -1,11 +1,14 @@
 """Files read back by readers that did not write them, and the frames that they should hold."""
 
+from io import BytesIO
+
 import av
 import cairo
 import numpy as np
 from PIL import Image, ImageSequence
 
 from perceptron.drawing.canvas import on_page, paint, rgb
+from perceptron.drawing.documents import set_document
 
 
 def plainly_painted(film, picture, size, background=None):
@@ -45,10 +48,6 @@ def pixels_of(path, mode="RGB"):
 
 def svg_drawn(path, size):
     """As RGBA. Typst reads SVG with resvg, which shares no code with Cairo."""
-    from io import BytesIO
-
-    from perceptron.drawing.documents import set_document
-
     page = f'#set page(width: {size[0]}pt, height: {size[1]}pt, margin: 0pt, fill: none)\n#image("a.svg", width: 100%)'
     return pixels_of(BytesIO(set_document(page, {"a.svg": path.read_bytes()}, "png", system_fonts=False)), "RGBA")
 

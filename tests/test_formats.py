@@ -18,7 +18,7 @@ from perceptron.export import hosts
 from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder, configure
 from perceptron.export.exporter import Exporter
 from perceptron.export.painter import Painter
-from perceptron.export.stretches import drifts
+from perceptron.export.stretches import drifts, stretches_of
 from perceptron.export.targets import Target
 from perceptron.film.plan import Pace
 
@@ -83,8 +83,8 @@ def test_a_long_hold_is_what_the_encoder_would_write_frame_by_frame(codec, loss)
 
 def test_stretches_of_either_setting_share_one_header():
     headers = set()
-    for drifts in (False, True):
-        configure(context := av.CodecContext.create("libx264", "w"), H264, Target(SIZE, 60), drifts)
+    for setting in (False, True):
+        configure(context := av.CodecContext.create("libx264", "w"), H264, Target(SIZE, 60), setting)
         context.open()
         headers.add(bytes(context.extradata))
     assert len(headers) == 1
@@ -98,13 +98,14 @@ def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
         frames = [frame.to_ndarray() for frame in file.decode(video=0)]
     for beat, _, end in film.timeline.spans(15):
         # The same hold, encoded with nothing before it.
-        hold = film.picture(beat), beat.frames(15) - beat.moving_frames(15) + 1
+        *_, last = stretches_of(beat, 15)
+        *_, hold = Painter(film.stage, target).frames(film.frames(beat, 15, last))
         encoder, decoder = Encoder(H264, target, drifts(beat)), av.CodecContext.create("h264", "r")
-        encoder.add(next(Painter(film.stage, target).frames([hold])), lambda count: None)
+        encoder.add(hold, lambda count: None)
         decoder.extradata = encoder._context.extradata
         packets = [av.Packet(packet.data) for packet in encoder.finish()]
         *_, clean = (frame for packet in [*packets, None] for frame in decoder.decode(packet))
-        assert psnr(frames[round(end * 15) - 1], clean.to_ndarray()) > 58, beat.name
+        assert psnr(frames[round(end * 15) - 1], clean.to_ndarray()) > 70, beat.name
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm"])

@@ -216,4 +216,4 @@ assert manim.config.enable_gui and manim.config.renderer.value == "opengl"
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "manim.cfg"]
     video = imageio.imread(tmp_path / "a.mp4", plugin="pyav")
-    assert len(video) == 4 and video[0, 0, 0] == pytest.approx((0, 0, 255), abs=4)
+    assert len(video) == 4 and video[0, 0, 0].tolist() == pytest.approx((0, 0, 255), abs=4)

@@ -63,6 +63,11 @@ def _piece(token: str, font: Font | None) -> tuple[Array, float]:
     return piece.curves + np.array([margin, 0]), piece.width + 2 * margin
 
 
+def is_built_in(text: str) -> bool:
+    """Do the fonts that Typst brings have all of it?"""
+    return all(_has_glyph(character, None, False) for character in set(text))
+
+
 def require_glyphs(text: str, place: str, font: Font | None = None) -> None:
     for character in sorted(set(text) - set(map(chr, range(32, 127)))):
         is_surrogate = "\ud800" <= character <= "\udfff"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from perceptron.drawing.documents import set_document
 from perceptron.drawing.shapes import Shape
+from perceptron.drawing.typeset import is_built_in
 from perceptron.stage.stage import Stage
 
 # The words arrive as data, so nothing in them is read as markup.
@@ -48,7 +49,8 @@ def with_text(drawn: bytes, pages: Sequence[Page], size: tuple[float, float], st
     ]
     data = {"title": title, "language": stage.words.language, "width": size[0], "height": size[1], "pages": described}
     files = {"drawn.pdf": drawn, "data.json": json.dumps(data).encode()}
-    return set_document(_DOCUMENT, files, "pdf", system_fonts=False)
+    text = "".join(shape.text for page in pages for shape in page.words)
+    return set_document(_DOCUMENT, files, "pdf", system_fonts=not is_built_in(text))
 
 
 def _shows(shape: Shape) -> bool:
