@@ -240,7 +240,13 @@ def test_a_run_with_no_loss_is_told_which_option_gives_one():
 
 @pytest.mark.parametrize(
     ("name", "layout", "lang"),
-    [("dragged", "wide", "ru"), ("growing", "tall", "ru"), ("logistic", "square", "en"), ("diverged", "plane", "ru")],
+    [
+        ("dragged", "wide", "ru"),
+        ("dragged", "plane", "ru"),
+        ("growing", "tall", "ru"),
+        ("logistic", "square", "en"),
+        ("diverged", "plane", "ru"),
+    ],
 )
 def test_every_word_can_be_read(name, layout, lang):
     assert not faults(film_of(film(name).stage.trace, scene="loss", layout=layout, lang=lang))

@@ -17,7 +17,7 @@ from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.costs import LEAST_HEIGHT, Hill
 from perceptron.stage.parts.fitting import Fit, Probability
-from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.raised import Formula
@@ -207,11 +207,12 @@ def _against(stage: Stage, views: Views, rival: Weights) -> Iterator[Shot]:
     swing = in_turn(put(Rival(weights=rival, swung=0)), change(Rival, 1.8, swung=1))
     score = Score(box=views.scores[1], weights=rival, colour=colour, costed=0, tag="rival")
     said = say("rival" if facts.q(rival) else "rival_clean", q=facts.q(rival))
-    yield Shot("loss.rival", said, push, swing, show(score), think=THINK)
+    # Ticks that were made for one end of so long a zoom would crowd on the way.
+    yield Shot("loss.rival", said, hide(Axes, Grid), push, swing, show(score), think=THINK)
 
     said = say("higher", value=stated(stage, loss_of(stage.trace, rival)))
     answer = together(change(Score, tag="rival", costed=1), after(1, move_camera(views.overhead, 2.4)))
-    yield Shot("loss.higher", said, answer, rest=0.8)
+    yield Shot("loss.higher", said, answer, show(Axes(), Grid()), rest=0.8)
 
 
 def _closest_look(stage: Stage, camera: Camera, indices: list[int], rival: Weights) -> tuple[int, Camera]:

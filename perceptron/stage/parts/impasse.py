@@ -27,6 +27,7 @@ from perceptron.drawing.text import CENTRE, formula, width, write
 from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
+from perceptron.stage.verbs import tween
 from perceptron.story.figures import short
 from perceptron.story.formula import quoted
 from perceptron.story.geometry import Spot
@@ -144,8 +145,11 @@ class Loop(Part):
             x, y = along(self.box.centre, angle, radius + 20)
             goal, align = (x, y + self.size * (0.3 + 0.4 * sin(angle))), min(1, max(0, 0.5 - cos(angle)))
             source = state.camera.at(stage.spot_of(stage.trace.steps[step - 1].point or 0))
-            at = bowed((source[0] + 30, source[1] + 50), goal, smooth(age), 0.1)
-            text = formula(_push(stage, step), at, stage.theme.text, self.size, align * smooth(age), role="push")
+            side = float(source[0] > state.camera.frame.centre[0])
+            at = bowed((source[0] + 30 - 60 * side, source[1] + 50), goal, smooth(age), 0.1)
+            text = formula(
+                _push(stage, step), at, stage.theme.text, self.size, tween(side, align, smooth(age)), role="push"
+            )
             picture += faded(text, max(ramp(age, 0, 0.15) * ramp(age, 1.3, 1), ramp(self.summed, 0.45, 1)))
         return picture
 

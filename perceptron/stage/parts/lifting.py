@@ -232,7 +232,7 @@ class FourDials(Part):
         return [
             *picture,
             disc(body, 1.2 * radius, theme.text, width=3),
-            centred("+", body, theme.muted, 1.3 * radius, "name"),
+            centred("+", body, theme.muted, 1.3 * radius, "math"),
         ]
 
 
