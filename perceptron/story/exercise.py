@@ -111,7 +111,8 @@ class Exercise:
         return said
 
     def tasks(self) -> list[str]:
-        return [self.say("fill"), self.say("draw"), self.say("think"), *self._rounding()]
+        hint = [self.say("unscale")] * bool(self.facts.trace.scaling)
+        return [self.say("fill"), self.say("draw"), *hint, self.say("think"), *self._rounding()]
 
     def _rounding(self) -> list[str]:
         return [self.say("rounded")] if self.digits else []

@@ -43,7 +43,7 @@ def no_line(stage: Stage) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "lift"), stage.facts, stage.trace
     parts = *ground(stage), Sides(), Boundary(), Marks(), Counter()
     setting = arrange(*parts, camera=stage.home, weights=facts.result, place=Place(trace.result.step))
-    line = _good_try(stage)
+    line = good_try(stage)
     said = say("ask", q=facts.q(facts.weights_of(line)))
     yield Shot("lift.ask", said, _try_lines(line), setting=setting, think=THINK)
 
@@ -63,7 +63,7 @@ def no_line(stage: Stage) -> Iterator[Shot]:
     yield Shot("lift.meet", said, put(Shared(spot=spot, closed=0)), change(Shared, 1.6, closed=1), rest=1)
 
 
-def _good_try(stage: Stage) -> Line:
+def good_try(stage: Stage) -> Line:
     """Of many lines between the points, one with the fewest mistakes, and then with the most room."""
     some = slice(None, None, 1 + stage.facts.count // 2000)
     spots, labels = stage.facts.view.spots[some].clip(-1, 1), stage.facts.labels[some]

@@ -44,6 +44,7 @@ from perceptron.stage.verbs import (
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import height
 from perceptron.story.stops import within
+from perceptron.storyboards.impasse import good_try
 from perceptron.storyboards.lecturing import lecturer, stated
 from perceptron.storyboards.lesson import shake_mistakes
 from perceptron.storyboards.loss_views import Views, heading, look_down
@@ -232,6 +233,8 @@ def _rival(stage: Stage) -> Weights | None:
     """Weights with fewer mistakes than the result, and a loss that is higher by enough to be seen."""
     trace, facts = stage.trace, stage.facts
     rivals = [trace.state(trace.best.step).weights]
+    if trace.has_bias:
+        rivals.append(facts.weights_of(good_try(stage)))
     if band := widest_band(trace.dataset, bias=trace.has_bias):
         rivals.append(facts.weights_of(facts.view.line(band.weights)))
     # Each line gets the steepness that suits it best, so that the line alone is to blame for its loss.

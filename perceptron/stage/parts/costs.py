@@ -6,7 +6,7 @@ from math import atan2, log
 import numpy as np
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, along, between, dashed, disc, faded, ramp, smooth, stroke
+from perceptron.drawing.shapes import XY, Picture, along, between, bowed, dashed, disc, faded, ramp, smooth, stroke
 from perceptron.drawing.text import CENTRE, RIGHT, write
 from perceptron.stage.parts.chart import Graph
 from perceptron.stage.parts.fitting import Fit
@@ -56,10 +56,10 @@ class Cost(Part):
 
         area = Box(self.box.left + 16, self.box.top + 12, self.box.right - 16, self.box.bottom - 84)
         graph = Graph(area, 1, max(3.4, -1.3 * log(self.chance)))
-        start, end = between(foot, graph.at(0, 0), self.carried), between(tip, graph.at(self.chance, 0), self.carried)
+        start, end = bowed(foot, graph.at(0, 0), self.carried), bowed(tip, graph.at(self.chance, 0), self.carried)
         picture += faded(self._frame(stage, area), ramp(self.carried, 0, 0.6))
         picture += [stroke((start, end), colour, 10, role="carried chance")] * bool(self.carried)
-        picture += self._chance(stage, between(beside, (area.left, area.bottom + 42), self.carried), self.carried)
+        picture += self._chance(stage, bowed(beside, (area.left, area.bottom + 42), self.carried), self.carried)
         return picture + self._curve(stage, graph)
 
     def _chance(self, stage: Stage, at: XY, carried: float) -> Picture:

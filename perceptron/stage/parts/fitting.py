@@ -244,7 +244,9 @@ class Probability(Cover):
             level = log((step - 0.5) / (_SHADES - step + 0.5))
             shade = _shade(stage, step / _SHADES)
             picture += area(camera, _beyond(sums, level, window), shade, role=f"shade {step / _SHADES:.3f}")
-        return picture + faded(_contours(stage, camera, sums), self.named * camera.flatness)
+        if named := self.named * camera.flatness:
+            picture += faded(_contours(stage, camera, sums), named)
+        return picture
 
 
 def _shade(stage: Stage, probability: float) -> str:
