@@ -127,6 +127,13 @@ CLAIMS = {
     "fix.nearer": lambda s: s.wrong and s.margins()[0] < s.margins()[1],
     "fix.same": lambda s: s.margins()[0] == s.margins()[1],
     "fix.backward": lambda s: s.margins()[0] > s.margins()[1],
+    "fix.rule": lambda s: (s.says.down, s.says.up) == s.facts.classes and s.settings,
+    "fix.too_high": lambda s: s.wrong and s.label < 0,
+    "fix.too_low": lambda s: s.wrong and s.label > 0,
+    "sign_flip.trade": lambda s: (
+        (s.says.before, s.says.q) == (s.n - s.q(), s.q()) == (s.q(negated(s.end.weights)), s.q())
+    ),
+    "summary.two_lines": lambda s: s.names(1),
     "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.puzzle": lambda s: s.says.q == s.q() and s.q(negated(s.end.weights)) < s.q(),
@@ -136,7 +143,7 @@ CLAIMS = {
     "sign_flip.outcome": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "sign_flip.when_better": lambda s: s.settings.flip == "better",
-    "vertical.ask": lambda s: s.end.weights[1] and is_vertical(s.trace.moment(s.beat.step + 1).weights),
+    "vertical.ask": lambda s: s.end.weights[1] and is_vertical(s.moment.weights) and s.wrong,
     "vertical.race": lambda s: is_vertical(s.end.weights),
     "vertical.solve": solves_to,
     "vertical.sheet": lambda s: is_vertical(s.end.weights),
@@ -185,7 +192,7 @@ NO_CLAIM = {
     *(
         "classify.others",
         "summary.crosswise",
-        "summary.two_lines",
+        "vertical.moral",
         "summary.next",
         "summary.why",
         "neuron.dials",

@@ -6,7 +6,7 @@ from perceptron.drawing.layout import Box, Layout
 
 # Room beside and under a plot, for its ticks and names.
 BESIDE_PLOT, UNDER_PLOT = 112, 76
-_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 260, 272
+_ASIDE_WIDTH, _ASIDE_HEIGHT, _STRIP = 340, 260, 290
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def places_in(layout: Layout) -> Places:
 
 
 def _side_by_side(content: Box) -> Places:
-    main, aside = content.cut_left(content.width - _ASIDE_WIDTH - 36, 36)
+    main, aside = content._replace(right=content.right - 20).cut_left(content.width - _ASIDE_WIDTH - 56, 36)
     tally, rest = aside.cut_top(176, 14)
     corner, key = rest.cut_top(min(340, rest.height - 150), 30)
     above, strip = main.cut_top(main.height - _STRIP)

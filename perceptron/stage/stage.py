@@ -95,7 +95,7 @@ class Stage:
         across = min(plot.width * 0.88, plot.height * 1.5)
         depth = 1.5 if self.layout.name == "tall" else 0.74
         x, y = plot.centre
-        frame = Box.around((x - 34, min(y + 44, self.layout.lowest_words - 210)), across, across * depth)
+        frame = Box.around((x - 34, min(y + 70, self.layout.lowest_words - 210)), across, across * depth)
         u, v = ((low + high) / 2).tolist()
         return Camera(frame, (u, v), (frame.width / float(size[0]), frame.height / float(size[1])), TILT, SPIN)
 
@@ -112,9 +112,9 @@ class Stage:
             line = self.heights(weights, ROUGH.divide(ONE, size))
             for corner in camera.window:
                 rise, y = height(line, corner), camera.at(corner)[1]
-                room = y - plot.top - 16 if rise > 0 else plot.bottom + 30 - y
+                room = y - plot.top - 16 if rise > 0 else plot.bottom + 56 - y
                 # Perspective makes a height near the eye look taller.
-                tallest = min(max(room, 40) * 0.95, 0.44 * min(plot.height, plot.width))
+                tallest = min(max(room, 40) * 0.95, 0.5 * min(plot.height, plot.width))
                 reliefs.append(ROUGH.divide(Decimal(tallest / max(abs(rise), 1e-9)), size))
         return min(reliefs, default=ONE)
 

@@ -21,7 +21,7 @@ from perceptron.stage.placing import clear_place
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import plot_aside, plot_back, small_neuron, speaker
@@ -39,23 +39,20 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
     enter = put(Specimen(box=_lower(box), label=trace.classify(point), known=0, opacity=0))
-    walk = change(Specimen, 1.6, box=box, gait=4, opacity=1)
+    walk = change(Specimen, 1.1, box=box, gait=4, opacity=1)
     reading = measure(stage, point, box, room)
-    if not facts.insects:
-        # A marker gives nothing to guess from but its numbers.
-        walk, reading = together(walk, after(0.6, reading)), wait(0)
     yield Shot(
         "classify.stranger",
         say("stranger"),
-        together(plot_aside(stage), after(0.8, enter, walk)),
+        together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 0.5,
+        think=THINK - 0.8,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
     found = together(draw_guides(point, 0.6), show(*small_neuron(stage)), change(Points, 0.5, dim=0.7))
-    verbs = reading, together(back, send_to_axes(stage, camera, point, 1.5)), found
+    verbs = together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.place", say("place"), *verbs, rest=0.2)
 
     yield Shot(

@@ -5,11 +5,12 @@ from types import ModuleType
 
 from perceptron.messages import note
 from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import flip_of, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, wait
+from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, show, wait
 from perceptron.story.stops import within
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
 from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
@@ -43,6 +44,9 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
+    if fix and trace.settings:
+        said = speaker(stage, "fix")("rule", up=facts.classes[1], down=facts.classes[0])
+        yield Shot("training.rule", said, _back_to_the_run(stage), shake_mistakes(), rest=0.8)
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
@@ -113,11 +117,12 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
     """Up to the update after which the run flips."""
     say, trace = speaker(stage, "fix"), stage.trace
     before, q = trace.state(step - 1).q, trace.moment(step).q
-    said = say("hurts", before=before, q=q) if q > before else say("trouble")
+    said = [say("hurts", before=before, q=q) if q > before else say("trouble")]
     if step == at:
         yield Shot("training.trouble", said, shake_mistakes(), setting=_back_to_the_run(stage))
         return
     sweep = play_steps(stage, at, step - 1, seconds, flips=0)
-    verbs = _flip_if_due(stage), sweep, sample(trace, step), close_ring()
-    yield Shot("training.again", say("again"), *verbs, setting=_back_to_the_run(stage), rest=0.6)
-    yield Shot("training.trouble", said, update(trace, step, 2.2), hide(Ring))
+    verbs = _flip_if_due(stage), sweep, sample(trace, step), close_ring(), show(Total())
+    way = "too_low" if trace.dataset.labels[trace.steps[step - 1].point or 0] > 0 else "too_high"
+    yield Shot("training.again", [say("again"), say(way)], *verbs, setting=_back_to_the_run(stage), rest=0.8)
+    yield Shot("training.trouble", said, update(trace, step, 2.4), rest=0.9)

@@ -21,7 +21,7 @@ from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, Spot, height, segment, visible_change
 from perceptron.story.stops import before_landing
@@ -82,7 +82,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         yield Shot("training.trials", said, change(NumberLine, 0.3, wanted=0), *ghosts)
 
     chosen = trace.steps[step - 1].weight
-    hops = [] if chosen is None else [light_dial((chosen + hop) % len(trials), 0.2) for hop in (1, 2, 3, 4, 5)]
+    hops = [] if chosen is None else [light_dial((chosen + hop) % len(trials), 0.24) for hop in (1, 2, 3, 4, 5)]
     dial = in_turn(change(Neuron, 0, aim=None), *hops, light_dial(chosen))
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), dial)
     trail = show(Ghost(tag="before", weights=before), seconds=0)
@@ -104,11 +104,11 @@ def _try(stage: Stage, before: Weights, weights: Weights, order: int, count: int
     tag = f"trial {order}"
     ghost = in_turn(
         put(Ghost(tag=tag, weights=before, colour=stage.theme.of_input(order))),
-        change(Ghost, 1.1, tag=tag, weights=weights),
+        change(Ghost, 1.3, tag=tag, weights=weights),
     )
-    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 1.1, aim=weights))
-    total = change(NumberLine, 1.1, easing=ramp, tried=(order + 1) / count)
-    return in_turn(light_dial(order), together(needle, ghost, total))
+    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 1.3, aim=weights))
+    total = change(NumberLine, 1.3, easing=ramp, tried=(order + 1) / count)
+    return in_turn(light_dial(order), together(needle, ghost, total), wait(0.55))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:
@@ -119,7 +119,7 @@ def _close_camera(stage: Stage, step: int) -> Camera:
     spot = between(spot, _foot(lines[0], spot, stage.home), 0.4)
     frame = stage.places.short_plot
     clear = min(frame.bottom, stage.layout.lowest_words)
-    for zoom in (*((5, 3.6) if stage.facts.count > FEW else ()), 2.6, 2.1, 1.6, 1.2, 0.9, 0.6):
+    for zoom in (*((5, 3.6) if stage.facts.count > FEW else ()), 3.2, 2.6, 2.1, 1.6, 1.2, 0.9, 0.6):
         centre = spot[0], spot[1] - (frame.bottom - clear) / 2 / (up * zoom)
         camera = Camera(frame, centre, (across * zoom, up * zoom))
         inner = Camera(Box.around((0, 0), frame.width * 0.6, (clear - frame.top) * 0.6), spot, camera.scale)
@@ -143,10 +143,17 @@ def _show_inputs(stage: Stage, camera: Camera, step: int) -> Verb:
     texts = [input_text(stage, index, axis) for axis in (0, 1)]
     first, second = (width(text, 44, "math") for text in texts)
     at = camera.at(stage.spot_of(index))
-    x, y = clear_place(stage, camera, at, (first + second + 28, 48), line, gap=74)
+    x, y = clear_place(stage, camera, at, (first + second + 70, 48), line, gap=74)
     places = (x - second / 2 - 14, y), (x + first / 2 + 14, y)
     colours = stage.theme.x_input, stage.theme.y_input
-    return show(*(Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=44) for i in (0, 1)))
+    numbers = [Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=44) for i in (0, 1)]
+    signs = stage.words("format.pair", x="", y="").replace(" ", "")
+    edges = places[0][0] - first / 2 - 10, places[0][0] + first / 2 + 8, places[1][0] + second / 2 + 10
+    marks = [
+        Label(tag=sign, text=sign, at=(at, y), colour=stage.theme.muted, size=44)
+        for sign, at in zip(signs, edges, strict=True)
+    ]
+    return show(*numbers, *marks)
 
 
 def _number_line(stage: Stage, step: int, trials: tuple[Weights, ...]) -> NumberLine:

@@ -43,7 +43,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
     verbs = pick, trail, update(trace, last, 2.6), flip_of(trace, last), hide(Ghost, Ring)
-    yield Shot("training.last", said, *verbs, setting=setting)
+    yield Shot("training.last", said, *verbs, setting=setting, rest=1.6)
     yield _nearest(stage, [say("solved", steps=last)], wait(0))
 
 
@@ -94,7 +94,7 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
     camera = home.pushed_in(stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9)))
     side = 1 if a * facts.labels[index] > 0 else -1
-    push_in = together(move_camera(camera, 2.4), change(Points, 1.5, dim=0.6), hide(Axes))
+    push_in = together(move_camera(camera, 2), change(Points, 1.5, dim=0.6), hide(Axes))
     return Shot(
         "training.clear",
         said,

@@ -11,7 +11,7 @@ from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
-from perceptron.stage.run_verbs import fast_forward, flip_of, sample, update
+from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
@@ -21,7 +21,7 @@ from perceptron.trace.neuron import Weights
 
 Say = Callable[..., Phrase]
 
-_MOST_STEPS = 9
+_MOST_UPDATES = 4
 _ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring
 
 
@@ -64,16 +64,15 @@ def light_dial(index: int | None, seconds: float = 0.35) -> Verb:
 
 
 def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int = 2) -> Verb:
-    """A few steps pass one by one, each with a ring on its point. Many are fast-forwarded in about so long."""
+    """A few updates pass one by one, each with a ring on its point. Many are fast-forwarded in about so long."""
     trace = stage.trace
     updates = within(trace.updates, at, last)
-    if last - at > _MOST_STEPS or len(within(trace.flips, at, last)) > flips or trace.is_gradient:
+    if len(updates) > _MOST_UPDATES or len(within(trace.flips, at, last)) > flips or trace.is_gradient:
         return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
     verbs = []
-    for step in range(at + 1, last + 1):
-        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.75), flip_of(trace, step)]
-        verbs += [] if step in updates else [after(0.12)]
-    return in_turn(*verbs, hide(Ring, seconds=0.2), at_once(focus=None))
+    for step in updates:
+        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.7), flip_of(trace, step)]
+    return in_turn(*verbs, hide(Ring, seconds=0.15), go_to(trace, last))
 
 
 def plot_aside(stage: Stage) -> Verb:

@@ -59,7 +59,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.4), turn(weights, 1), rest=0.2)
+        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.3), turn(weights, 0.9), rest=0.1)
 
     down = together(look_down(stage), light_dial(None))
     yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK - 0.5)

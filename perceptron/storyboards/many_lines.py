@@ -13,7 +13,7 @@ from perceptron.stage.parts.limits import Fan
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import Verb, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.storyboards.classify import drop
 from perceptron.storyboards.lesson import ground, speaker
@@ -37,20 +37,20 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         place=Place(trace.result.step),
     )
     ask = say("ask_unsolved" if trace.result.q else "ask")
-    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 0.8)
+    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 1)
 
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
-    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 3.2, easing=ramp, spread=1))
+    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 2.8, easing=ramp, spread=1))
     yield Shot("many-lines.fan", said, fan)
 
     point = _most_disputed(facts, solved)
     sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]
     above, below = sum(total > 0 for total in sums), sum(total < 0 for total in sums)
     if above and below:
-        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.6, easing=ramp, voted=1))
+        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.2, easing=ramp, voted=1))
         land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
-        yield Shot("many-lines.vote", say("vote"), land, together(vote, _tally(stage, above, below)), rest=2)
+        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=1.6)
 
 
 def _tally(stage: Stage, above: int, below: int) -> Verb:
@@ -66,7 +66,7 @@ def _tally(stage: Stage, above: int, below: int) -> Verb:
         labels.append(
             Label(tag=f"votes {label}", text=text, at=at, colour=colour, size=46, style="name", room=cell.width)
         )
-    return after(0.5, show(*labels))
+    return show(*labels)
 
 
 def _solved(facts: Facts) -> list[Outcome]:

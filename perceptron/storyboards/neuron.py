@@ -15,7 +15,7 @@ from perceptron.stage.parts.points import FEW, Points
 from perceptron.stage.parts.specimen import Guides
 from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_text
 from perceptron.stage.run_verbs import turn
-from perceptron.stage.shots import THINK, Budget, Shot, arrange
+from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
@@ -48,7 +48,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.lamp", say("lamp", above=facts.classes[1], below=facts.classes[0]), light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
-    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=THINK - 1)
+    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=0.5)
 
 
 def example_point(facts: Facts) -> int:

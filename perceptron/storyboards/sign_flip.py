@@ -37,17 +37,17 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
     puzzle = say("puzzle", q=before.q)
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.5)
     yield Shot(
         "sign-flip.stems",
         say("stems"),
         look_from_the_side(stage, before.weights, negated(before.weights)),
         shake_mistakes(0.9),
     )
-    yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)))
-    yield Shot("sign-flip.answer", _outcome(stage, before.weights), look_down(stage))
-    if step and trace.settings:
-        yield Shot("sign-flip.rule", say(f"when_{trace.settings.flip}"), shake_mistakes())
+    yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)), rest=0.6)
+    yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
+    rule = say(f"when_{trace.settings.flip}") if step and trace.settings else say("back")
+    yield Shot("sign-flip.rule", rule, look_down(stage))
 
 
 def made_up(stage: Stage) -> Iterator[Shot]:
@@ -69,4 +69,6 @@ def made_up(stage: Stage) -> Iterator[Shot]:
 
 
 def _outcome(stage: Stage, before: Weights) -> Phrase:
-    return speaker(stage, "sign_flip")("outcome", before=stage.facts.q(before), q=stage.facts.q(negated(before)))
+    # A point on the line keeps its answer, so then right and wrong do not simply trade.
+    name = "outcome" if stage.trace.judge.on_line(before) else "trade"
+    return speaker(stage, "sign_flip")(name, before=stage.facts.q(before), q=stage.facts.q(negated(before)))

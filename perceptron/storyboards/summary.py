@@ -54,9 +54,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from _why(stage, yard)
 
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
-    yield Shot("summary.two", say("two_lines"), hide(Hulls, Crossing), second, rest=1.2)
-    yield Shot("summary.more", say("more"), _surround(yard), _more_neurons(6, 3), rest=0.3)
-    yield Shot("summary.next", say("next"), _more_neurons(12, 2.6), think=0.8)
+    yield Shot("summary.two", say("two_lines", name=facts.classes[1]), hide(Hulls, Crossing), second, rest=1.2)
+    grow = _more_neurons(6, 2), _more_neurons(12, 1.4)
+    yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -64,7 +64,7 @@ def _enlarge_neuron(stage: Stage) -> Verb:
     large = stage.places.large
     side = min(large.width, large.height) * 0.86
     neuron = Neuron(box=Box.around(large.centre, min(large.width, side * 1.2), side))
-    return together(plot_aside(stage), after(0.9, show(neuron)))
+    return together(plot_aside(stage), after(0.55, show(neuron)))
 
 
 class _Yard:
@@ -149,8 +149,8 @@ def _surround(yard: _Yard) -> Verb:
     def bind(stage: Stage, start: State) -> Motion:
         cast, goals = start.part(Cast), _ringed(yard)
         newcomers = tuple(actor._replace(size=(0, 0)) for actor in goals[len(cast.actors) :])
-        more = put(replace(cast, actors=(*cast.actors, *newcomers)))
-        return in_turn(more, change(Cast, 1.4, actors=goals, gait=9))(stage, start)
+        more = put(replace(cast, actors=(*cast.actors, *newcomers), judged=0))
+        return in_turn(more, change(Cast, 1.2, actors=goals, gait=9), change(Cast, 0.25, judged=1))(stage, start)
 
     return bind
 

@@ -10,17 +10,17 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.slope import OwnEquation, SchoolFormula, SlopeTriangle
-from perceptron.stage.run_verbs import turn, updated
+from perceptron.stage.run_verbs import sample, turn, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import Facts
 from perceptron.story.geometry import segment
 from perceptron.story.stops import before_landing
-from perceptron.storyboards.lesson import light_dial, look_from_the_side, speaker, whole_set
+from perceptron.storyboards.lesson import close_ring, light_dial, look_from_the_side, speaker, whole_set
 from perceptron.trace.neuron import Weights, weighted_sum
 
 _SEARCHED = 200
@@ -74,7 +74,12 @@ def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> It
     camera, (above, below) = _camera(stage, frame, slanted), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
     setting = onward or arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
-    aside = together(move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Points, 1, dim=0.95))
+    aside = together(
+        move_camera(camera, 1.1),
+        hide(Counter, Marks, Key),
+        change(Axes, 0.4, names=float(frame.height > 320)),
+        change(Points, 1, dim=0.95),
+    )
     own = in_turn(put(OwnEquation(box=above, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
     yield Shot("vertical.own", say("own" if onward is None else "later"), aside, own, setting=setting, rest=0.6)
 
@@ -82,28 +87,28 @@ def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> It
     yield Shot("vertical.school", say("school"), school)
 
     ask = say("ask_made_up" if step is None else "ask")
+    cause = wait(0) if step is None else in_turn(sample(stage.trace, step), close_ring())
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
-    yield Shot("vertical.ask", ask, light_dial(1), needle, think=THINK - 0.5)
+    yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.5)
 
-    begin = at_once(place=None if step is None else Place(step, "sampled"))
     stand = turn(vertical, 3, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", say("race"), begin, stand, change(SchoolFormula, 0.6, struck=1))
+    yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1))
 
-    clear = together(hide(SchoolFormula, SlopeTriangle), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
+    clear = together(hide(SchoolFormula, SlopeTriangle, Ring), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
-    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), clear, solve, rest=1.3)
+    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), clear, solve, rest=1)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
-        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.8)
+        yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.8)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:
     """The floor's frame, and the place for the formulas."""
     places = stage.places
     if stage.layout.name == "wide":
-        frame, beside = places.plot.cut_left(places.plot.width * 0.47, 24)
+        frame, beside = places.plot.cut_left(places.plot.width * 0.46, 44)
         return frame, Box.around(beside.centre, beside.width, 380)
     frame = places.short_plot
     if stage.layout.name == "plane":

@@ -129,11 +129,11 @@ def _wiring(box: Box, detail: float) -> Wiring:
     )
 
 
-def weight_text(stage: Stage, state: State, index: int) -> str:
+def weight_text(stage: Stage, state: State, index: int, places: int = 2) -> str:
     """In motion a weight runs like a meter, with a fixed number of places."""
     weight = state.shown[index]
     if state.moving or (state.flip and state.camera.tilt):
-        digits = 1 if state.flip else 2
+        digits = 1 if state.flip else places
         unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - digits)
         shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
         return stage.words.number(canonical(shown) if shown == weight else shown)
@@ -153,7 +153,8 @@ def _largest(stage: Stage) -> list[Decimal]:
 def turn_of(stage: Stage, weight: Decimal, index: int) -> float:
     """A dial's needle, from −1 to 1. Past the run's own values it slows down, and never goes round."""
     share = min(1e6, abs(float(ROUGH.divide(weight, _largest(stage)[index]))))
-    return copysign(0.8 * share if share <= 1 else 1 - 0.2 / share, weight)
+    usual = 0.45 if index == 2 else 0.7
+    return copysign(usual * share if share <= 1 else 1 - (1 - usual) / share**0.8, weight)
 
 
 def dial(centre: XY, radius: float, turn: float, colour: str, role: str = "") -> Picture:

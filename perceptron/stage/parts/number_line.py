@@ -56,27 +56,25 @@ class NumberLine(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
             return []
-        terms, level = terms_of(stage, state.weights, state.focus), self.box.bottom - 56
+        terms, level = terms_of(stage, state.weights, state.focus), self.box.bottom - 62
         ends = [self.x_of(value) for value in accumulate(terms, EXACT.add, initial=ZERO)]
-        picture = [*self._track(stage, level), *self._names(stage, level, ends[0], ends[-1])]
+        picture = [*self._track(stage, level), *self._names(stage, level, ends[-1])]
         for index in range(len(terms)):
             share = ramp(self.laid * (len(terms) + 0.5), index, index + 1)
             picture += self._term(stage, state, index, ends[index], ends[index + 1], share)
         picture += self._trials(stage, state, ends[-1], level)
-        # The 0 gives way to the sum's own number as that passes it.
-        zero = centred("0", (ends[0], level + 38), stage.theme.line, 32, "math", role="tick")
+        picture.append(centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"))
         value, label = total_of(terms), stage.trace.dataset.labels[state.focus]
         picture += arrow(
             (ends[-1], level), between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted), stage.theme.text
         )
         text = sum_text(stage, state, value)
-        picture += faded([zero], ramp(abs(ends[-1] - ends[0]) - width(text, 38, "math") / 2, 30, 44))
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
             *as_role("sum marker", _likeness(stage, (ends[-1], level), label)),
             centred(
                 text,
-                (self.box.inset(width(text, 38, "math") / 2, 0).nearest((ends[-1], level))[0], level + 36),
+                (self.box.inset(width(text, 38, "math") / 2, 0).nearest((ends[-1], level))[0], level + 42),
                 colour_of(stage, value),
                 38,
                 "math",
@@ -91,24 +89,24 @@ class NumberLine(Part):
         return self.box._replace(left=self.box.left + 20, right=self.box.right - (110 if self.trials else 20))
 
     def _row(self, index: int) -> float:
-        return self.box.top + 54 + (self.box.height - 152) / 2 * index
+        return self.box.top + 76 + (self.box.height - 172) / 2 * index
 
     def _track(self, stage: Stage, level: float) -> Picture:
         box, theme, zero = self.box, stage.theme, self.x_of(ZERO)
         return [
             stroke(((box.left, level), (zero, level)), theme.negative, 7, 0.5),
             stroke(((zero, level), (box.right, level)), theme.positive, 7, 0.5),
-            stroke(((zero, self._row(0)), (zero, level)), theme.line, 2, 0.3),
+            stroke(((zero, self.box.top + 42), (zero, level)), theme.line, 2, 0.4),
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
-    def _names(self, stage: Stage, level: float, *numbers: float) -> Picture:
-        """The answer on each side of 0. It gives way to the numbers under the line."""
+    def _names(self, stage: Stage, level: float, total: float) -> Picture:
+        """The answer on each side of 0. It gives way to the sum."""
         picture = Picture()
         for label, edge, align in ((-1, self.box.left, LEFT), (1, self.box.right, RIGHT)):
             name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
             shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
-            free = min(label * (edge - x) for x in numbers) - shape.bounds().width
+            free = label * (edge - total) - shape.bounds().width
             picture += faded([shape], ramp(free, 56, 80))
         return picture
 
@@ -144,7 +142,8 @@ class NumberLine(Part):
                 (tween(now, self.x_of(total), smooth(share)), level), 9 + 5 * row, colour, width=3, role="trial"
             )
             number = write(text, (self.box.right, self._row(row) + 8), colour, 38, "math", RIGHT, 104)
-            picture += faded([ring, number], min(1 - self.faded, 4 * share))
+            picture += faded([ring], min(1 - self.faded, 4 * share))
+            picture += faded([number], min(1 - self.faded, ramp(share, 0.8, 1)))
         return picture
 
 

@@ -37,7 +37,7 @@ FEW = 40
 # Past this, a mistake is a dot on the point.
 _CROWD = 1500
 # Page units to one of an insect's own.
-_INSECT_SCALE = 1.3
+_INSECT_SCALE = 1.22
 # What the points usually span on the page.
 _USUAL_EXTENT = 420
 
@@ -136,7 +136,7 @@ def _pins(stage: Stage, camera: Camera) -> Picture:
     """An insect is wider than its point, which is what the line must pass."""
     indices, centres = in_sight(stage, camera)
     centres = centres[[_inside(stage, camera, index) > 0.5 for index in indices.tolist()]]
-    size = 3.4 * closeness(stage, camera)
+    size = 4 * closeness(stage, camera)
     return [Shape(Stamps(CIRCLE, centres, 1.6 * size), "#10141f"), Shape(Stamps(CIRCLE, centres, size), "#ffffff")]
 
 

@@ -6,7 +6,6 @@ from perceptron.data.numbers import ZERO, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, between, bowed, disc, faded, ramp, smooth, staggered, stroke
 from perceptron.drawing.text import CENTRE, LEFT, RIGHT, centred, width, write
-from perceptron.drawing.theme import mix
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, WORDS, Part, State
@@ -70,13 +69,18 @@ class SchoolFormula(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, symbols, box = stage.theme, stage.words.symbols, self.box
-        letters = f"{symbols.y} = {symbols.k}{symbols.x} + {symbols.b}"
+        pieces: list[Piece] = [
+            (symbols.y, theme.y_input, 1),
+            (f" = {symbols.k}", theme.line, 1),
+            (symbols.x, theme.x_input, 1),
+            (f" + {symbols.b}", theme.line, 1),
+        ]
         upper, lower = box.at(0.5, 0.24), box.at(0.5, 0.72)
-        half = min(box.width, width(letters, 60, "math")) / 2 + 12
+        half = min(box.width, sum(width(text, 56, "math") for text, _, _ in pieces)) / 2 + 12
         ends = (upper[0] - half, upper[1] + 14), (upper[0] + half, upper[1] - 14)
         strike = faded([stroke((ends[0], between(*ends, self.struck)), theme.text, 6)], min(1, 9 * self.struck))
         return [
-            centred(letters, upper, mix(theme.text, theme.muted, self.struck), 60, "math", box.width),
+            *faded(_in_a_row(pieces, upper, box.width, 0), 1 - 0.4 * self.struck),
             *_in_numbers(stage, state, lower, box.width),
             *strike,
         ]
@@ -113,7 +117,7 @@ class OwnEquation(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, (x, y) = stage.theme, stage.facts.variables
-        first, second, bias = (weight_text(stage, state, index).lstrip("≈") for index in range(3))
+        first, second, bias = (weight_text(stage, state, index, places=1).lstrip("≈") for index in range(3))
         exact = not state.moving and not any(weight_text(stage, state, index).startswith("≈") for index in range(3))
         pieces: list[Piece] = [
             (f"{first}·{x}", theme.x_input, 1),
@@ -121,7 +125,7 @@ class OwnEquation(Part):
             (_signed(bias), theme.text, stage.trace.has_bias),
             (" = 0" if exact else " ≈ 0", theme.line, 1),
         ]
-        slot = width(f" − 0.000·{y}", 1, "math")
+        slot = width(f" − 0.00·{y}", 1, "math")
         upper, lower = self.box.centre, self.box.at(0.5, 1.6)
         at = between(upper, lower, smooth(self.solved))
         solution = centred(stage.facts.equation(state.weights), at, theme.line, 64, "math", self.box.width, "equation")

@@ -21,6 +21,7 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.drawing.text import centred, width
 from perceptron.drawing.typeset import Style
+from perceptron.stage.parts.boundary import Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.sheet import tip_of
@@ -132,14 +133,14 @@ class Total(Part):
         # Away from the other points, if it has the room.
         home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.home.frame
         side = 1 if stage.spot_of(state.focus)[0] > stage.facts.middle[0] else -1
-        side *= 1 if plot.left < home + side * (2 * half + 60) < plot.right else -1
+        side *= 1 if plot.left < home + side * (2 * half + 56) < plot.right else -1
         at = x + (self.side or side) * (half + 54), min(y, stage.layout.lowest_words - 24)
         at = between(at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
         size: float = 44
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
             at, size = bowed(neuron.wiring.body, at, self.sent, -0.42), tween(large, size, self.sent)
-        colour = stage.theme.text if self.named else colour_of(stage, value)
+        colour = stage.theme.text if state.find(Sides) else colour_of(stage, value)
         style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
