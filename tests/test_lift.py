@@ -35,6 +35,7 @@ def around_a_conic(seed):
 
 DATA = {"xor": ("xor",), "circles": ("circles",), "board": BOARD_XOR, "twins": TWINS, "row": ROW}
 DATA |= {f"random {seed}": around_a_conic(seed) for seed in range(6)}
+DATA["cross"] = [(0, 0), (0, 2), (2, 0), (2, 2)], BOARD_XOR[1]
 LIFTED = [name for name in DATA if name not in ("twins", "row")]
 
 
@@ -92,6 +93,14 @@ def test_seen_edge_on_the_sheet_has_the_named_class_above_it(name):
 
 
 @pytest.mark.parametrize("name", LIFTED)
+def test_each_tie_ends_on_the_sheet(name):
+    shown = film(name)
+    picture = drawn(shown, beat_named(shown, "lift.neuron"))
+    tips = np.concatenate([shape.curves()[3::4] for shape in with_role(picture, "ties")])
+    assert all(holds(with_role(picture, "cutting sheet")[0], tip) for tip in tips)
+
+
+@pytest.mark.parametrize("name", LIFTED)
 @pytest.mark.parametrize("share", [0.4, 1])
 def test_back_on_the_floor_each_point_stands_on_its_own_colour(name, share):
     shown = film(name)
@@ -102,7 +111,9 @@ def test_back_on_the_floor_each_point_stands_on_its_own_colour(name, share):
         assert top.role == ("positive side" if label > 0 else "negative side")
 
 
-@pytest.mark.parametrize(("name", "key"), [("xor", "hyperbola"), ("board", "hyperbola"), ("circles", "circle")])
+@pytest.mark.parametrize(
+    ("name", "key"), [("cross", "two_lines"), ("xor", "hyperbola"), ("board", "hyperbola"), ("circles", "circle")]
+)
 def test_the_curve_is_what_the_caption_calls_it(name, key):
     shown = film(name)
     assert beat_named(shown, "lift.down").said[0].key == f"lift.{key}"
@@ -114,7 +125,7 @@ def test_the_curve_is_what_the_caption_calls_it(name, key):
         assert terms @ np.linalg.lstsq(terms, x * x + y * y)[0] == pytest.approx(x * x + y * y, rel=0.01)
     else:
         assert np.ptp(x * y) < 60
-        assert abs(np.mean(x * y)) > 60
+        assert (abs(np.mean(x * y)) < 60) == (key == "two_lines")
 
 
 @pytest.mark.parametrize("name", DATA)

@@ -147,9 +147,9 @@ def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     said = say("sheet", name=stage.facts.classes[found.weights[2] > 0])
     yield Shot("lift.sheet", said, change(Lifting, 1.8, spread=1), along, rest=1.1)
 
-    largest = max(weight.copy_abs() for weight in found.weights)
-    turns = tuple(0.8 * float(ROUGH.divide(weight, largest)) for weight in found.weights)
-    dials = FourDials(box=views.dials, names=(symbols.x, symbols.y, third_letter(stage), "1"), turns=turns, turned=0)
+    dials = FourDials(
+        box=views.dials, names=(symbols.x, symbols.y, third_letter(stage), "1"), turns=_turns(stage, found), turned=0
+    )
     equation = _formula(stage, views, _equation(stage, found, _third(stage)), 1)
     neuron = after(1.6, show(dials), together(change(FourDials, 2, turned=1), equation))
     said = say("neuron" if stage.trace.has_bias else "neuron_bias")
@@ -158,6 +158,14 @@ def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
 
     surface = together(change(Lifting, 1, bent=1, tied=0), move_camera(views.beside, 2))
     yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 2.6, cut=1))
+
+
+def _turns(stage: Stage, found: Lift) -> tuple[float, ...]:
+    """Each dial shows the most that its term adds to a sum, since the inputs may differ a thousandfold in size."""
+    inputs = *zip(*stage.trace.dataset.points, strict=True), found.heights, [ONE]
+    pairs = zip(found.weights, inputs, strict=True)
+    terms = [ROUGH.multiply(weight, max(map(Decimal.copy_abs, values))) for weight, values in pairs]
+    return tuple(0.8 * float(ROUGH.divide(term, max(map(Decimal.copy_abs, terms)))) for term in terms)
 
 
 def _lowering(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterator[Shot]:

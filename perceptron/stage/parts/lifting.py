@@ -77,12 +77,18 @@ def curve(total: Quadric, window: tuple[Spot, ...]) -> Array:
     return np.concatenate(pieces)
 
 
+@lru_cache(maxsize=4)
+def _sheet_span(lifted: Lifted, reach: Box) -> tuple[float, float]:
+    heights = lifted.surface.at(net(lifted.surface, reach))
+    return float(heights.min()) - _SHEET_ROOM, float(heights.max()) + _SHEET_ROOM
+
+
 def sheet_corners(lifted: Lifted, reach: Box, spread: float = 1) -> list[Spot]:
     """The floor under the sheet. A steep sheet is cut off a little past the surface."""
     corners = [reach.at(*corner) for corner in ((0, 0), (spread, 0), (spread, 1), (0, 1))]
-    heights, (a, b, c) = lifted.surface.at(net(lifted.surface, reach)), lifted.sheet
-    corners = positive_side((a, b, c - heights.min() + _SHEET_ROOM), corners)
-    return positive_side((-a, -b, heights.max() + _SHEET_ROOM - c), corners)
+    (lowest, highest), (a, b, c) = _sheet_span(lifted, reach), lifted.sheet
+    corners = positive_side((a, b, c - lowest), corners)
+    return positive_side((-a, -b, highest - c), corners)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +124,10 @@ class Lifting(Part):
         full = self.lifted.surface.at(spots)
         heights = full * self.relief(camera) * np.where(indices == state.focus, max(self.first, self.risen), self.risen)
         on_sheet = spots @ self.lifted.sheet[:2] + self.lifted.sheet[2]
-        under, ties = full < on_sheet, (on_sheet - full) * self.relief(camera) * self.tied
+        lowest, highest = _sheet_span(self.lifted, self.reach)
+        # Past a steep sheet's cut edge there is nothing to tie a point to.
+        is_tied = (lowest <= on_sheet) & (on_sheet <= highest)
+        under, ties = full < on_sheet, (on_sheet - full) * is_tied * self.relief(camera) * self.tied
         return [
             *faded(
                 self._stems(stage, camera, spots, heights),
@@ -197,7 +206,7 @@ def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Arra
     """From points that are all on one side of the sheet, straight up or down to it."""
     if not lengths.any():
         return []
-    some, few = slice(None, None, 1 + len(indices) // _MOST_STEMS), stage.facts.count <= FEW
+    some, few = np.flatnonzero(lengths)[:: 1 + len(indices) // _MOST_STEMS], stage.facts.count <= FEW
     spots, colour = stage.facts.view.spots[indices[some]], stage.theme.of_class(stage.facts.labels[indices[0]])
     points, tips = camera.many(spots, heights[some]), camera.many(spots, (heights + lengths)[some])
     ties = runs(np.stack([points, tips], axis=1), colour, 4 if few else 1.4, 0.85, "ties")
