@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from perceptron import InputError, Recorder, train
 from perceptron.film.film import Film
+from perceptron.learning.margin import widest_band
 from perceptron.stage.shots import Budget
 from perceptron.stage.timeline import Timeline, fold
 from perceptron.story.letters import letters_for
@@ -93,6 +94,10 @@ def said(beat, key):
     return next(phrase.values for phrase in beat.said if phrase.key == key)
 
 
+def constant(film, name):
+    return number(one(drawn(film, beat_named(film, name)), "constant").text[1:])
+
+
 def one(picture, role):
     return with_role(picture, role)[0]
 
@@ -155,7 +160,7 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     turns = [k for k in range(1, len(rows)) if rows[k - 1][3][0] * rows[k][3][1] != rows[k - 1][3][1] * rows[k][3][0]]
     assume(turns)
     step = beat_named(film, "vector.mistake").end.place.step
-    assert step == turns[0]
+    assert step in turns
     for name in ("vector.normal", "vector.add", "vector.bias"):
         for share in (0.3, 0.6, 0.85, 1):
             picture = drawn(film, beat_named(film, name), share)
@@ -173,7 +178,19 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     effect, after = beat_named(film, "vector.effect"), weights @ (*point, 1)
     sums = [number(said(effect, "vector.effect")[key]) for key in ("before", "after")]
     assert sums == pytest.approx([before, after], rel=0.006)
-    assert effect.said[1].key == ("vector.enough" if label * after > 0 else "vector.not_enough")
+    signed = np.column_stack([data[0], np.ones(len(data[0]), int)]) * np.array(data[1])[:, None]
+    broken = ((signed @ rows[step - 1][3] > 0) & (signed @ weights <= 0)).any()
+    assert effect.said[1].key == "vector." + ("not_enough" if label * after <= 0 else ["enough", "breaks"][int(broken)])
+
+
+def test_the_arrows_show_a_plain_mistake_and_no_sliver():
+    assert beat_named(lecture("and"), "vector.mistake").said[0].key == "vector.wrong"
+    # The first update that turns the line here is almost along it.
+    trace = train([(14, 2), (47, 14), (13, 2), (30, 11)], [-1, 1, -1, 1], textbook=True, scale="none")
+    film = film_of(trace, scene="vector")
+    picture = drawn(film, beat_named(film, "vector.add"))
+    old, new = (unit(np.subtract(*arrow(picture, role))) for role in ("old", "w"))
+    assert abs(old @ new) < np.cos(np.radians(20))
 
 
 def test_a_long_bound_is_rounded_up():
@@ -188,9 +205,9 @@ def test_the_bias_slides_the_line_and_leaves_the_arrow():
     before, after = (drawn(film, beat_named(film, name)) for name in ("vector.rule", "vector.bias"))
     origin, tip = arrow(before, "w")
     assert np.allclose(arrow(after, "w"), (origin, tip))
-    # On step 6 the weights become (1, 0), and the bias goes from −1 to −2.
-    places = [(ends(one(picture, "line"))[:, 0] - origin[0]) / (tip - origin)[0] for picture in (before, after)]
-    assert np.allclose(places, [[1, 1], [2, 2]])
+    # On step 8 the weights become (2, 1), and the bias goes from −2 to −1.
+    places = [(ends(one(picture, "line")) - origin) @ (tip - origin) for picture in (before, after)]
+    assert np.allclose(np.divide(places, (tip - origin) @ (tip - origin)), [[2 / 5, 2 / 5], [1 / 5, 1 / 5]])
     assert "".join(shape.text for shape in with_role(after, "rule")) == "w ← w + ηyx"
     assert one(after, "bias rule").text == "b ← b + ηy"
 
@@ -222,6 +239,10 @@ def test_the_table_matches_the_board(data):
                 assert values["updates"] == len(mistakes)
             elif key == "epochs.quiet":
                 assert all(k <= step - values["steps"] for k in mistakes)
+            elif key == "epochs.all_zero":
+                assert rows[step][2] == 0
+            elif key == "epochs.only_bias":
+                assert [*np.sign(rows[step][3])] == [0, 0, number(values["sign"])]
             elif key == "epochs.sum":
                 terms = values["terms"].replace("−", "-").replace("·", "*")
                 assert eval(terms) == pytest.approx(float(rows[step][2])) == float(values["total"])
@@ -263,11 +284,13 @@ def test_the_band_is_empty_and_as_wide_as_is_said(data):
     film, best = film_of(trace, scene="margin"), widest_half_width(points, labels)
     a, b, c = map(float, trace.result.weights)
     own = min(abs(a * x + b * y + c) for x, y in points) / hypot(a, b)
-    assert number(said(beat_named(film, "margin.own"), "margin.own")["margin"]) == pytest.approx(own, rel=0.006)
+    assert number(one(drawn(film, beat_named(film, "margin.own")), "gauge number").text) == pytest.approx(
+        own, rel=0.006
+    )
     widest = beat_named(film, "margin.widest")
-    values = said(widest, "margin.widest")
-    assert [number(values["width"]), number(values["margin"])] == pytest.approx([2 * best, best], rel=0.006)
-    assert number(one(drawn(film, widest), "gauge number").text) == pytest.approx(2 * best, rel=0.006)
+    assert number(widest.said[0].values["width"]) == pytest.approx(2 * best, rel=0.006)
+    assert (widest.said[0].key == "margin.same") == (own == pytest.approx(best))
+    assert number(with_role(drawn(film, widest), "gauge number")[-1].text) == pytest.approx(best, rel=0.006)
     for share in (0.3, 0.5, 1):
         picture = drawn(film, widest, share)
         centres = np.array([one(picture, f"point {index}").place[4:] for index in range(len(points))])
@@ -291,12 +314,21 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     updates = [row[3].astype(float) for row in board(*data, len(trace.steps))[1:] if row[1] * row[2] <= 0]
     assume(len(updates) <= 100)
     radius = max(hypot(*point, 1) for point in points)
-    gamma = number(said(beat_named(film, "margin.gamma"), "margin.gamma")["value"])
-    assert number(said(beat_named(film, "margin.radius"), "margin.radius")["value"]) == pytest.approx(radius, rel=0.006)
-    text = one(drawn(film, beat_named(film, "margin.direction")), "direction weights").text
-    direction = np.array([number(part) for part in text.strip("≈ ()").split(", ")])
-    assert min((np.column_stack([points, np.ones(len(points))]) @ direction) * labels) == pytest.approx(
-        gamma, abs=0.006 * 13
+    gamma, stated_radius = (constant(film, name) for name in ("margin.gamma", "margin.radius"))
+    assert stated_radius == pytest.approx(radius, rel=0.006)
+    direction = np.array(widest_band(trace.dataset).weights, float)
+    text = next(shape.text for shape in drawn(film, beat_named(film, "margin.why")) if shape.role == "direction")
+    assert [number(part) for part in text.strip("≈ ()").split(", ")] == pytest.approx(direction, rel=0.05)
+    gains = np.column_stack([points, np.ones(len(points))]) @ direction * labels / hypot(*direction)
+    assert min(gains) == pytest.approx(gamma, rel=0.006)
+    picture = drawn(film, beat_named(film, "margin.gamma"))
+    start, least = ends(one(picture, "least gains"))[:, 0]
+    tips = [head.curves()[0, 0] - start for head in with_role(picture, "push")[1::2]]
+    assert np.divide(tips, least - start) == pytest.approx(np.sort(gains) / min(gains))
+    picture = drawn(film, beat_named(film, "margin.floor"))
+    shadow, stacked = (np.ptp(ends(one(picture, role))[:, 0]) for role in ("reach", "least gains"))
+    assert shadow / stacked == pytest.approx(
+        updates[-1] @ direction / hypot(*direction) / (len(updates) * rate * min(gains))
     )
     picture = drawn(film, beat_named(film, "margin.trapped"))
     origin, far = ends(one(picture, "floor bound"))
@@ -313,6 +345,57 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     values = said(last, "margin.bound")
     assert values["updates"] == len(updates) <= values["limit"] == number(one(drawn(film, last), "limit").text)
     assert values["limit"] == int((rate * radius / slope) ** 2 * (1 + 1e-9))
+
+
+def test_a_push_never_leans_outward_and_the_worst_ones_make_a_square_root():
+    film = lecture("and")
+    for share in (0.2, 0.4, 1):
+        picture = drawn(film, beat_named(film, "margin.worst"), share)
+        old, push = (np.subtract(*arrow(picture, role)) for role in ("old", "push"))
+        assert unit(old) @ unit(push) < 1e-9
+    assert unit(old) @ unit(push) == pytest.approx(0)
+    picture = drawn(film, beat_named(film, "margin.ceiling"))
+    origin, _ = arrow(picture, "w")
+    lengths = np.array([hypot(*(head.curves()[0] - origin)) for head in with_role(picture, "link")[1::2]])
+    assert (lengths / lengths[0]) ** 2 == pytest.approx(range(1, 8))
+
+
+def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
+    trace, film = run("scaled"), lecture("scaled")
+    best = widest_half_width([trace.as_input(point) for point in trace.dataset.points], trace.dataset.labels)
+    widest = beat_named(film, "margin.widest")
+    assert number(widest.said[0].values["width"]) == pytest.approx(2 * best, rel=0.006)
+    picture = drawn(film, widest)
+    gauge, middle = with_role(picture, "gauge")[-1], one(picture, "band middle")
+    assert unit(np.subtract(*ends(gauge))) @ unit(np.subtract(*ends(middle))) == pytest.approx(0, abs=1e-6)
+
+
+def test_crosses_and_cells_are_never_those_of_weights_between_two_steps():
+    film = lecture("and")
+    for share in np.linspace(0.01, 0.99, 60):
+        picture = drawn(film, beat_named(film, "training.sweep"), share)
+        assert any(shape.role.startswith("mark ") for shape in picture)
+        picture = drawn(film, beat_named(film, "training.update-4"), share)
+        assert {shape.text for shape in with_role(picture, "w0")} <= {"1"}
+
+
+def test_two_lines_fence_what_one_cannot():
+    film = lecture("and")
+    picture = drawn(film, beat_named(film, "lecture.next"))
+    for label in (1, -1):
+        for point in with_role(picture, f"crosswise {label}"):
+            heights = [
+                np.polyval(np.polyfit(*ends(line).T, 1), point.place[4]) - point.place[5]
+                for line in with_role(picture, "fence")
+            ]
+            assert len(heights) == 2 and (np.prod(heights) < 0) == (label > 0)
+    assert len(with_role(picture, "activation")) == 3
+
+
+@pytest.mark.parametrize("name", ["and", "insects", "xor"])
+def test_it_seldom_stands_still(name):
+    beats = own_beats(lecture(name))
+    assert sum(beat.moving for beat in beats) > 0.65 * sum(beat.seconds for beat in beats)
 
 
 @pytest.mark.parametrize(("name", "limit", "updates"), [("and", 51, 18), ("insects", 5422, 9)])

@@ -7,10 +7,12 @@ from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from perceptron.data.dataset import Dataset, Point
 from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical
 from perceptron.learning.separability import against_origin, difference, holds_origin, outer_points
-from perceptron.trace.model import Scaling, Trace
+from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
 _HALF = Decimal("0.5")
@@ -65,14 +67,19 @@ def widest_band(dataset: Dataset, *, bias: bool = True) -> Band | None:
     return Band(_simplest((a, b, c)), ROUGH.divide(least, _length((a, b))), touching)
 
 
+def trained_band(trace: Trace) -> Band | None:
+    """The widest band in the units trained on. Standardised inputs share a scale, which the data's own may not."""
+    return widest_band(replace(trace.dataset, points=tuple(trace.judge.points)), bias=trace.has_bias)
+
+
 def bound(trace: Trace) -> Bound | None:
     """None unless the theorem applies: Rosenblatt's rule from zero weights, with no flip, on separable data."""
     settings = trace.settings
     if not settings or settings.rule != "rosenblatt" or any(trace.start.weights) or trace.flips:
         return None
-    if not (band := widest_band(trace.dataset, bias=settings.bias)):
+    if not (band := trained_band(trace)):
         return None
-    line = _as_trained(band.weights, trace.scaling)
+    line = band.weights
     points, labels = trace.judge.points, trace.judge.labels
     least = EXACT.multiply(labels[band.touching[0]], weighted_sum(line, points[band.touching[0]]))
     third = ONE if settings.bias else ZERO
@@ -113,15 +120,6 @@ def _simplest(weights: Weights) -> Weights:
     if largest > _LARGEST_WHOLE_WEIGHT:
         a, b, c = (canonical(EXACT.scaleb(weight, -largest.adjusted())) for weight in (a, b, c))
     return a, b, c
-
-
-def _as_trained(weights: Weights, scaling: Scaling | None) -> Weights:
-    """The same line for scaled points. Multiplying by both factors spares a division."""
-    if not scaling:
-        return weights
-    across, up = scaling.factor
-    with localcontext(EXACT):
-        return weights[0] * up, weights[1] * across, weighted_sum(weights, scaling.centre) * across * up
 
 
 def _dot(first: Sequence[Decimal], second: Sequence[Decimal]) -> Decimal:

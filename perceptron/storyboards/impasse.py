@@ -35,8 +35,8 @@ from perceptron.stage.verbs import (
 from perceptron.story.conics import shared_spot
 from perceptron.story.geometry import Line
 from perceptron.story.stops import within
+from perceptron.storyboards.lecturing import around_points
 from perceptron.storyboards.lesson import ground, shake_mistakes, speaker
-from perceptron.storyboards.margin import around_points
 
 
 def no_line(stage: Stage) -> Iterator[Shot]:

@@ -4,22 +4,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from perceptron.drawing.layout import Box
+from perceptron.drawing.markup import as_maths, inked
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.fitting import Probability
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.network import Feeders
+from perceptron.stage.parts.network import Answer, Feeders, Fence, is_logistic
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
-from perceptron.stage.parts.proof import Proof
+from perceptron.stage.parts.theorem import Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place
-from perceptron.stage.verbs import change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import after, change, in_turn, keep_only, put, show, together
 from perceptron.storyboards import data, epochs, lift, line, loss, margin, neuron, vector
-from perceptron.storyboards.lecturing import above_controls, insects_to_markers, is_rosenblatt, lecturer
-from perceptron.storyboards.margin import around_points
+from perceptron.storyboards.lecturing import above_controls, around_points, is_rosenblatt, lecturer
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -34,45 +35,72 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         with suppress(FalseForTrace):
             yield from [] if name in budget.without else list(storyboard.shots(stage, budget))
     yield _recap(stage)
-    yield _next_question(stage)
+    yield from _next_question(stage)
 
 
-def _room(stage: Stage) -> tuple[Box, Box, Box]:
-    """For the neuron's formula, the neuron, and its rule."""
-    large = above_controls(stage, stage.places.large)
-    above, rest = Box.around(large.centre, min(large.width, 1000), min(large.height, 720)).cut_top(80, 14)
-    middle, below = rest.cut_top(rest.height - 94, 22)
-    return above, middle, Box.around(below.centre, min(below.width, 760), below.height)
+def _halves(stage: Stage) -> tuple[Box, Box]:
+    """For a plane, and for neurons beside or under it."""
+    area = above_controls(stage, stage.layout.content).inset(0, 10)
+    if stage.layout.name == "wide":
+        plane, rest = area.cut_left(area.height * 0.84, 60)
+    else:
+        plane, rest = area.cut_top(area.height * 0.42, 20)
+    side = min(plane.width, plane.height)
+    return Box.around(plane.centre, side, side), rest
+
+
+def _formula(stage: Stage) -> str:
+    """The neuron's answer, with each input's term in its colour."""
+    weights, inputs = ([*map(as_maths, names)] for names in (stage.words.weights, stage.facts.variables))
+    terms = [inked(f"{weights[index]} {inputs[index]}", stage.theme.of_input(index)) for index in range(2)]
+    total = " + ".join([*terms, *weights[2:] * stage.trace.has_bias])
+    return f"sigma({total})" if is_logistic(stage) else f'op("sign")({total})'
 
 
 def _recap(stage: Stage) -> Shot:
-    trace, small = stage.trace, stage.places.small_plot
-    above, middle, below = _room(stage)
-    parts: list[Part] = [Neuron(box=Box.around(middle.at(0.44, 0.5), min(middle.width * 0.86, 560), middle.height))]
-    camera = stage.home
-    if small:
-        parts += [Floor(), Grid(), Sides(), Boundary(), Points(), Marks()]
-        camera = around_points(stage, small)
+    trace, say, (plane, room) = stage.trace, lecturer(stage, "lecture"), _halves(stage)
+    shading = Probability(named=0) if is_logistic(stage) else Sides()
+    parts: list[Part] = [Floor(), Grid(), shading, Boundary(), Points(lifelike=True), Marks()]
+    if not stage.places.small_plot:
+        parts, room = [], above_controls(stage, stage.layout.content)
+    above, rest = room.cut_top(90, 10)
+    middle, below = rest.cut_top(rest.height - 84, 14)
+    parts.append(Neuron(box=Box.around(middle.at(0.38, 0.5), min(middle.width * 0.7, 500), min(middle.height, 440))))
     # The chapter before may have drawn the points with a part of its own.
     stay = put(*(part for part in parts if isinstance(part, Points)))
-    ready = arrange(*parts, camera=camera, weights=stage.facts.result, place=Place(trace.result.step))
-    setting = in_turn(insects_to_markers, stay, hide(Proof, Label), ready)
+    camera = around_points(stage, plane)
+    setting = in_turn(stay, arrange(*parts, camera=camera, weights=stage.facts.result, place=Place(trace.result.step)))
     name = "other"
     if trace.settings and (is_rosenblatt(trace) or trace.is_gradient):
         name = trace.settings.rule
-    total = Label(
-        tag="formula", text=stage.facts.formula, at=above.centre, colour=stage.theme.text, size=58, room=above.width
+    lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
+    notes: list[Part] = []
+    if is_rosenblatt(trace):
+        box = Box.around(below.centre, min(below.width, 760), below.height)
+        notes.append(Rule(box=box, colour=stage.theme.text, bias=float(trace.has_bias)))
+    elif trace.scaling:
+        text = say("standardised", first=stage.facts.variables[0], second=stage.facts.variables[1]).text
+        notes.append(Label(text=text, at=below.centre, colour=stage.theme.muted, style="prose", room=below.width))
+    answer = together(change(Neuron, 0.6, lit=(0, 0, 0)), show(Answer()))
+    formula = show(Formula(box=above, maths=_formula(stage)))
+    return Shot("lecture.name", say(name), formula, *lights, answer, show(*notes), setting=setting)
+
+
+def _next_question(stage: Stage) -> Iterator[Shot]:
+    say, (plane, room) = lecturer(stage, "lecture"), _halves(stage)
+    room = Box.around(room.at(0.5, 0.54), room.width, min(room.height * 0.9, 480))
+    box = room._replace(left=room.at(0.36, 0)[0], right=room.at(0.86, 0)[0])
+    clear = together(keep_only(Neuron(box=box), Answer()), change(Neuron, 0.5, values=0))
+    tried = change(Fence, 3, tried=1)
+    yield Shot("lecture.limit", say("one_line"), together(clear, after(0.5, show(Fence(box=plane)))), tried)
+    feeders = put(Feeders(box=room._replace(right=room.at(0.46, 0)[0]), wired=0))
+    wired = together(change(Feeders, 2.6, easing=ramp, wired=1), after(1, change(Fence, 1.6, parted=1)))
+    yield Shot(
+        "lecture.next",
+        [say("two_lines"), say("next")],
+        change(Neuron, 0.8, box=box),
+        feeders,
+        wired,
+        change(Fence, shaded=1),
+        think=THINK,
     )
-    lights = [change(Neuron, 0.6, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
-    rule = [Rule(box=below, colour=stage.theme.text, bias=float(trace.has_bias))] * is_rosenblatt(trace)
-    ending = together(change(Neuron, 0.6, lit=(0, 0, 0)), show(*rule))
-    return Shot("lecture.name", lecturer(stage, "lecture")(name), show(total), *lights, ending, setting=setting)
-
-
-def _next_question(stage: Stage) -> Shot:
-    say, middle = lecturer(stage, "lecture"), _room(stage)[1]
-    left, right = middle.cut_left(middle.width * 0.44)
-    aside = together(hide(Label, Rule), change(Neuron, 1.2, box=right, values=0))
-    feeders = Feeders(box=left._replace(right=right.at(0.2, 0)[0]), wired=0)
-    said = [say("one_line" if stage.facts.separable else "no_line"), say("next")]
-    return Shot("lecture.next", said, aside, put(feeders), change(Feeders, 3, easing=ramp, wired=1), think=THINK)

@@ -5,16 +5,24 @@ from decimal import Decimal
 from math import ceil
 from typing import Any
 
+import numpy as np
+
 from perceptron.drawing.layout import Box
-from perceptron.stage.parts.points import Points, Ring
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.arrows import inputs_of
+from perceptron.stage.parts.band import Circled
+from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.record import Epochs
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import State
-from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, put, together
 from perceptron.story.figures import equals, short
+from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import Say, speaker
 from perceptron.trace.model import Trace
+
+_LONGEST_SHAPE = 6
 
 
 def lecturer(stage: Stage, section: str) -> Say:
@@ -31,13 +39,36 @@ def is_rosenblatt(trace: Trace) -> bool:
     return trace.settings is not None and trace.settings.rule == "rosenblatt"
 
 
-def insects_to_markers(stage: Stage, start: State) -> Motion:
-    """Where a line must be seen to touch a point, an insect is too large to stand for it."""
-    points = start.find(Points)
-    if not points or not points.lifelike or not stage.facts.insects:
-        return wait(0)(stage, start)
-    twins = put(replace(points, tag="insects"), Points(opacity=0))
-    return in_turn(twins, together(hide(Points, tag="insects", seconds=0.7), show(Points())))(stage, start)
+def points_reach(stage: Stage, *more: Spot) -> Box:
+    """The spots that hold the points, and these others, with some room around them."""
+    spots = np.clip([*stage.facts.view.spots, *more], -1, 1)
+    low, high = spots.min(axis=0), spots.max(axis=0)
+    room = np.maximum(high - low, 0.3) * (0.3 if stage.facts.count < 8 else 0.14)
+    return Box(*(low - room).tolist(), *(high + room).tolist())
+
+
+def around_points(stage: Stage, frame: Box) -> Camera:
+    return stage.overhead(frame, points_reach(stage))
+
+
+def is_compact(stage: Stage) -> bool:
+    """Do the inputs, as they are trained on, have ranges alike enough to share a scale?"""
+    reach, unit = points_reach(stage), inputs_of(stage).unit
+    across, up = reach.width * unit[1], reach.height * unit[0]
+    return across < _LONGEST_SHAPE * up and up < _LONGEST_SHAPE * across
+
+
+def square_on(stage: Stage, frame: Box) -> Camera:
+    """Around the points. Where it can, it gives the units trained on one length, so that distances look true."""
+    camera, unit = stage.overhead(frame, points_reach(stage), equal=False), inputs_of(stage).unit
+    if not is_compact(stage):
+        return camera
+    pitch = min(camera.scale[0] * unit[0], camera.scale[1] * unit[1])
+    return replace(camera, scale=(pitch / unit[0], pitch / unit[1]))
+
+
+def circle(indices: tuple[int, ...], colour: str) -> Verb:
+    return in_turn(hide(Circled), put(Circled(indices=indices, colour=colour, closed=0)), change(Circled, closed=1))
 
 
 def above_controls(stage: Stage, box: Box) -> Box:
@@ -58,9 +89,9 @@ def stated(stage: Stage, value: Decimal | float) -> str:
 
 def tour(stage: Stage) -> Verb:
     """The ring goes round the points once more, and finds nothing."""
-    count = stage.facts.count
-    visits = [
-        in_turn(at_once(focus=index), put(Ring(closed=0.6)), change(Ring, 0.45, closed=1))
-        for index in range(0, count, ceil(count / 10))
-    ]
+    count, visits = stage.facts.count, []
+    stride = ceil(count / 6)
+    for index in range(0, count, stride):
+        look = together(change(Ring, 0.45, closed=1), change(Epochs, 0.45, checked=min(1, (index + stride) / count)))
+        visits += [at_once(focus=index), put(Ring(closed=0.6)), look]
     return in_turn(*visits, hide(Ring), at_once(focus=None))

@@ -38,9 +38,8 @@ from perceptron.story.conics import Lifted, lifted
 from perceptron.story.formula import quoted
 from perceptron.story.symbols import as_symbol
 from perceptron.storyboards import impasse
-from perceptron.storyboards.lecturing import stated
+from perceptron.storyboards.lecturing import around_points, stated
 from perceptron.storyboards.lesson import speaker
-from perceptron.storyboards.margin import around_points
 
 # The surface's height, in widths of the floor.
 _TALL = 0.66

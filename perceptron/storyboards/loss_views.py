@@ -32,7 +32,7 @@ from perceptron.stage.verbs import (
 )
 from perceptron.story.formula import quoted
 from perceptron.story.letters import letters_for
-from perceptron.storyboards.margin import around_points
+from perceptron.storyboards.lecturing import around_points
 from perceptron.trace.neuron import Weights
 
 _TILT = 75

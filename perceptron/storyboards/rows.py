@@ -11,21 +11,27 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Ghost
 from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.record import label_of
 from perceptron.stage.parts.table import TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import flip_of, sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import SHORTEST, Verb, at_once, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import SHORTEST, Verb, after, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.figures import short
+from perceptron.story.geometry import segment
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, stated
-from perceptron.trace.neuron import weighted_sum
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, points_reach, signed, stated
+from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _GAP = 14
+# So many of the first updates have their lines kept in sight.
+_FIRST_LINES = 3
 # Of a longer stretch of steps, only the updates and so many others get a row.
-_MOST_ROWS = 6
+_MOST_ROWS = 4
+# The rule's opacity while it is not applied.
+IDLE = 0.25
 
 
 def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Camera]:
@@ -33,48 +39,60 @@ def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Cam
     places, room = stage.places, height + _GAP
     strip, plot = places.strip, places.plot
     if strip.centre[1] > plot.centre[1]:
-        box, plot = strip._replace(top=strip.bottom - height), plot._replace(bottom=plot.bottom - room)
+        box, plot = (
+            strip._replace(top=strip.bottom - height - _GAP, bottom=strip.bottom - _GAP),
+            plot._replace(bottom=plot.bottom - room - _GAP),
+        )
     else:
         box, plot = strip._replace(bottom=strip.top + height), plot._replace(top=plot.top + room)
-    return box, stage.overhead(plot)
+    return box, run_camera(stage, plot)
 
 
-def right_row(stage: Stage, step: int) -> Shot:
-    verdict = stage.trace.verdict(step)
-    name = "right_on_line" if verdict and verdict.on_line else "right"
-    said = [_worked(stage, step), lecturer(stage, "epochs")(name)]
-    return Shot(f"training.right-{step}", said, _look(stage, step, 1), _keep(step, 0.7))
+def run_camera(stage: Stage, frame: Box, *lines: Weights) -> Camera:
+    """The points fill the frame, but these lines stay in sight: by default, those of the first updates."""
+    facts, trace, feet = stage.facts, stage.trace, []
+    if facts.view.fixed:
+        return stage.overhead(frame)
+    for weights in lines or [trace.state(step).weights for step in trace.updates[:_FIRST_LINES]]:
+        if ends := segment(facts.line(weights)):
+            spots = np.linspace(*ends, 20)
+            u, v = spots[np.hypot(*(spots - facts.middle).T).argmin()].tolist()
+            feet.append((u, v))
+    return stage.overhead(frame, points_reach(stage, *feet), equal=False)
 
 
 def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
     said = [_worked(stage, step), _judged(stage, step)]
-    if not first and is_rosenblatt(trace):
+    if not any(trace.state(step - 1).weights) and said[1].key == "epochs.on_line":
+        said = [say("all_zero")]
+    elif not first and is_rosenblatt(trace):
         said.append(say("predict"))
-    yield Shot(f"training.mistake-{step}", said, _look(stage, step, 1), think=THINK * (len(said) > 2))
+    yield Shot(f"training.mistake-{step}", said, _look(stage, step, 0.8), think=THINK * (len(said) > 2))
     ghost = put(Ghost(weights=trace.state(step - 1).weights))
-    moved = in_turn(_add(1), ghost, update(trace, step, 1.8))
+    added = together(change(Rule, 0.4, opacity=1), _add(0.8))
+    moved = in_turn(added, ghost, together(update(trace, step, 1.6), after(1.2, change(Rule, 0.4, opacity=IDLE))))
     yield Shot(f"training.update-{step}", _changed(stage, step), moved)
     if trace.moment(step).flip:
         flipped = say("flip", before=trace.after_update(step).q, q=trace.state(step).q)
         yield Shot(f"training.flip-{step}", flipped, hide(Ghost), flip_of(trace, step, 1.6))
 
 
-def brisk_rows(stage: Stage, after: int, last: int) -> Verb:
+def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
     """Every update between two steps has its row, so the line never jumps."""
     trace, verbs = stage.trace, []
-    updates = within(trace.updates, after, last)
-    others = np.linspace(after + 1, last, min(last - after, _MOST_ROWS)).round().astype(int).tolist()
+    updates = within(trace.updates, done, last)
+    others = np.linspace(done + 1, last, min(last - done, _MOST_ROWS)).round().astype(int).tolist()
     for step in sorted({*updates, *others}):
         if step in updates:
-            verbs += [_look(stage, step, 0.28, follows=step == after + 1), _add(0.32), update(trace, step, 0.7)]
+            verbs += [_look(stage, step, 0.28, follows=step == done + 1), _add(0.32), update(trace, step, 0.7)]
             verbs.append(flip_of(trace, step))
-        elif step == after + 1:
+        elif step == done + 1:
             verbs += [_look(stage, step, 0.36), _keep(step, 0.3)]
         else:
             row = Table(box=table_and_plot(stage)[0], row=step)
             verbs += [sample(trace, step), at_once(place=Place(step)), put(row, Ring()), wait(SHORTEST + 0.1)]
-        after = step
+        done = step
     return in_turn(hide(Ghost, seconds=0.2), *verbs)
 
 
@@ -82,7 +100,7 @@ def _look(stage: Stage, step: int, pace: float, *, follows: bool = True) -> Verb
     """The row before scrolls up, the point's numbers come off the plot, and its sum is judged."""
     trace = stage.trace
     row = Table(box=table_and_plot(stage)[0], row=step, scrolled=float(not follows), read=0, judged=0, kept=0)
-    colour = stage.theme.of_class(trace.dataset.labels[trace.steps[step - 1].point or 0])
+    colour = stage.theme.of_class(label_of(trace, step))
     return in_turn(
         sample(trace, step),
         put(row, Ring(closed=0)),
@@ -126,7 +144,7 @@ def _worked(stage: Stage, step: int) -> Phrase:
 
 def _judged(stage: Stage, step: int) -> Phrase:
     say, trace = lecturer(stage, "epochs"), stage.trace
-    verdict, label = trace.verdict(step), trace.dataset.labels[trace.steps[step - 1].point or 0]
+    verdict, label = trace.verdict(step), label_of(trace, step)
     if verdict and verdict.right:
         return say("right_anyway")
     return say("on_line" if verdict and verdict.on_line else "wrong", sign=signed(label))
@@ -139,7 +157,10 @@ def _changed(stage: Stage, step: int) -> Phrase:
         return say("changed")
     if moment.weight is not None:
         return say("nudged", weight=stage.words.weights[moment.weight])
-    name = "add" if trace.dataset.labels[moment.point or 0] > 0 else "subtract"
+    weights = trace.moment(step).weights
+    if weights[2] and not has_line(weights):
+        return say("only_bias", sign=signed(1 if weights[2] > 0 else -1))
+    name = "add" if label_of(trace, step) > 0 else "subtract"
     if trace.settings.learning_rate != 1:
         return say(f"{name}_times", value=trace.settings.learning_rate)
     return say(name if trace.has_bias else f"{name}_no_bias")

@@ -1,125 +1,62 @@
 """The weights as an arrow square to the line, and an update as two arrows head to tail."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from math import cos, hypot, isfinite, sin
+from dataclasses import replace
+from math import hypot, isfinite
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.shapes import XY, along, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow, beside, inputs_of, on_page
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.labels import Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
+from perceptron.story.turning import Update, as_arrows, clearness, turning_steps
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
 from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
+from perceptron.storyboards.rows import run_camera
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
-_SWING = 0.45
 _WORTH_A_MOVE = 1.15
 # A slide of the line by less than this share of the point's arrow cannot be seen.
 _VISIBLE_SLIDE = 0.02
-# Arrows of weights within these shares of the point's own length are drawn at their true size.
-_TRUE_SIZE = 0.4, 4
-
-
-@dataclass(frozen=True)
-class Update:
-    """One update as arrows. Those of the weights are `zoom` times their true length."""
-
-    step: int
-    index: int
-    label: int
-    rate: Decimal
-    before: Weights
-    after: Weights
-    point: XY
-    zoom: Decimal
-
-    def arrow(self, weights: Weights) -> XY:
-        return float(ROUGH.multiply(weights[0], self.zoom)), float(ROUGH.multiply(weights[1], self.zoom))
-
-    @property
-    def push(self) -> XY:
-        (a, b), (c, d) = self.arrow(self.before), self.arrow(self.after)
-        return c - a, d - b
-
-    @property
-    def side(self) -> float:
-        """1 if the old arrow's right is outside the triangle of the three arrows, and −1 if its left is."""
-        (a, b), (c, d) = self.arrow(self.before), self.push
-        return 1 if a * d - b * c >= 0 else -1
-
-    def clear_share(self, weights: Weights) -> float:
-        """How far along this arrow its name is clear of the line."""
-        a, b, c = map(float, weights)
-        crossed = -c / ((a * a + b * b) * float(self.zoom) or 1)
-        return 0.3 if 0.52 < crossed < 1 else 0.75
-
-    @property
-    def turned(self) -> Weights:
-        """The new arrow with the old bias."""
-        return self.after[0], self.after[1], self.before[2]
-
-    @property
-    def swung(self) -> Weights:
-        """The old arrow turned a little, away from where the update will take it."""
-        a, b, c = self.before
-        along, across = Decimal(f"{cos(_SWING):.3f}"), Decimal(f"{-self.side * sin(_SWING):.3f}")
-        return short(a * along - b * across, 2), short(a * across + b * along, 2), c
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
-    update = _update(stage.trace)
-    wide = _equal_axes(stage, update, *_corners(stage), update.push, update.arrow(update.swung))
-    near = _closer(wide, _equal_axes(stage, update, update.push))
-    yield _opening(stage, update, wide)
-    yield _arrow(stage, update)
+    update = clearest_update(stage.trace)
+    swung = update.arrow(update.swung)
+    wide = _closer(_equal_axes(stage, update, *_corners(stage), swung), _equal_axes(stage, update, swung))
+    yield _opening(stage, update)
+    yield _arrow(stage, update, wide)
     if has_line(update.before):
         yield _normal(stage, update)
+    near = _closer(wide, _equal_axes(stage, update))
     yield from _point_as_arrow(stage, update, near)
-    yield from _addition(stage, update, _closer(near, _equal_axes(stage, update)))
+    yield from _addition(stage, update, near)
     yield from _bias_and_effect(stage, update)
 
 
-def first_turn(trace: Trace) -> int | None:
-    """The first update that turns an existing line, or else the first that makes a line."""
-    making = None
-    for step in trace.updates:
-        (a, b, _), after = trace.state(step - 1).weights, trace.moment(step).weights
-        if EXACT.multiply(a, after[1]) != EXACT.multiply(b, after[0]):
-            return step
-        if making is None and not (a or b) and has_line(after):
-            making = step
-    return making
-
-
-def _update(trace: Trace) -> Update:
+def clearest_update(trace: Trace) -> Update:
     if not trace.settings or not is_rosenblatt(trace):
         raise FalseForTrace("only Rosenblatt's rule adds the point to the weights")
-    step = first_turn(trace)
-    if step is None or (index := trace.steps[step - 1].point) is None:
+    if not (steps := turning_steps(trace)):
         raise FalseForTrace("no update of this run turns the line")
-    before, after = trace.state(step - 1).weights, trace.moment(step).weights
-    x, y = map(float, trace.judge.points[index])
-    longest = max(hypot(float(weights[0]), float(weights[1])) for weights in (before, after))
-    share = longest / (hypot(x, y) or 1)
-    if not 1e-100 < longest < 1e100 or not 1e-100 < share < 1e100:
+    updates = [update for step in steps if (update := as_arrows(trace, step, trace.settings.learning_rate))]
+    if not updates:
         raise FalseForTrace("its numbers are too large or too small to draw as arrows")
-    zoom = ONE if _TRUE_SIZE[0] <= share <= _TRUE_SIZE[1] else canonical(significant(Decimal(1 / share), 1))
-    return Update(step, index, trace.dataset.labels[index], trace.settings.learning_rate, before, after, (x, y), zoom)
+    return max(updates, key=lambda update: clearness(trace, update))
 
 
 def _corners(stage: Stage) -> list[XY]:
@@ -132,7 +69,7 @@ def _corners(stage: Stage) -> list[XY]:
 def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
     """Holds the update's arrows and these places. A unit of each input is equally long, so right angles look right."""
     inputs, frame = inputs_of(stage), stage.places.plot
-    held = [(0, 0), update.point, update.arrow(update.before), update.arrow(update.after), *more]
+    held = [(0, 0), update.point, update.arrow(update.before), update.arrow(update.after), *update.turned_push, *more]
     size = np.ptp(held, axis=0).max()
     for weights in filter(has_line, (update.before, update.after)):
         foot = inputs.foot(*map(float, weights))
@@ -154,9 +91,9 @@ def _closer(camera: Camera, other: Camera) -> Camera:
     return other if other.scale[0] > _WORTH_A_MOVE * camera.scale[0] else camera
 
 
-def _push_in(camera: Camera, meanwhile: Verb) -> Verb:
-    """As long in a layout where the camera stays."""
-    return together(move_camera(camera, 1), meanwhile, wait(1))
+def _among_points(stage: Stage, weights: Weights) -> Camera:
+    """The points fill the frame, with a piece of this line."""
+    return run_camera(stage, stage.places.plot, weights)
 
 
 def _dimmed(stage: Stage) -> Points:
@@ -164,14 +101,14 @@ def _dimmed(stage: Stage) -> Points:
     return Points(lifelike=True, dim=1, opacity=0.55 if stage.facts.count > FEW else 1)
 
 
-def _opening(stage: Stage, update: Update, camera: Camera) -> Shot:
-    say = lecturer(stage, "vector")
-    parts = [*ground(stage), Sides(), Boundary(), Marks(), *small_neuron(stage)]
+def _opening(stage: Stage, update: Update) -> Shot:
+    say, camera = lecturer(stage, "vector"), _among_points(stage, update.before)
+    parts = [*ground(stage, key=False), Key(signs=True), Sides(), Boundary(), Marks(), *small_neuron(stage)]
     setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
-    return Shot("vector.opening", say("opening", step=update.step), shake_mistakes(), setting=setting)
+    return Shot("vector.opening", say("opening"), shake_mistakes(), setting=setting)
 
 
-def _arrow(stage: Stage, update: Update) -> Shot:
+def _arrow(stage: Stage, update: Update, camera: Camera) -> Shot:
     say = lecturer(stage, "vector")
     # The name starts on the side that the two legs leave free.
     side = -1 if (update.before[0] > 0) == (update.before[1] > 0) else 1
@@ -179,12 +116,14 @@ def _arrow(stage: Stage, update: Update) -> Shot:
     if not has_line(update.before):
         dials = in_turn(change(Neuron, 0.8, lit=(1, 1, 0)), change(Neuron, 0.8, lit=(0, 0, 0)))
         fade = together(show(_dimmed(stage), seconds=1.6), hide(Marks), dials)
-        return Shot("vector.arrow", say("no_arrow"), unseen, change(WeightArrow, 0, grown=1), fade)
+        return Shot(
+            "vector.arrow", say("no_arrow"), move_camera(camera, 1), unseen, change(WeightArrow, 0, grown=1), fade
+        )
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
     if update.zoom != 1:
         said.append(say("zoom", zoom=update.zoom))
     legs = together(change(WeightArrow, 2.2, easing=ramp, legs=1), show(_dimmed(stage)), hide(Marks))
-    return Shot("vector.arrow", said, unseen, legs, change(WeightArrow, 1, grown=1))
+    return Shot("vector.arrow", said, move_camera(camera, 1), unseen, legs, change(WeightArrow, 1, grown=1))
 
 
 def _normal(stage: Stage, update: Update) -> Shot:
@@ -214,9 +153,10 @@ def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Sh
 
     push = replace(_push(stage, update), tail=(0, 0), vector=update.point, named=0)
     scaled = together(
-        change(Vector, 1.4, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
+        change(Vector, 1.4, tag="push", tail=update.turned_push[0], vector=update.push),
+        change(Vector, 0.5, tag="point", ghost=1, named=0),
     )
-    times = [say("times_positive" if update.label > 0 else "times_negative", value=update.rate)]
+    times = [say("times_positive" if update.label > 0 else "times_negative")]
     if has_line(update.before):
         times.append(say("carry"))
     elif update.zoom != 1:
@@ -249,7 +189,7 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     )
     # The old arrow stays behind, and the name comes back on the other side of the new one.
     renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=-update.side, share=share))
-    leave = in_turn(_push_in(camera, renamed), show(old, Ghost(weights=update.before), seconds=0.3))
+    leave = in_turn(renamed, show(old, Ghost(weights=update.before), seconds=0.3))
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):
@@ -280,7 +220,11 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     before, after = (canonical(weighted_sum(weights, point)) for weights in (update.before, update.after))
     digits = next((count for count in range(3, 12) if short(before, count) != short(after, count)), 12)
     old, new = (stage.words.about(short(total, digits), total) for total in (before, after))
-    still_wrong = stage.facts.mistakes(update.after)[update.index]
-    said_of_sum = [say("effect", before=old, after=new), say("not_enough" if still_wrong else "enough")]
+    was_wrong, is_wrong = stage.facts.mistakes(update.before), stage.facts.mistakes(update.after)
+    verdict = "breaks" if (is_wrong & ~was_wrong).any() else "enough"
+    if is_wrong[update.index]:
+        verdict = "not_enough"
+    said_of_sum = [say("effect", before=old, after=new), say(verdict)]
     settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), show(Points(lifelike=True)), show(Marks()))
-    yield Shot("vector.effect", said_of_sum, close_ring(1), settle)
+    back = move_camera(_among_points(stage, update.after), 1.4)
+    yield Shot("vector.effect", said_of_sum, together(settle, hide(WeightArrow)), back, close_ring(1))

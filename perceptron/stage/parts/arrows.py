@@ -186,9 +186,12 @@ class Rule(Part):
         stacked = box.height > 100
         room = box.width - 24 if stacked else box.width / 2 - 24
         size = max(28, min(54, room / width("".join(first), 1, "math"), room / width(second, 1, "math")))
-        x, y = box.left + 12, box.top + min(44, box.height / 2)
-        below = (x, y + 62 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
+        x, y = box.left + 12, box.top + (76 if stacked else box.height / 2)
+        below = (x, y + 58 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
         picture = faded([write(second, below, theme.text, size, "math", role="bias rule")], self.bias)
+        if stacked:
+            condition = write(stage.words("vector.condition"), (x, box.top + 32), theme.muted, 32, room=room)
+            picture += faded([condition], ramp(self.built, 0.75, 1))
         colours = theme.line, theme.text, theme.muted, theme.text, self.colour
         for order, (piece, colour) in enumerate(zip(first, colours, strict=True)):
             length = width(piece, size, "math")

@@ -90,23 +90,24 @@ class Gauge(Part):
     start: Spot
     end: Spot
     text: str
+    colour: str
     drawn: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        camera, colour = state.camera, stage.theme.text
+        camera, colour = state.camera, self.colour
         start, end = camera.at(self.start), camera.at(self.end)
         angle, reached = atan2(end[1] - start[1], end[0] - start[0]), between(start, end, self.drawn)
         caps = [(along(at, angle + pi / 2, 11), along(at, angle - pi / 2, 11)) for at in (start, reached)]
         lines = stage.facts.line(stage.facts.result), *state.part(Strip).lines(stage)
         own = tuple(np.cross((*self.start, 1), (*self.end, 1)).tolist())
-        at = _clear_place(stage, camera, between(self.start, self.end, 0.6), self.text, (*lines, own))
+        at = clear_place(stage, camera, between(self.start, self.end, 0.6), self.text, (*lines, own))
         number = centred(self.text, at, colour, 44, "math", role="gauge number")
         picture = [stroke((start, reached), colour, 4, role="gauge"), strokes(caps, colour, 4)]
         return faded(picture, ramp(self.drawn, 0, 0.1)) + faded([number], ramp(self.drawn, 0.6, 1))
 
 
 @lru_cache(maxsize=4)
-def _clear_place(stage: Stage, camera: Camera, spot: Spot, text: str, lines: tuple[Line, ...]) -> XY:
+def clear_place(stage: Stage, camera: Camera, spot: Spot, text: str, lines: tuple[Line, ...]) -> XY:
     half, (x, y) = width(text, 44, "math") / 2 + 10, camera.at(spot)
     room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(half, 28)
     centres = in_sight(stage, camera)[1]

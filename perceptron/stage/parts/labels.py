@@ -66,7 +66,9 @@ class Title(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Key(Part):
-    """The two classes, each with its marker."""
+    """The two classes, each with its marker. `signs` puts each one's label before its name."""
+
+    signs: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if not stage.places.key:
@@ -75,6 +77,8 @@ class Key(Part):
         pitch = min(54, box.height / 2)
         for row, label in enumerate((1, -1)):
             colour, name = stage.theme.of_class(label), stage.facts.classes[label > 0]
+            if self.signs:
+                name = f"{'+1' if label > 0 else '−1'}: {name}"
             x, y = box.left + 34, box.top + pitch * (row + 0.5)
             picture.append(marker((x, y), 12, label, colour))
             picture.append(write(name, (x + 36, y + 10), colour, 34, "name", room=box.right - x - 36))

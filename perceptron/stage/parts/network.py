@@ -1,14 +1,65 @@
-"""Other neurons, whose answers become the inputs of ours."""
+"""A neuron's answer, other neurons whose answers become its inputs, and what they can do together."""
 
 from dataclasses import dataclass
-from math import atan2
+from math import atan2, cos, pi, sin, tanh
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, along, between, disc, faded, ramp, smooth, stroke
+from perceptron.drawing.shapes import (
+    XY,
+    Picture,
+    Shape,
+    along,
+    between,
+    cross,
+    disc,
+    faded,
+    marker,
+    polygon,
+    ramp,
+    rectangle,
+    smooth,
+    stroke,
+)
 from perceptron.drawing.text import centred
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
+from perceptron.story.geometry import Line, Spot, height, opposite, positive_side, segment
+
+_CROSSWISE = {(-0.55, -0.55): -1, (0.55, 0.55): -1, (-0.55, 0.55): 1, (0.55, -0.55): 1}
+# How far from the middle a line lies when it is half way to a corner's point.
+_OFFSET = 0.39
+
+
+def _colours(stage: Stage) -> tuple[str, str]:
+    """Of the two other neurons, and of their lines."""
+    return stage.theme.line, stage.theme.flip
+
+
+def is_logistic(stage: Stage) -> bool:
+    return stage.trace.settings is not None and stage.trace.settings.rule == "logistic"
+
+
+def _cell(stage: Stage, at: XY, radius: float, colour: str, role: str) -> Picture:
+    """A body with the graph of its answer: a sigmoid, or a step."""
+    graph = [(-1.0, -1.0), (0, -1), (0, 1), (1, 1)]
+    if is_logistic(stage):
+        graph = [(step / 8, tanh(step / 3)) for step in range(-8, 9)]
+    corners = [(at[0] + 0.6 * radius * x, at[1] - 0.4 * radius * y) for x, y in graph]
+    return [disc(at, radius, colour, width=3, role=role), stroke(corners, colour, 4, role="activation")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Part):
+    """After the neuron's body: what turns its sum into an answer."""
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if not (neuron := state.find(Neuron)):
+            return []
+        body, radius = neuron.wiring.body, neuron.wiring.body_radius
+        at = along(body, 0, 3 * radius)
+        wire = _wire(*_trimmed(body, at, radius, 1.2 * radius), stage.theme.text, 1)
+        return wire + _cell(stage, at, 1.2 * radius, stage.theme.text, "answer")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,21 +70,61 @@ class Feeders(Part):
     wired: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        theme, wiring, picture = stage.theme, state.part(Neuron).wiring, Picture()
-        radius = min(46, self.box.width / 7)
+        if not (neuron := state.find(Neuron)):
+            return []
+        theme, wiring, picture = stage.theme, neuron.wiring, Picture()
         rows = [y for _, y in wiring.dials[:2]]
-        for index, y in enumerate(rows):
+        radius = min(50, self.box.width / 7, 0.42 * (rows[1] - rows[0]))
+        for index, (y, colour) in enumerate(zip(rows, _colours(stage), strict=True)):
             source, body = (self.box.left + 26, y), (self.box.at(0.7, 0)[0], y)
             name = centred(stage.facts.variables[index], source, theme.of_input(index), 44, "math")
             picture += faded([name], ramp(self.wired, 0, 0.15))
             for other in rows:
                 ends = _trimmed(source, (body[0], other), 34, radius)
                 picture += _wire(*ends, theme.of_input(index), smooth(self.wired, 0.05, 0.5))
-            cell = [disc(body, radius, theme.text, width=3, role="feeder"), centred("Σ", body, theme.muted, 38, "name")]
-            picture += faded(cell, ramp(self.wired, 0.35, 0.6))
+            picture += faded(_cell(stage, body, radius, colour, "feeder"), ramp(self.wired, 0.35, 0.6))
             ends = _trimmed(body, wiring.dials[index], radius, wiring.dial_radius)
-            picture += _wire(*ends, theme.text, smooth(self.wired, 0.55, 1))
+            picture += _wire(*ends, colour, smooth(self.wired, 0.55, 1))
         return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fence(Part):
+    """Four made-up points that stand crosswise. One line tries its luck as `tried` goes to 1.
+
+    `parted` brings a second line out of the first, and `shaded` gives the strip between them to +1.
+    """
+
+    box: Box
+    tried: float = 0
+    parted: float = 0
+    shaded: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        theme, angle = stage.theme, pi / 4 - 1.5 * pi * (1 - self.tried)
+        first = cos(angle), sin(angle), _OFFSET
+        second = cos(angle), sin(angle), _OFFSET * (1 - 2 * self.parted)
+        picture = [rectangle(self.box, theme.negative_side), self._side(positive_side(first), theme.positive_side)]
+        beyond = positive_side(second, positive_side(first))
+        picture += faded([self._side(beyond, theme.negative_side)], self.shaded)
+        picture += faded(self._line(opposite(second), _colours(stage)[1]), ramp(self.parted, 0, 0.1))
+        picture += self._line(first, _colours(stage)[0])
+        size = min(20, self.box.width / 20)
+        for spot, label in _CROSSWISE.items():
+            picture.append(marker(self._at(spot), size, label, theme.of_class(label), role=f"crosswise {label}"))
+            if (height(first, spot) > 0) != (label > 0):
+                picture += faded([cross(along(self._at(spot), -0.7, 2 * size), size / 2, theme.text)], 1 - self.shaded)
+        return picture
+
+    def _at(self, spot: Spot) -> XY:
+        return self.box.at((1 + spot[0]) / 2, (1 - spot[1]) / 2)
+
+    def _side(self, corners: list[Spot], colour: str) -> Shape:
+        return polygon([self._at(corner) for corner in corners], colour)
+
+    def _line(self, line: Line, colour: str) -> Picture:
+        ends = segment(line)
+        return [stroke([self._at(end) for end in ends], colour, 5, role="fence")] if ends else []
 
 
 def _trimmed(start: XY, end: XY, first: float, second: float) -> tuple[XY, XY]:

@@ -1,34 +1,27 @@
-"""The table that a lecturer keeps on the board, a row to a step, and the record of each epoch's mistakes."""
+"""The table that a lecturer keeps on the board, a row to a step."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from math import ceil, pi, sin
-
-import numpy as np
-from numpy.typing import NDArray
+from math import pi, sin
 
 from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
-    CIRCLE,
-    CROSS,
     XY,
     Picture,
     Shape,
-    Stamps,
     along,
+    between,
     bowed,
     cross,
     faded,
     ramp,
-    rectangle,
     smooth,
     staggered,
     stroke,
 )
-from perceptron.drawing.text import CENTRE, centred, fitting, width, write
+from perceptron.drawing.text import centred, fitting, width
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
@@ -39,7 +32,6 @@ from perceptron.trace.neuron import weighted_sum
 TABLE_HEIGHT = 166
 _SIZE, _PITCH = 40, 52
 _WEIGHTS = "w0", "w1", "w2"
-_MOST_MARKS = 1500
 
 
 @lru_cache(maxsize=8)
@@ -48,6 +40,7 @@ def _columns(box: Box, bias: bool) -> dict[str, tuple[float, float]]:
     shares = {"step": 0.7, "x0": 1, "x1": 1, "label": 0.56, "sum": 1.05, "verdict": 0.3, "w0": 1, "w1": 1, "w2": 1}
     if box.width < 900:
         del shares["step"]
+        shares["sum"] = 1.3
     if not bias:
         del shares["w2"]
     unit, left, columns = box.width / sum(shares.values()), box.left, {}
@@ -76,10 +69,10 @@ class Table(Part):
     docked: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        picture = self._heading(stage)
+        # The heading gives way to the numbers that fly over it.
+        picture = faded(self._heading(stage), 1 - 0.85 * ramp(sin(pi * self.read), 0, 0.5))
         if self.row:
-            # The row gives way to the numbers that fly over it.
-            picture += faded(self._step(stage, state), 1 - 0.7 * sin(pi * self.pushed)) + self._changes(stage)
+            picture += self._step(stage, state) + self._changes(stage)
         if self.scrolled < 1 and self.row > 1:
             older = Table(box=self.box, row=self.row - 1)
             picture += faded(older._step(stage, state) + older._old_weights(stage), ramp(self.scrolled, 0.5, 0))
@@ -96,7 +89,9 @@ class Table(Part):
     def _number(self, stage: Stage, column: str, value: Decimal, at: XY, colour: str, plus: bool = False) -> Shape:
         room = _columns(self.box, stage.trace.has_bias)[column][1]
         text = _cell(stage, value, room, plus)
-        return centred(text, at, colour, _SIZE, "math", room, role=f"{'add ' * plus}{column}")
+        return centred(
+            text, at, colour, _SIZE, "math", max(room, width(text, style="math") + 1), role=f"{'add ' * plus}{column}"
+        )
 
     def _heading(self, stage: Stage) -> Picture:
         theme, words, box = stage.theme, stage.words, self.box
@@ -126,7 +121,7 @@ class Table(Part):
         source = state.camera.frame.inset(30, 20).nearest(state.camera.at(stage.spot_of(index)))
         source = source[0], min(source[1], stage.layout.lowest_words - 16)
         for order, column in enumerate(("x0", "x1", "label")):
-            share = staggered(self.read, order, 3, 0.7)
+            share = staggered(self.read, order, 3, 0.55)
             at = bowed(source, self._at(stage, column, 2), share, 0.06)
             if column == "label":
                 shape = centred("+1" if label > 0 else "−1", at, theme.of_class(label), _SIZE, "math", role=column)
@@ -161,16 +156,18 @@ class Table(Part):
         before, after = stage.trace.state(self.row - 1).weights, stage.trace.moment(self.row).weights
         picture = Picture()
         for index, column in enumerate(self._weight_columns(stage)):
-            share = staggered(self.pushed, 2 - index, 3, 0.8)
             source = self._at(stage, ("x0", "x1", "label")[index], 2)
-            at = bowed(source, self._at(stage, column, 2), share, 0.025)
+            x = between(source, self._at(stage, column, 2), smooth(self.pushed, 0.25, 1))[0]
+            # It rises clear of its own row, and comes down before it meets the old weights.
+            risen = smooth(self.pushed, 0, 0.25) * smooth(x - self._at(stage, "verdict", 2)[0], 50, -30)
+            at = x, source[1] - _PITCH * risen
             change = canonical(EXACT.subtract(after[index], before[index]))
             shape = self._number(stage, column, change, at, stage.theme.of_input(index), plus=True)
-            picture += faded([shape], ramp(share, 0, 0.2))
+            picture += faded([shape], ramp(self.pushed, 0.1, 0.25))
         return faded(picture, ramp(self.kept, 0.4, 0))
 
     def _weights(self, stage: Stage, state: State) -> Picture:
-        """They come down from the row above, and then run with the line."""
+        """They come down from the row above. A table never holds weights that the run did not have."""
         line = 2 - 0.4 * (1 - smooth(self.kept, 0.4, 1))
         neuron = Neuron(box=stage.places.corner) if stage.places.corner else None
         picture = Picture()
@@ -180,7 +177,7 @@ class Table(Part):
                 wiring, text = neuron.wiring, weight_text(stage, state, index)
                 dial = along(wiring.dials[index], pi, wiring.dial_radius + 16 + width(text, _SIZE, "math") / 2)
                 at = bowed(dial, at, smooth(self.docked), 0.05)
-            weight = short(state.facing[index], 2) if state.moving else state.facing[index]
+            weight = (stage.trace.moment(self.row).weights if state.moving else state.facing)[index]
             picture.append(self._number(stage, column, weight, at, colour))
         return faded(picture, ramp(self.kept, 0.4, 0.8) * (1 if neuron else self.docked))
 
@@ -192,58 +189,6 @@ def _cell(stage: Stage, value: Decimal, room: float, plus: bool) -> str:
     if shorter[0] != value:
         del shorter[0]
     shorter.append(canonical(EXACT.quantize(value, Decimal("0.1"))))
-    return fitting([f"{'≈' * (shown != value)}{sign}{stage.words.number(shown)}" for shown in shorter], room)
-
-
-@lru_cache(maxsize=4)
-def _updates(stage: Stage) -> NDArray[np.int_]:
-    updates = stage.trace.updates
-    return np.array(updates[:: 1 + len(updates) // _MOST_MARKS], int)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Epochs(Part):
-    """A column for each epoch, filled from the top: a cross for each update. There is room for `span` of them."""
-
-    box: Box
-    span: float
-
-    def draw(self, stage: Stage, state: State) -> Picture:
-        theme, count = stage.theme, stage.facts.count
-        done = state.place.step - (state.place.phase == "sampled") if state.place else 0
-        name = stage.words("table.epoch")
-        area = Box(self.box.left + width(name, 30) + 16, self.box.top, self.box.right, self.box.bottom - 38)
-        span = max(self.span, ceil(done / count))
-        pitch, row = min(110, area.width / span), area.height / count
-        size = max(1.6, min(9, 0.3 * pitch, max(0.3 * row, 5 - len(_updates(stage)) / 60)))
-
-        def centres(steps: NDArray[np.int_]) -> NDArray[np.float64]:
-            epochs, rows = np.divmod(steps - 1, count)
-            return np.stack([area.left + (epochs + 0.5) * pitch, area.top + (rows + 0.5) * row], axis=1)
-
-        baseline = self.box.bottom - 6
-        picture = [write(name, (self.box.left, baseline), theme.muted, 30), *self._tracks(stage, area, pitch, done)]
-        every = next(gap for power in range(7) for gap in (10**power, 2 * 10**power, 5 * 10**power) if gap * pitch > 58)
-        for epoch in range(every, max(1, ceil(done / count)) + 1, every):
-            at = area.left + (epoch - 0.5) * pitch, baseline
-            picture.append(write(str(epoch), at, theme.muted, align=CENTRE, role="tick"))
-        updates = _updates(stage)
-        updates = updates[: bisect_right(updates, done)]
-        if min(row, pitch) > 9:
-            passed = np.setdiff1d(np.arange(1, done + 1), updates)
-            picture.append(Shape(Stamps(CIRCLE, centres(passed), 3), theme.line, role="passed"))
-        crosses = Stamps(CROSS, centres(updates), size)
-        return [*picture, Shape(crosses, theme.text, width=max(1.2, 0.45 * size), role="updates")]
-
-    def _tracks(self, stage: Stage, area: Box, pitch: float, done: int) -> Picture:
-        """The ground that has been covered. Narrow columns run together."""
-        whole, part = divmod(done, stage.facts.count)
-        gap = min(4, 0.08 * pitch) if pitch > 14 else 0
-        edges = [(epoch, epoch + 1) for epoch in range(whole)] if gap else [(0, whole)]
-        boxes = [Box(area.left + a * pitch + gap, area.top, area.left + b * pitch - gap, area.bottom) for a, b in edges]
-        picture = [rectangle(box, stage.theme.track, 0.7) for box in boxes]
-        if part or not whole:
-            begun = Box(area.left + whole * pitch + gap, area.top, area.left + (whole + 1) * pitch - gap, area.bottom)
-            filled = begun._replace(bottom=begun.at(0, part / stage.facts.count)[1])
-            picture += [rectangle(begun, stage.theme.track, 0.9, 2), rectangle(filled, stage.theme.track, 0.6)]
-        return picture
+    texts = [f"{'≈' * (shown != value)}{sign}{stage.words.number(shown)}" for shown in shorter]
+    # A number that is too long for its column borrows from its neighbours' margins.
+    return fitting(texts, room) or min(texts, key=len)

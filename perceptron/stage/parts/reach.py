@@ -1,0 +1,167 @@
+"""The first half of the convergence proof: every update gains reach."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import (
+    XY,
+    Array,
+    Picture,
+    arrow,
+    between,
+    bowed,
+    dashed,
+    faded,
+    marker,
+    ramp,
+    staggered,
+    stroke,
+    strokes,
+)
+from perceptron.drawing.text import RIGHT, centred, write
+from perceptron.learning.margin import Bound
+from perceptron.stage.parts.band import band_colour
+from perceptron.stage.parts.record import label_of, steps_done
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Part, State
+from perceptron.stage.verbs import tween
+from perceptron.story.letters import letters_for
+
+_MOST_IN_FAN, _MOST_IN_CHAIN = 10, 60
+
+
+class _Flat(NamedTuple):
+    """The space of weights, projected on two `axes`, of which the first is the bound's direction.
+
+    `fan` holds the updates that the points in `indices` would make, and `chain` the weights after `counts` updates.
+    """
+
+    axes: Array
+    indices: list[int]
+    fan: Array
+    counts: list[int]
+    chain: Array
+
+
+@lru_cache(maxsize=4)
+def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _Flat:
+    trace, facts = stage.trace, stage.facts
+    inputs = np.column_stack([np.array(trace.judge.points, float), np.full(facts.count, float(trace.has_bias))])
+    pushes = rate * facts.labels[:, None] * inputs
+    reach = pushes @ direction
+    aside = pushes - np.outer(reach, direction)
+    # Between where the updates spread most and where the run ends, both can be seen.
+    widest, final = np.linalg.svd(aside, full_matrices=False)[2][0], np.array(facts.result, float)
+    ending = final - (final @ direction) * np.array(direction)
+    second = widest * (1 if widest @ ending >= 0 else -1) + 2 * ending / (np.linalg.norm(ending) or 1)
+    axes = np.array([direction, second / np.linalg.norm(second)]).T
+    ranks = np.linspace(0, facts.count - 1, min(facts.count, _MOST_IN_FAN)).round().astype(int)
+    indices = np.argsort(reach)[ranks].tolist()
+    last = len(trace.updates)
+    counts = sorted({*range(0, last, 1 + last // _MOST_IN_CHAIN), last})
+    chain = np.array([trace.state(trace.updates[count - 1] if count else 0).weights for count in counts], float)
+    return _Flat(axes, indices, pushes[indices] @ axes, counts, chain @ axes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reach(Part):
+    """The weights as an arrow, and its shadow on the bound's direction. The picture is stretched to fill `box`.
+
+    `near` closes in on the origin, where `fanned` brings the points' updates from the plot and `least` marks ηγ.
+    `chained` shows the run's updates so far, head to tail, above as many lengths of ηγ.
+    """
+
+    box: Box
+    bound: Bound
+    axis: float = 0
+    grown: float = 0
+    near: float = 0
+    fanned: float = 0
+    least: float = 0
+    chained: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        start, colour = self._place(stage, (0, 0)), band_colour(stage)
+        picture = arrow(start, between(start, (self.box.right, start[1]), self.axis), colour, 3, role="direction")
+        note = write(stage.words("margin.stretched"), self.box.at(1, 1), stage.theme.muted, align=RIGHT)
+        far = ramp(self.near, 0.4, 0)
+        picture += faded([note], self.grown) + faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
+        return picture + faded(self._chain(stage, state), self.chained * far) + faded(self._arrow(stage, state), far)
+
+    def direction_place(self, stage: Stage) -> XY:
+        """Where the name of the direction ends."""
+        return self.box.right, self._place(stage, (0, 0))[1] - 40
+
+    def _seen(self, stage: Stage) -> _Flat:
+        return _flat(stage, self.bound.direction, self.bound.rate)
+
+    def _place(self, stage: Stage, vector: XY | Array) -> XY:
+        flat, box = self._seen(stage), self.box
+        left, top, bottom = box.left + 16, box.top + 30, box.bottom - 60
+        # The direction keeps its place on the page, so both pictures are fitted above and below it.
+        level = top + 0.6 * (bottom - top)
+
+        def units(tips: Array) -> XY:
+            across = float(tips[:, 0].max()) / (box.width * 0.64)
+            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / 5)
+            return across, float(up)
+
+        across, up = tween(units(flat.chain), units(flat.fan), self.near)
+        return left + float(vector[0]) / across, level - float(vector[1]) / up
+
+    def _arrow(self, stage: Stage, state: State) -> Picture:
+        theme, colour = stage.theme, band_colour(stage)
+        reach, aside = np.array(state.weights, float) @ self._seen(stage).axes
+        tail, tip = self._place(stage, (0, 0)), self._place(stage, (reach, aside))
+        foot, cast = (tip[0], tail[1]), ramp(self.grown, 0.5, 1)
+        names = [
+            centred(letters_for(stage.facts).w, (tip[0] + 6, tip[1] - 30), theme.line, 50, "math"),
+            write(stage.words("margin.reach_label"), (foot[0] + 12, foot[1] + 40), colour, 36),
+        ]
+        shadow = [dashed(tip, foot, theme.muted, 2), stroke((tail, foot), colour, 12, role="reach")]
+        shaft = arrow(tail, between(tail, tip, ramp(self.grown, 0, 0.5)), theme.line, 7, role="w")
+        return faded([*shadow, *faded(names, ramp(foot[0] - tail[0], 20, 90))], cast) + shaft
+
+    def _fan(self, stage: Stage, state: State) -> Picture:
+        flat, origin, picture = self._seen(stage), self._place(stage, (0, 0)), Picture()
+        for order, (index, push) in enumerate(zip(flat.indices, flat.fan, strict=True)):
+            share, tip = staggered(self.fanned, order, len(flat.indices), 0.6), self._place(stage, push)
+            label = stage.trace.dataset.labels[index]
+            colour = stage.theme.of_class(label)
+            source = state.camera.at(stage.spot_of(index)) if stage.places.small_plot else origin
+            picture += faded([marker(bowed(source, tip, share, 0.06), 9, label, colour)], ramp(share, 0, 0.1))
+            picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 4.5, role="push")
+        x, letters = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0], letters_for(stage.facts)
+        y, colour = self.box.bottom - 40, band_colour(stage)
+        least = [
+            dashed((x, y), (x, self.box.top), colour, 3, role="least"),
+            *_bricks([origin[0], x], y, colour),
+            write(letters.rate + letters.gamma, (x + 16, y + 12), colour, 46, "math"),
+        ]
+        return picture + faded(least, self.least)
+
+    def _chain(self, stage: Stage, state: State) -> Picture:
+        flat, bound, letters = self._seen(stage), self.bound, letters_for(stage.facts)
+        done = bisect_right(bound.steps, steps_done(state))
+        counts = flat.counts[: bisect_right(flat.counts, done)]
+        picture = Picture()
+        for count, ends in zip(counts[1:], pairwise(flat.chain), strict=False):
+            colour = stage.theme.muted
+            if len(flat.counts) > len(bound.steps):
+                colour = stage.theme.of_class(label_of(stage.trace, bound.steps[count - 1]))
+            picture += faded(arrow(*(self._place(stage, end) for end in ends), colour, 3, role="link"), 0.7)
+        edges = [self._place(stage, (count * bound.rate * bound.gamma, 0))[0] for count in counts]
+        y, colour = self.box.bottom - 40, band_colour(stage)
+        name = write(letters.count + letters.rate + letters.gamma, (edges[-1] + 16, y + 12), colour, 46, "math")
+        return [*picture, *_bricks(edges, y, colour), name] if done else []
+
+
+def _bricks(edges: list[float], y: float, colour: str) -> Picture:
+    bar = stroke(((edges[0], y), (edges[-1], y)), colour, 4, role="least gains")
+    return [bar, strokes((((x, y - 12), (x, y + 12)) for x in edges), colour, 3)]

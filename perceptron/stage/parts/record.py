@@ -1,0 +1,111 @@
+"""What a run has really done: each epoch's updates, and the mistakes of its latest weights."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import (
+    CIRCLE,
+    CROSS,
+    Picture,
+    Shape,
+    Stamps,
+    faded,
+    rectangle,
+)
+from perceptron.drawing.text import CENTRE, width, write
+from perceptron.stage.parts.points import Marks
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import Part, State
+from perceptron.trace.model import Trace
+
+_MOST_MARKS = 1500
+
+
+@lru_cache(maxsize=4)
+def _updates(stage: Stage) -> NDArray[np.int_]:
+    updates = stage.trace.updates
+    return np.array(updates[:: 1 + len(updates) // _MOST_MARKS], int)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Epochs(Part):
+    """A column for each epoch, filled from the top: a cross for each update. There is room for `span` of them.
+
+    `checked` goes on past a solved run's end, through the clean epoch that it had no need to make.
+    """
+
+    box: Box
+    span: float
+    checked: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        theme, count = stage.theme, stage.facts.count
+        done = steps_done(state)
+        if self.checked:
+            done = ceil(done / count) * count + round(self.checked * count)
+        name = stage.words("table.epoch")
+        area = Box(self.box.left + width(name, 30) + 16, self.box.top, self.box.right, self.box.bottom - 38)
+        span = max(self.span, ceil(done / count))
+        pitch, row = min(110, area.width / span), area.height / count
+        size = max(1.6, min(9, 0.3 * pitch, max(0.3 * row, 5 - len(_updates(stage)) / 60)))
+
+        def centres(steps: NDArray[np.int_]) -> NDArray[np.float64]:
+            epochs, rows = np.divmod(steps - 1, count)
+            return np.stack([area.left + (epochs + 0.5) * pitch, area.top + (rows + 0.5) * row], axis=1)
+
+        baseline = self.box.bottom - 6
+        picture = [write(name, (self.box.left, baseline), theme.muted, 30), *self._tracks(stage, area, pitch, done)]
+        every = next(gap for power in range(7) for gap in (10**power, 2 * 10**power, 5 * 10**power) if gap * pitch > 58)
+        for epoch in range(every, max(1, ceil(done / count)) + 1, every):
+            at = area.left + (epoch - 0.5) * pitch, baseline
+            picture.append(write(str(epoch), at, theme.muted, align=CENTRE, role="tick"))
+        updates = _updates(stage)
+        updates = updates[: bisect_right(updates, done)]
+        if min(row, pitch) > 9:
+            passed = np.setdiff1d(np.arange(1, done + 1), updates)
+            picture.append(Shape(Stamps(CIRCLE, centres(passed), 3), theme.line, role="passed"))
+        crosses = Stamps(CROSS, centres(updates), size)
+        return [*picture, Shape(crosses, theme.text, width=max(1.2, 0.45 * size), role="updates")]
+
+    def _tracks(self, stage: Stage, area: Box, pitch: float, done: int) -> Picture:
+        """The ground that has been covered. Narrow columns run together."""
+        whole, part = divmod(done, stage.facts.count)
+        gap = min(4, 0.08 * pitch) if pitch > 14 else 0
+        edges = [(epoch, epoch + 1) for epoch in range(whole)] if gap else [(0, whole)]
+        boxes = [Box(area.left + a * pitch + gap, area.top, area.left + b * pitch - gap, area.bottom) for a, b in edges]
+        picture = [rectangle(box, stage.theme.track, 0.7) for box in boxes]
+        if part or not whole:
+            begun = Box(area.left + whole * pitch + gap, area.top, area.left + (whole + 1) * pitch - gap, area.bottom)
+            filled = begun._replace(bottom=begun.at(0, part / stage.facts.count)[1])
+            picture += [rectangle(begun, stage.theme.track, 0.9, 2), rectangle(filled, stage.theme.track, 0.6)]
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldMarks(Marks):
+    """While the line moves they stay as the last step left them, dimmed: the run never has the weights in between."""
+
+    @property
+    def name(self) -> tuple[type, str]:
+        return Marks, self.tag
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        if not state.moving or not state.place:
+            return super().draw(stage, state)
+        held = replace(state, weights=stage.trace.state(steps_done(state)).weights)
+        return faded(super().draw(stage, held), 0.5)
+
+
+def steps_done(state: State) -> int:
+    return state.place.step - (state.place.phase == "sampled") if state.place else 0
+
+
+def label_of(trace: Trace, step: int) -> int:
+    """Of the point that this step looks at."""
+    return trace.dataset.labels[trace.steps[step - 1].point or 0]

@@ -1,0 +1,81 @@
+"""The lecture's conclusions in one line each: the neuron's formula, and the convergence theorem."""
+
+from dataclasses import dataclass
+
+from perceptron.drawing.layout import Box
+from perceptron.drawing.markup import as_maths
+from perceptron.drawing.shapes import Picture, faded, ramp, smooth
+from perceptron.drawing.text import CENTRE, formula, width
+from perceptron.stage.parts.band import band_colour
+from perceptron.stage.stage import Stage
+from perceptron.stage.state import WORDS, Part, State
+from perceptron.story.formula import quoted
+from perceptron.story.letters import letters_for
+
+_SIZE, _GAP = 56, 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(Part):
+    layer = WORDS
+    box: Box
+    maths: str
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return formula(self.maths, self.box.at(0.5, 0.7), stage.theme.text, 62, CENTRE, self.box.width, "formula")
+
+
+def bounds_as_maths(stage: Stage) -> tuple[str, str]:
+    """The least reach and the greatest length."""
+    letters = letters_for(stage.facts)
+    count, rate, gamma, radius = map(as_maths, (letters.count, letters.rate, letters.gamma, letters.radius))
+    return f"{count} {rate} {gamma}", f"{rate} {radius} sqrt({count})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theorem(Part):
+    """`floor` bounds the reach, `squares` one update's gain in length, and `ceiling` the length.
+
+    `joined` links the two bounds, `squeezed` drops what stands between them, and `solved` draws the conclusion.
+    """
+
+    layer = WORDS
+    box: Box
+    floor: float = 0
+    squares: float = 0
+    ceiling: float = 0
+    joined: float = 0
+    squeezed: float = 0
+    solved: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        pieces = self._pieces(stage)
+        lengths = [(width(maths, 1, "formula") + _GAP) * smooth(there, 0, 0.6) for maths, _, there in pieces]
+        size = min(_SIZE, self.box.width / (sum(lengths) or 1))
+        x, picture = self.box.centre[0] - size * (sum(lengths) - _GAP) / 2, Picture()
+        for (maths, colour, there), length in zip(pieces, lengths, strict=True):
+            if there > 0.6:
+                at = x, self.box.centre[1] + 0.3 * size
+                picture += faded(formula(maths, at, colour, size, role="theorem"), ramp(there, 0.6, 1))
+            x += size * length
+        return picture
+
+    def _pieces(self, stage: Stage) -> list[tuple[str, str, float]]:
+        """Each with its colour, and how far it is there."""
+        theme, letters, band = stage.theme, letters_for(stage.facts), band_colour(stage)
+        w, count, rate, gamma, radius = map(
+            as_maths, (letters.w, letters.count, letters.rate, letters.gamma, letters.radius)
+        )
+        reach, length = (quoted(stage.words(f"margin.{name}_label")) for name in ("reach", "length"))
+        least, most = bounds_as_maths(stage)
+        kept = 1 - self.squeezed
+        return [
+            (least, band, self.floor),
+            (f"<= {reach}", band, self.floor * kept),
+            ("quad", band, max(self.squares, self.ceiling) * (1 - self.joined) * self.floor),
+            ("<=", theme.text, self.joined),
+            (f"abs({w}')^2 <= abs({w})^2 + ({rate} {radius})^2", theme.line, self.squares),
+            (f"{length} <=", theme.line, self.ceiling * kept),
+            (most, theme.line, self.ceiling),
+            (f"quad ==> quad {count} <= ({radius} slash {gamma})^2", theme.text, self.solved),
+        ]

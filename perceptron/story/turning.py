@@ -1,0 +1,110 @@
+"""One of Rosenblatt's updates as arrows, and the choice of the update that shows them best."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from math import cos, hypot, sin
+
+import numpy as np
+
+from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.story.figures import short
+from perceptron.trace.model import Trace
+from perceptron.trace.neuron import Weights, has_line
+
+XY = tuple[float, float]
+
+_SWING = 0.45
+# Arrows of weights within these shares of the point's own length are drawn at their true size.
+_TRUE_SIZE = 0.4, 4
+_CANDIDATES = 40
+# A triangle whose height is this share of its longest side is as easy to read as any.
+_FAT = 0.25
+
+
+@dataclass(frozen=True)
+class Update:
+    """One update as arrows. Those of the weights are `zoom` times their true length."""
+
+    step: int
+    index: int
+    label: int
+    rate: Decimal
+    before: Weights
+    after: Weights
+    point: XY
+    zoom: Decimal
+
+    def arrow(self, weights: Weights) -> XY:
+        return float(ROUGH.multiply(weights[0], self.zoom)), float(ROUGH.multiply(weights[1], self.zoom))
+
+    @property
+    def push(self) -> XY:
+        (a, b), (c, d) = self.arrow(self.before), self.arrow(self.after)
+        return c - a, d - b
+
+    @property
+    def side(self) -> float:
+        """1 if the old arrow's right is outside the triangle of the three arrows, and −1 if its left is."""
+        (a, b), (c, d) = self.arrow(self.before), self.push
+        return 1 if a * d - b * c >= 0 else -1
+
+    def clear_share(self, weights: Weights) -> float:
+        """How far along this arrow its name is clear of the line."""
+        a, b, c = map(float, weights)
+        crossed = -c / ((a * a + b * b) * float(self.zoom) or 1)
+        return 0.3 if 0.52 < crossed < 1 else 0.75
+
+    @property
+    def turned(self) -> Weights:
+        """The new arrow with the old bias."""
+        return self.after[0], self.after[1], self.before[2]
+
+    @property
+    def swung(self) -> Weights:
+        """The old arrow turned a little, away from where the update will take it."""
+        a, b, c = self.before
+        along, across = Decimal(f"{cos(_SWING):.3f}"), Decimal(f"{-self.side * sin(_SWING):.3f}")
+        return short(a * along - b * across, 2), short(a * across + b * along, 2), c
+
+    @property
+    def turned_push(self) -> tuple[XY, XY]:
+        """The tail and tip of what is added, while it still lies along the point's own arrow."""
+        across, up = self.push
+        return ((0, 0), (across, up)) if self.label > 0 else ((-across, -up), (0, 0))
+
+
+def turning_steps(trace: Trace) -> list[int]:
+    """The first updates that turn an existing line, or else the first that makes a line."""
+    turning, making = list[int](), list[int]()
+    for step in trace.updates:
+        (a, b, _), after = trace.state(step - 1).weights, trace.moment(step).weights
+        if EXACT.multiply(a, after[1]) != EXACT.multiply(b, after[0]):
+            turning.append(step)
+        elif not (a or b) and has_line(after):
+            making.append(step)
+        if len(turning) == _CANDIDATES:
+            break
+    return turning or making[:1]
+
+
+def as_arrows(trace: Trace, step: int, rate: Decimal) -> Update | None:
+    """None if its numbers are too large or too small to draw."""
+    index = trace.steps[step - 1].point or 0
+    before, after = trace.state(step - 1).weights, trace.moment(step).weights
+    x, y = map(float, trace.judge.points[index])
+    longest = max(hypot(float(weights[0]), float(weights[1])) for weights in (before, after))
+    share = longest / (hypot(x, y) or 1)
+    if not 1e-100 < longest < 1e100 or not 1e-100 < share < 1e100:
+        return None
+    zoom = ONE if _TRUE_SIZE[0] <= share <= _TRUE_SIZE[1] else canonical(significant(Decimal(1 / share), 1))
+    return Update(step, index, trace.dataset.labels[index], rate, before, after, (x, y), zoom)
+
+
+def clearness(trace: Trace, update: Update) -> float:
+    """High for a plain mistake whose arrows make an open triangle, and leave much of the picture to the points."""
+    (a, b), (c, d) = old, new = update.arrow(update.before), update.arrow(update.after)
+    fatness = abs(a * d - b * c) / max(hypot(*old), hypot(*new), hypot(*update.push)) ** 2
+    across, up = np.ptp([(0, 0), old, new, update.point], axis=0).tolist()
+    verdict = trace.verdict(update.step)
+    plain = 0.3 if verdict and verdict.on_line else 1
+    return float(min(fatness, _FAT) * plain * hypot(*update.point) / max(across / 1.5, up))
