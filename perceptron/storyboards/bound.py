@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.data.numbers import canonical
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, between, ramp
+from perceptron.drawing.shapes import between, ramp
 from perceptron.drawing.text import RIGHT
 from perceptron.learning.margin import Band, Bound
 from perceptron.stage.parts.band import Circled, Gauge, Strip, band_colour, clear_place
@@ -58,10 +58,10 @@ def _constant(stage: Stage, name: str, value: float, colour: str, indices: tuple
     """Rings on the points that set γ or R, and its value's way from there to the picture's corner."""
     small, corner = stage.places.small_plot, _room(stage)[1].at(1, 0.05)
     label = Label(tag="constant", text=f"{name} {stated(stage, value)}", at=corner, colour=colour, size=44, align=RIGHT)
-    source: XY = corner
+    source = corner
     if small:
-        x, y = around_points(stage, small).at(stage.spot_of(indices[0]))
-        source = x, min(max(y, small.top + 30), stage.layout.lowest_words - 30)
+        # It starts just clear of the plot, on which it could not be read.
+        source = _room(stage)[1].inset(220, 60).nearest(around_points(stage, small).at(stage.spot_of(indices[0])))
     rings = together(circle(indices if small else (), colour), show(replace(label, at=source)))
     return in_turn(rings, together(show(label, seconds=1), wait(1)))
 
@@ -71,7 +71,8 @@ def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[S
     heading, box = _room(stage)
     name, reach = _name_of_direction(stage, band), Reach(box=box, bound=proof)
     question = say("why_unsolved" if trace.result.q else "why")
-    yield Shot("margin.why", question, hide(Circled, Gauge, seconds=1), show(name, seconds=1), think=THINK)
+    narrowed = together(hide(Circled, Gauge), change(Strip, 2, widened=0.05))
+    yield Shot("margin.why", question, narrowed, show(name, seconds=1), think=THINK)
 
     aside = hide(Floor, Grid, Sides, Boundary, Points, Strip, seconds=1.2)
     if stage.places.small_plot:
@@ -80,11 +81,11 @@ def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[S
     leave = together(hide(Axes, Neuron), aside, named, after(0.7, put(reach), change(Reach, 0.6, axis=1)))
     yield Shot("margin.direction", say("direction"), leave, change(Reach, 2.4, easing=ramp, grown=1))
 
-    fan = change(Reach, 0.8, near=1), change(Reach, 2.4, easing=ramp, fanned=1)
+    fan = change(Reach, 1, easing=ramp, near=1, fanned=0.4), change(Reach, 2, easing=ramp, fanned=1)
     yield Shot("margin.forward", say("forward"), *fan)
     gamma = _constant(stage, letters_for(stage.facts).gamma, proof.gamma, colour, tuple(band.touching))
     said = [say("gamma"), say("third_dimension" if trace.has_bias else "is_margin")]
-    yield Shot("margin.gamma", said, change(Reach, least=1), gamma)
+    yield Shot("margin.gamma", said, together(change(Reach, least=1), change(Strip, widened=1), wait(1)), gamma)
 
     rewind = together(hide(Circled), turn(trace.start.weights, 0.5, place=Place(0)))
     seconds = min(4.5, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
@@ -96,7 +97,9 @@ def _length(stage: Stage, proof: Bound) -> Iterator[Shot]:
     say, theme = lecturer(stage, "margin"), stage.theme
     longest = int(np.hypot(*np.array(stage.trace.judge.points, float).T).argmax())
     radius = _constant(stage, letters_for(stage.facts).radius, proof.radius, theme.line, (longest,))
-    clear = together(hide(Reach, Label), change(Theorem, 0.6, floor=0), after(0.4, show(Growth(box=_room(stage)[1]))))
+    clear = together(
+        hide(Reach, Label), change(Theorem, 0.6, floor=0), after(0.4, show(Growth(box=_room(stage)[1].cut_top(56)[1])))
+    )
     yield Shot("margin.radius", [say("backward"), say("radius")], clear, change(Growth, 1.6, pushed=1), radius)
     yield Shot("margin.worst", say("worst"), hide(Circled), change(Growth, 1.6, swung=1), change(Theorem, squares=1))
     wound = together(change(Growth, 3, easing=ramp, wound=1), after(2, change(Theorem, squares=0)))

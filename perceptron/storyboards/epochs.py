@@ -104,7 +104,10 @@ def _close_table(stage: Stage) -> Verb:
     if not _has_many_epochs(trace):
         record, camera = Counter(steps=1), run_camera(stage, stage.places.plot)
     elif stage.places.corner and len(trace.steps) <= (_EPOCHS_ASIDE - 1) * stage.facts.count:
-        record, camera = Epochs(box=stage.places.tally, span=_EPOCHS_ASIDE), run_camera(stage, stage.places.plot)
+        record, camera = (
+            Epochs(box=stage.places.tally.inset(0, 6), span=_EPOCHS_ASIDE),
+            run_camera(stage, stage.places.plot),
+        )
     back = together(change(Table, 1.2, easing=ramp, docked=0), after(0.7, show(*neuron)), wait(1.2))
     closing = in_turn(
         together(hide(Ring, Ghost, seconds=0.3), back), hide(Table, seconds=0), change(Neuron, 0, values=1)

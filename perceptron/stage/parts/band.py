@@ -119,5 +119,5 @@ def clear_place(stage: Stage, camera: Camera, spot: Spot, text: str, lines: tupl
         covered = int((np.abs(centres - place) < (half + 18, 46)).all(axis=1).sum())
         return 2 * crossing + 3 * min(2, covered) + hypot(place[0] - x, place[1] - y) / 70
 
-    offsets = (along((0, 0), turn * pi / 8, reach) for turn in range(16) for reach in (1, 1.3, 1.7, 2.2))
+    offsets = (along((0, 0), turn * pi / 8, reach) for turn in range(16) for reach in (1, 1.3, 1.7, 2.2, 3.4))
     return min((room.nearest((x + across * (half + 8), y + down * 40)) for across, down in offsets), key=cost)

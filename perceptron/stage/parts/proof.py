@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import lru_cache
-from math import atan2, exp, log, sqrt
+from math import atan2, exp, log, pi, sqrt
 
 import numpy as np
 
@@ -77,7 +77,8 @@ class Proof(Part):
 
     @property
     def _span(self) -> float:
-        near, far = len(self.bound.steps) * 1.3, self._crossing * 1.25
+        # The names of the dots need more of a narrow chart.
+        near, far = len(self.bound.steps) * (1.45 if self.box.width > 1000 else 2.2), self._crossing * 1.25
         return exp(log(near) + (log(far) - log(near)) * self.zoomed)
 
     @property
@@ -90,7 +91,7 @@ class Proof(Part):
     def _heights(self, stage: Stage) -> Picture:
         """The ticks of the upright axis. Those too long for its margin are left out."""
         axis, picture = Axis(ZERO, Decimal(self._top)), Picture()
-        for value in axis.ticks(axis.gap(0.22), 0.05, 1):
+        for value in axis.ticks(axis.gap(0.14), 0.05, 1):
             (x, y), text = self._at(0, float(value)), stage.words.number(canonical(value))
             if width(text) < 84:
                 picture.append(write(text, (x - 10, y + 9), stage.theme.muted, align=RIGHT, role="tick"))
@@ -123,7 +124,7 @@ class Proof(Part):
             picture.append(Shape(Stamps(CIRCLE, centres, size * (1 - 0.25 * row)), colour, role=f"{name} dots"))
             x, y = self._at(last, values[-1])
             y = min(y, self._at(last, bound.reach[-1])[1] - 32) if name == "length" else y + 4
-            label = write(stage.words(f"margin.{name}_label"), (min(x + 14, self.box.right - 130), y), colour, 30)
+            label = write(stage.words(f"margin.{name}_label"), (x + 14, y), colour, 30)
             picture += faded([label], ramp(self.charted, 0.8, 1) * ramp(self.zoomed, 0.08, 0))
         return picture
 
@@ -145,8 +146,9 @@ class Proof(Part):
         if self.floor:
             picture.append(stroke((lower(0), lower(span * self.floor)), band_colour(stage), 4, role="floor bound"))
             x, y = lower(span * 0.5)
-            at = x + 20, y + 50 if self._area.bottom - y > 70 else y - 50
-            name = formula(least, at, band_colour(stage), 44)
+            name = formula(least, (x + 20, y + 50), band_colour(stage), 44)
+            if self._area.bottom - y < 70:
+                name = formula(least, along(lower(span), -pi / 2, 22), band_colour(stage), 44, RIGHT)
             picture += faded(name, ramp(self.floor, 0.6, 1))
         if self.ceiling:
             picture.append(stroke(curve(span * self.ceiling), theme.line, 4, role="ceiling bound"))

@@ -24,7 +24,7 @@ from perceptron.drawing.shapes import (
     stroke,
     strokes,
 )
-from perceptron.drawing.text import RIGHT, centred, write
+from perceptron.drawing.text import centred, write
 from perceptron.learning.margin import Bound
 from perceptron.stage.parts.band import band_colour
 from perceptron.stage.parts.record import label_of, steps_done
@@ -34,6 +34,8 @@ from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
 _MOST_IN_FAN, _MOST_IN_CHAIN = 10, 60
+# The room above the arrows for names, and the height of the row of least gains over the box's foot.
+_HEADROOM, _BRICKS = 96, 54
 
 
 class _Flat(NamedTuple):
@@ -89,7 +91,7 @@ class Reach(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         start, colour = self._place(stage, (0, 0)), band_colour(stage)
         picture = arrow(start, between(start, (self.box.right, start[1]), self.axis), colour, 3, role="direction")
-        note = write(stage.words("margin.stretched"), self.box.at(1, 1), stage.theme.muted, align=RIGHT)
+        note = write(stage.words("margin.stretched"), self.box.at(0.01, 1), stage.theme.muted)
         far = ramp(self.near, 0.4, 0)
         picture += faded([note], self.grown) + faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
         return picture + faded(self._chain(stage, state), self.chained * far) + faded(self._arrow(stage, state), far)
@@ -103,16 +105,17 @@ class Reach(Part):
 
     def _place(self, stage: Stage, vector: XY | Array) -> XY:
         flat, box = self._seen(stage), self.box
-        left, top, bottom = box.left + 16, box.top + 30, box.bottom - 60
+        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 20
         # The direction keeps its place on the page, so both pictures are fitted above and below it.
         level = top + 0.6 * (bottom - top)
 
         def units(tips: Array) -> XY:
             across = float(tips[:, 0].max()) / (box.width * 0.64)
-            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / 5)
+            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / 12)
             return across, float(up)
 
-        across, up = tween(units(flat.chain), units(flat.fan), self.near)
+        far = tween(units(flat.chain[-1:]), units(flat.chain), self.chained)
+        across, up = tween(far, units(flat.fan), self.near)
         return left + float(vector[0]) / across, level - float(vector[1]) / up
 
     def _arrow(self, stage: Stage, state: State) -> Picture:
@@ -138,7 +141,7 @@ class Reach(Part):
             picture += faded([marker(bowed(source, tip, share, 0.06), 9, label, colour)], ramp(share, 0, 0.1))
             picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 4.5, role="push")
         x, letters = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0], letters_for(stage.facts)
-        y, colour = self.box.bottom - 40, band_colour(stage)
+        y, colour = self.box.bottom - _BRICKS, band_colour(stage)
         least = [
             dashed((x, y), (x, self.box.top), colour, 3, role="least"),
             *_bricks([origin[0], x], y, colour),
@@ -151,13 +154,13 @@ class Reach(Part):
         done = bisect_right(bound.steps, steps_done(state))
         counts = flat.counts[: bisect_right(flat.counts, done)]
         picture = Picture()
-        for count, ends in zip(counts[1:], pairwise(flat.chain), strict=False):
+        for count, (old, new) in zip(counts[1:], pairwise(flat.chain), strict=False):
             colour = stage.theme.muted
             if len(flat.counts) > len(bound.steps):
                 colour = stage.theme.of_class(label_of(stage.trace, bound.steps[count - 1]))
-            picture += faded(arrow(*(self._place(stage, end) for end in ends), colour, 3, role="link"), 0.7)
+            picture += faded(arrow(self._place(stage, old), self._place(stage, new), colour, 3.5, role="link"), 0.7)
         edges = [self._place(stage, (count * bound.rate * bound.gamma, 0))[0] for count in counts]
-        y, colour = self.box.bottom - 40, band_colour(stage)
+        y, colour = self.box.bottom - _BRICKS, band_colour(stage)
         name = write(letters.count + letters.rate + letters.gamma, (edges[-1] + 16, y + 12), colour, 46, "math")
         return [*picture, *_bricks(edges, y, colour), name] if done else []
 

@@ -24,7 +24,7 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import centred, fitting, width
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import WORDS, Part, State
+from perceptron.stage.state import WORDS, Part, Place, State
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.trace.neuron import weighted_sum
@@ -45,7 +45,7 @@ def _columns(box: Box, bias: bool) -> dict[str, tuple[float, float]]:
         del shares["w2"]
     unit, left, columns = box.width / sum(shares.values()), box.left, {}
     for name, share in shares.items():
-        columns[name] = left + unit * share / 2, unit * share - 3
+        columns[name] = left + unit * share / 2, unit * share - 14
         left += unit * share
     return columns
 
@@ -169,6 +169,8 @@ class Table(Part):
     def _weights(self, stage: Stage, state: State) -> Picture:
         """They come down from the row above. A table never holds weights that the run did not have."""
         line = 2 - 0.4 * (1 - smooth(self.kept, 0.4, 1))
+        is_under_way = state.place == Place(self.row, "sampled")
+        weights = stage.trace.moment(self.row).weights if is_under_way else state.facing
         neuron = Neuron(box=stage.places.corner) if stage.places.corner else None
         picture = Picture()
         for index, column in enumerate(self._weight_columns(stage)):
@@ -177,8 +179,7 @@ class Table(Part):
                 wiring, text = neuron.wiring, weight_text(stage, state, index)
                 dial = along(wiring.dials[index], pi, wiring.dial_radius + 16 + width(text, _SIZE, "math") / 2)
                 at = bowed(dial, at, smooth(self.docked), 0.05)
-            weight = (stage.trace.moment(self.row).weights if state.moving else state.facing)[index]
-            picture.append(self._number(stage, column, weight, at, colour))
+            picture.append(self._number(stage, column, weights[index], at, colour))
         return faded(picture, ramp(self.kept, 0.4, 0.8) * (1 if neuron else self.docked))
 
 

@@ -1,15 +1,16 @@
 """The lecture's conclusions in one line each: the neuron's formula, and the convergence theorem."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths
 from perceptron.drawing.shapes import Picture, faded, ramp, smooth
-from perceptron.drawing.text import CENTRE, formula, width
+from perceptron.drawing.text import CENTRE, formula, width, write
+from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.band import band_colour
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
-from perceptron.story.formula import quoted
 from perceptron.story.letters import letters_for
 
 _SIZE, _GAP = 56, 0.3
@@ -23,6 +24,13 @@ class Formula(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         return formula(self.maths, self.box.at(0.5, 0.7), stage.theme.text, 62, CENTRE, self.box.width, "formula")
+
+
+class _Piece(NamedTuple):
+    text: str
+    colour: str
+    there: float
+    style: Style = "formula"
 
 
 def bounds_as_maths(stage: Stage) -> tuple[str, str]:
@@ -50,32 +58,34 @@ class Theorem(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         pieces = self._pieces(stage)
-        lengths = [(width(maths, 1, "formula") + _GAP) * smooth(there, 0, 0.6) for maths, _, there in pieces]
+        lengths = [(width(one.text, 1, one.style) + _GAP) * smooth(one.there, 0, 0.6) for one in pieces]
         size = min(_SIZE, self.box.width / (sum(lengths) or 1))
         x, picture = self.box.centre[0] - size * (sum(lengths) - _GAP) / 2, Picture()
-        for (maths, colour, there), length in zip(pieces, lengths, strict=True):
+        for (text, colour, there, style), length in zip(pieces, lengths, strict=True):
             if there > 0.6:
                 at = x, self.box.centre[1] + 0.3 * size
-                picture += faded(formula(maths, at, colour, size, role="theorem"), ramp(there, 0.6, 1))
+                shapes = formula(text, at, colour, size) if style == "formula" else [write(text, at, colour, size)]
+                picture += faded(shapes, ramp(there, 0.6, 1))
             x += size * length
         return picture
 
-    def _pieces(self, stage: Stage) -> list[tuple[str, str, float]]:
-        """Each with its colour, and how far it is there."""
+    def _pieces(self, stage: Stage) -> list[_Piece]:
         theme, letters, band = stage.theme, letters_for(stage.facts), band_colour(stage)
         w, count, rate, gamma, radius = map(
             as_maths, (letters.w, letters.count, letters.rate, letters.gamma, letters.radius)
         )
-        reach, length = (quoted(stage.words(f"margin.{name}_label")) for name in ("reach", "length"))
+        reach, length = (stage.words(f"margin.{name}_label") for name in ("reach", "length"))
         least, most = bounds_as_maths(stage)
         kept = 1 - self.squeezed
         return [
-            (least, band, self.floor),
-            (f"<= {reach}", band, self.floor * kept),
-            ("quad", band, max(self.squares, self.ceiling) * (1 - self.joined) * self.floor),
-            ("<=", theme.text, self.joined),
-            (f"abs({w}')^2 <= abs({w})^2 + ({rate} {radius})^2", theme.line, self.squares),
-            (f"{length} <=", theme.line, self.ceiling * kept),
-            (most, theme.line, self.ceiling),
-            (f"quad ==> quad {count} <= ({radius} slash {gamma})^2", theme.text, self.solved),
+            _Piece(least, band, self.floor),
+            _Piece("<=", band, self.floor * kept),
+            _Piece(reach, band, self.floor * kept, "prose"),
+            _Piece("quad", band, max(self.squares, self.ceiling) * (1 - self.joined) * self.floor),
+            _Piece("<=", theme.text, self.joined),
+            _Piece(f"abs({w}')^2 <= abs({w})^2 + ({rate} {radius})^2", theme.line, self.squares),
+            _Piece(length, theme.line, self.ceiling * kept, "prose"),
+            _Piece("<=", theme.line, self.ceiling * kept),
+            _Piece(most, theme.line, self.ceiling),
+            _Piece(f"quad ==> quad {count} <= ({radius} slash {gamma})^2", theme.text, self.solved),
         ]
