@@ -370,17 +370,18 @@ def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
     assert unit(np.subtract(*ends(gauge))) @ unit(np.subtract(*ends(middle))) == pytest.approx(0, abs=1e-6)
 
 
-def test_crosses_and_cells_are_never_those_of_weights_between_two_steps():
+def test_weights_between_two_steps_never_look_solved_and_never_enter_the_table():
     film = lecture("and")
     for share in np.linspace(0.01, 0.99, 60):
         picture = drawn(film, beat_named(film, "training.sweep"), share)
-        assert any(shape.role.startswith("mark ") for shape in picture)
+        assert any(shape.role.startswith(("mark ", "held")) for shape in picture)
         picture = drawn(film, beat_named(film, "training.update-4"), share)
         assert {shape.text for shape in with_role(picture, "w0")} <= {"1"}
 
 
 def test_two_lines_fence_what_one_cannot():
     film = lecture("and")
+    assert all(with_role(drawn(film, beat_named(film, "lecture.limit"), k / 20), "wrong") for k in range(6, 21))
     picture = drawn(film, beat_named(film, "lecture.next"))
     for label in (1, -1):
         for point in with_role(picture, f"crosswise {label}"):

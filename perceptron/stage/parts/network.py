@@ -113,7 +113,8 @@ class Fence(Part):
         for spot, label in _CROSSWISE.items():
             picture.append(marker(self._at(spot), size, label, theme.of_class(label), role=f"crosswise {label}"))
             if (height(first, spot) > 0) != (label > 0):
-                picture += faded([cross(along(self._at(spot), -0.7, 2 * size), size / 2, theme.text)], 1 - self.shaded)
+                wrong = cross(along(self._at(spot), -0.7, 2 * size), size / 2, theme.text, role="wrong")
+                picture += faded([wrong], 1 - self.shaded)
         return picture
 
     def _at(self, spot: Spot) -> XY:

@@ -15,6 +15,7 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
+    as_role,
     faded,
     rectangle,
 )
@@ -89,7 +90,7 @@ class Epochs(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class HeldMarks(Marks):
-    """While the line moves they stay as the last step left them, dimmed: the run never has the weights in between."""
+    """While the line moves, the last step's marks linger faintly, so that weights in passing never look solved."""
 
     @property
     def name(self) -> tuple[type, str]:
@@ -99,7 +100,7 @@ class HeldMarks(Marks):
         if not state.moving or not state.place:
             return super().draw(stage, state)
         held = replace(state, weights=stage.trace.state(steps_done(state)).weights)
-        return faded(super().draw(stage, held), 0.5)
+        return as_role("held", faded(super().draw(stage, held), 0.4)) + super().draw(stage, state)
 
 
 def steps_done(state: State) -> int:
