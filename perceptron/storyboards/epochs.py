@@ -103,9 +103,13 @@ def _close_table(stage: Stage) -> Verb:
     record: Part = Epochs(box=box, span=_EPOCHS)
     if not _has_many_epochs(trace):
         record, camera = Counter(steps=1), run_camera(stage, stage.places.plot)
-    elif stage.places.corner and len(trace.steps) <= (_EPOCHS_ASIDE - 1) * stage.facts.count:
+    elif (
+        (aside := stage.places.key)
+        and aside.height > 100
+        and len(trace.steps) <= (_EPOCHS_ASIDE - 1) * stage.facts.count
+    ):
         record, camera = (
-            Epochs(box=stage.places.tally.inset(0, 6), span=_EPOCHS_ASIDE),
+            Epochs(box=aside, span=_EPOCHS_ASIDE),
             run_camera(stage, stage.places.plot),
         )
     back = together(change(Table, 1.2, easing=ramp, docked=0), after(0.7, show(*neuron)), wait(1.2))
@@ -122,6 +126,13 @@ def _close_table(stage: Stage) -> Verb:
     return bind
 
 
+def _count(stage: Stage, *, shown: bool = True) -> Verb:
+    """Beside a record of epochs, Q is there only while the line rests. A run with no record has it throughout."""
+    if not _has_many_epochs(stage.trace):
+        return wait(0)
+    return show(Counter()) if shown else hide(Counter)
+
+
 def _first_epoch(stage: Stage, step: int) -> Generator[Shot, None, int]:
     """To the end of the epoch that is under way. Gives the step that it gets to."""
     say, trace, count = lecturer(stage, "epochs"), stage.trace, stage.facts.count
@@ -135,7 +146,7 @@ def _first_epoch(stage: Stage, step: int) -> Generator[Shot, None, int]:
     said = [say("epoch", updates=len(within(trace.updates, end - count, end)))]
     if q := trace.state(end).q:
         said.append(say("settle", q=q))
-    yield Shot("training.epoch", said, _close_table(stage), shake_mistakes(), think=THINK * bool(q))
+    yield Shot("training.epoch", said, _close_table(stage), _count(stage), shake_mistakes(), think=THINK * bool(q))
     return end
 
 
@@ -148,17 +159,19 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
         said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
         if within(trace.flips, step, end):
             said.append(say("flips"))
-        yield Shot("training.sweep", said, _close_table(stage), fast_forward(step, end, seconds))
+        ready = together(_close_table(stage), _count(stage, shown=False))
+        yield Shot("training.sweep", said, ready, fast_forward(step, end, seconds))
     if lands:
-        look = in_turn(sample(trace, last), close_ring(1), shake_mistakes())
+        look = in_turn(sample(trace, last), together(_count(stage), close_ring(1)), shake_mistakes())
         yield Shot("training.last", say("last", step=last), _close_table(stage), look)
         landed = say("landed", updates=len(trace.updates))
-        yield Shot("training.landed", landed, update(trace, last, 2.2), flip_of(trace, last), hide(Ring))
+        moved = in_turn(update(trace, last, 2), flip_of(trace, last))
+        yield Shot("training.landed", landed, _count(stage, shown=False), moved, together(hide(Ring), _count(stage)))
 
 
 def _ending(stage: Stage) -> Iterator[Shot]:
     say, trace, last = lecturer(stage, "epochs"), stage.trace, len(stage.trace.steps)
-    tidy = in_turn(_close_table(stage), go_to(trace, last))
+    tidy = in_turn(_close_table(stage), go_to(trace, last), _count(stage))
     if trace.ending == "solved":
         said = [
             say("clean" if _has_many_epochs(trace) else "clean_pass"),
