@@ -35,10 +35,9 @@ def predict(tmp_path_factory):
     [
         ("named", "Sleep,age,STUDY\n5,20,1\n7,30,8\n", ""),
         ("named", "1,5\n8,7\n", ""),
-        ("named", "Exam,\n,\n1,5\n8,7\n", ""),
         ("named", "Ann,1,5\nBob,8,7\n", ""),
         ("named", '[{"sleep": 5, "study": 1}, {"study": 8, "sleep": 7}]', ""),
-        ("named", "Exam\nname,study,sleep\n,(h),(h)\nAnn,1,5\nBob,8,7\nTotal,9,12\nSource:,me\n", ""),
+        ("named", "Exam\nname,study,sleep\n,(h),(h)\nAnn,1,5\nBob,8,7\n", ""),
         ("named", "sleep (h),study (h)\n5,1\n7,8\n", "--x 2 --y 1"),
         ("named", "sleep,hours\n5,1\n7,8\n", "--x hours"),
         ("named", "5,1\n7,8\n", "--x 2"),
@@ -76,6 +75,9 @@ GAPS = {
     "names without a header": "Ann,NA,NA\nBob,8,7\nCy,1,5\nDi,NA,NA\n",
     "one value": "study,sleep\n3,\n8,7\n1,5\n,4\n",
     "short rows": "name,study,sleep\nAnn\nBob,8,7\nCy,1,5\nDi\n",
+    "a word and no header": "absent,\n8,7\n1,5\nabsent,\n",
+    "a name in brackets": "name,study,sleep\n(unknown),NA,NA\nBob,8,7\nCy,1,5\nDi,absent,\n",
+    "a total with no room for its name": "study,sleep\n,\n8,7\n1,5\nTotal,12\n",
     "workbook": workbook({"A": [("name", "study", "sleep"), (), ("Bob", 8, 7), ("Cy", 1, 5), ("Di",)]}),
     "json": '[{}, {"study": 8, "sleep": 7}, {"study": 1, "sleep": 5}, {"study": null}]',
 }
@@ -84,6 +86,17 @@ GAPS = {
 @pytest.mark.parametrize("form", GAPS)
 def test_each_row_keeps_its_place(predict, form):
     assert predict("named", GAPS[form]) == ["", "pass", "fail", ""]
+
+
+def test_a_title_with_no_header_under_it_keeps_its_place(predict):
+    assert predict("named", "Exam,\n,\n1,5\n8,7\n") == ["", "", "fail", "pass"]
+
+
+@pytest.mark.parametrize("name", ["Sum", "Mean", "Total"])
+def test_a_last_row_gets_its_answer_whatever_it_starts_with(predict, name):
+    table = f"name,study,sleep\nAnn,1,5\n{name},8,7\n"
+    assert predict("named", table) == ["fail", "pass"]
+    assert predict("named", f"{table}Source:,me\n") == ["fail", "pass", ""]
 
 
 @pytest.mark.parametrize("line", [2, 3, 4])

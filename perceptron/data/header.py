@@ -40,13 +40,20 @@ class _Shape:
         """False of a row that only lacks its numbers, and of a full row of words."""
         return self.is_text(row) and bool(self.values(row)) and sum(map(bool, row.cells)) < self.width
 
+    def is_units(self, row: Row) -> bool:
+        """False of a person's row that has a remark in brackets for a name or for a number."""
+        return bool(self.values(row)) and all(map(_is_unit, filter(None, row.cells)))
+
+    def emptied(self, row: Row) -> Row:
+        return Row(row.line, [""] * self.width)
+
     def merit(self, row: Row) -> tuple[int, bool, int]:
         """Names fill the table's width and differ from each other, as group names and units seldom do."""
-        return -abs(len(set(row.cells) - {""}) - self.width), not _has_units(row), row.line
+        return -abs(len(set(row.cells) - {""}) - self.width), not any(map(_is_unit, row.cells)), row.line
 
 
 def find_table(grid: Grid, names: Sequence[str], *, every_row: bool = False) -> Table:
-    """A row that holds all of `names` is the header. With `every_row`, rows without numbers keep their places."""
+    """A row that holds all of `names` is the header. With `every_row`, every other row keeps its place."""
     sample = list(islice((row.cells for row in grid.rows if any(map(is_number, row.cells))), _SAMPLE_ROWS))
     if not sample:
         raise InputError(
@@ -59,7 +66,11 @@ def find_table(grid: Grid, names: Sequence[str], *, every_row: bool = False) -> 
     rows = sorted(grid.rows + [row for row in grid.comments if _is_point(row, shape.width)])
     if header:
         rows = [row for row in rows if row.line > header.line and (row.cells != header.cells or shape.is_sound(row))]
-    body = _without_notes(rows, shape, header, every_row)
+    start, end = _span_of_points(rows, shape)
+    if every_row:
+        body = _top(rows[:start], shape, header) + rows[start:end] + _foot(rows[end:], shape)
+    else:
+        body = [row for row in rows[start:end] if any(row.cells)]
     used = {row.line for row in (header, *body) if row}
     skipped = [row.line for row in grid.rows if row.line not in used and any(row.cells)]
     note_lines(grid, skipped, "skipped {} of titles, notes or totals")
@@ -75,8 +86,8 @@ def column_names(cells: Sequence[str]) -> list[str]:
     return [""] * len(cells) if counts_rows(cells, 0) else [tidy(cell) for cell in cells]
 
 
-def _has_units(row: Row) -> bool:
-    return any(cell in _UNITS or cell.startswith(("(", "[", "---")) for cell in row.cells)
+def _is_unit(cell: str) -> bool:
+    return cell in _UNITS or cell.startswith(("(", "[", "---"))
 
 
 def _is_point(row: Row, width: int) -> bool:
@@ -104,21 +115,29 @@ def _find_header(grid: Grid, shape: _Shape, names: Sequence[str]) -> Row | None:
     return None
 
 
-def _without_notes(rows: list[Row], shape: _Shape, header: Row | None, every_row: bool) -> list[Row]:
+def _span_of_points(rows: list[Row], shape: _Shape) -> tuple[int, int]:
+    """Where the points start and end, without the titles above them and the notes and totals below."""
     start = next((index for index, row in enumerate(rows) if not shape.is_text(row)), 0)
     end = len(rows)
     while end > start + 1 and (shape.is_text(rows[end - 1]) or _is_total(rows[end - 1], rows)):
         end -= 1
-    if not every_row:
-        return [row for row in rows[start:end] if any(row.cells)]
-    top = rows[:start]
+    return start, end
+
+
+def _top(rows: list[Row], shape: _Shape, header: Row | None) -> list[Row]:
+    """The rows above the first point. To skip what only looks like a title would move every answer up."""
     if header:
-        # To skip anything else here would move every answer up.
-        top = [row for row in top if not _has_units(row)]
-    elif any(map(shape.is_title, top)):
-        top = [row for row in top if any(row.cells) and not shape.is_title(row)]
-    foot = [row for row in rows[end:] if shape.is_text(row) and not shape.is_title(row)]
-    return top + rows[start:end] + foot
+        return [row for row in rows if not shape.is_units(row)]
+    return [shape.emptied(row) if shape.is_title(row) else row for row in rows]
+
+
+def _foot(rows: list[Row], shape: _Shape) -> list[Row]:
+    """The rows below the last point. One that starts with "Sum" may be a person's, so its numbers are kept."""
+    foot = []
+    for row in rows:
+        is_partial_total = not shape.is_text(row) and not shape.is_sound(row)
+        foot.append(shape.emptied(row) if shape.is_title(row) or is_partial_total else row)
+    return foot
 
 
 def _is_total(row: Row, rows: list[Row]) -> bool:
@@ -130,8 +149,9 @@ def _is_total(row: Row, rows: list[Row]) -> bool:
 
 def _table(grid: Grid, header: Row | None, body: list[Row], width: int) -> Table:
     names = column_names(header.cells) if header else [""] * width
-    first_cells = [row.cells[0] for row in body]
-    if len(names) == width - 1 and all(row.cells[-1] for row in body) and counts_rows(first_cells, 1):
+    filled = [row.cells for row in body if any(row.cells)]
+    first_cells = [cells[0] for cells in filled]
+    if len(names) == width - 1 and all(cells[-1] for cells in filled) and counts_rows(first_cells, 1):
         names.insert(0, "")  # R writes no name above its row numbers.
     width = len(names)
     require_size(grid.origin, len(body), width)
