@@ -9,7 +9,7 @@ from cases import CASES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron.story.figures import line_equation, short, short_pair, worked_sum, zero_equation
+from perceptron.story.figures import line_equation, short, short_pair, worked_sum
 from perceptron.story.language_files import languages
 from perceptron.story.view import View
 from perceptron.story.words import Words
@@ -52,7 +52,7 @@ def test_a_shown_equation_is_the_line(weights, case, words):
 
 @given(triples, words)
 def test_shown_weights_are_rounded_and_keep_their_signs(weights, words):
-    text = zero_equation(weights, "xy", words).removesuffix(" = 0")
+    text = worked_sum(weights, (Decimal(1), Decimal(1)), (Decimal(1), Decimal(1))).terms(words)
     for term, weight in zip(terms(text), exact.fractions(weights), strict=True):
         assert abs(exact.number(term.split("·")[0]) - weight) <= abs(weight) / 2000
 

@@ -1,6 +1,6 @@
 """Sums and equations short enough for a screen, and true for the numbers that they show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -44,12 +44,18 @@ class Sum(NamedTuple):
     relation: str
 
     def terms(self, words: Words) -> str:
-        inputs = [f"({words.number(x)})" if x < 0 else words.number(x) for x in self.inputs]
-        return _signed_terms(words, self.weights, [f"·{inputs[0]}", f"·{inputs[1]}", ""])
+        (w0, w1, w2), (x, y) = self.weights, self.inputs
+        return f"{words.number(w0)}·{words.factor(x)}{_added(words, w1)}·{words.factor(y)}{_added(words, w2)}"
 
     def outcome(self, words: Words) -> str:
-        side = "" if not self.total else " > 0" if self.total > 0 else " < 0"
-        return f"{self.relation} {words.number(self.total)}{side}"
+        value = f"{self.relation} {words.number(self.total)}"
+        if not self.total:
+            return value
+        return f"{value} {'>' if self.total > 0 else '<'} 0"
+
+
+def _added(words: Words, weight: Decimal) -> str:
+    return f" {'−' if weight < 0 else '+'} {words.number(weight.copy_abs())}"
 
 
 def worked_sum(weights: Weights, inputs: Point, spreads: Point) -> Sum:
@@ -84,17 +90,3 @@ def line_equation(weights: Weights, view: View, words: Words) -> str:
         return words("label.no_line")
     names = words.symbols.x, words.symbols.y
     return equation(weights, spell=words.number, enough=in_place(weights, view), names=names) or ""
-
-
-def zero_equation(weights: Weights, variables: Sequence[str], words: Words) -> str:
-    """`w0·x + w1·y + w2 = 0`, with numbers for the weights."""
-    shown = [short(weight) for weight in weights]
-    return _signed_terms(words, shown, [f"·{variables[0]}", f"·{variables[1]}", ""]) + " = 0"
-
-
-def _signed_terms(words: Words, weights: Sequence[Decimal], tails: Sequence[str]) -> str:
-    rest = (
-        f" {'−' if weight < 0 else '+'} {words.number(weight.copy_abs())}{tail}"
-        for weight, tail in zip(weights[1:], tails[1:], strict=True)
-    )
-    return words.number(weights[0]) + tails[0] + "".join(rest)

@@ -47,12 +47,6 @@ def segment(line: Line, window: Sequence[Spot] = SQUARE) -> tuple[Spot, Spot] | 
     return (ends[0], ends[1]) if len(ends) == 2 and dist(*ends) > 1e-9 else None
 
 
-def crossing(first: Line, second: Line) -> Spot | None:
-    """Where two lines meet, if that is in sight."""
-    u, v, scale = np.cross(first, second).tolist()
-    return (u / scale, v / scale) if max(abs(u), abs(v)) < abs(scale) else None
-
-
 def passes_through_zero(before: Line, after: Line) -> bool:
     """Is there a blend of the two that is no line at all?"""
     return not any(before) or not any(after) or dist(before, opposite(after)) < 1e-9

@@ -68,6 +68,10 @@ class Words(Formatter):
             text = min(text, scientific, key=len)
         return text.replace("-", "−").replace(".", self._point)
 
+    def factor(self, value: Decimal) -> str:
+        """A number that follows a multiplication sign."""
+        return f"({self.number(value)})" if value < 0 else self.number(value)
+
     def about(self, shown: Decimal, true: Decimal) -> str:
         """A number that stands alone. If it is rounded, it says so."""
         return ("" if shown == true else "≈") + self.number(shown)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Array, Picture, disc, faded, ramp, rounded, stroke, strokes
+from perceptron.drawing.shapes import XY, Array, Picture, Shape, disc, faded, ramp, rounded, stroke, strokes
 from perceptron.drawing.text import RIGHT, fitting, width, write
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
@@ -142,7 +142,7 @@ def _curves(chart: Chart, stage: Stage, place: Place) -> Picture:
     theme, graph = stage.theme, chart.graph(stage, place)
     furthest = Place(chart.reached) if chart.reached > place.step else place
     corners, few = q_corners(stage, furthest), graph.horizon <= _MOST_COLUMNS
-    picture = _rules(stage, graph)
+    picture = [top_and_foot(stage, graph.box)]
     for q in (0, int(graph.top)):
         at = graph.box.left - 12, graph.at(0, q)[1] + 8
         picture.append(write(str(q), at, theme.muted, align=RIGHT, role="chart tick"))
@@ -162,9 +162,9 @@ def _curves(chart: Chart, stage: Stage, place: Place) -> Picture:
     return picture
 
 
-def _rules(stage: Stage, graph: Graph) -> Picture:
-    box = graph.box
-    return [strokes([(box.at(0, down), box.at(1, down)) for down in (0, 1)], stage.theme.track, 2, role="chart axes")]
+def top_and_foot(stage: Stage, box: Box) -> Shape:
+    """The two rules between which a curve runs."""
+    return strokes([(box.at(0, down), box.at(1, down)) for down in (0, 1)], stage.theme.track, 2, role="chart axes")
 
 
 def _loss(chart: Chart, stage: Stage, step: int, horizon: float) -> Picture:
@@ -172,7 +172,7 @@ def _loss(chart: Chart, stage: Stage, step: int, horizon: float) -> Picture:
     colour, (first, area), known = stage.theme.hill, chart.areas(stage), losses(stage)
     known = known[known[:, 0] <= step]
     graph = Graph(area, horizon, known[:, 1].max(initial=0), known[:, 1].min(initial=0))
-    picture, name = _rules(stage, graph), stage.words("card.loss")
+    picture, name = [top_and_foot(stage, area)], stage.words("card.loss")
     if len(known):
         picture.append(stroke(graph.through(thinned(known)), colour, 3, role="loss curve"))
         picture.append(disc(graph.at(*known[-1].tolist()), 6, colour, role="loss dot"))

@@ -12,7 +12,7 @@ from perceptron.data.numbers import ROUGH
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Array, Picture, disc, rectangle, rounded, stroke, strokes
 from perceptron.drawing.text import CENTRE, RIGHT, fitting, width, write
-from perceptron.stage.parts.chart import Graph, history, last_counted, q_corners
+from perceptron.stage.parts.chart import Graph, history, last_counted, q_corners, top_and_foot
 from perceptron.stage.parts.lanes import BADGE, badge, colour_of, lanes_of, stage_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
@@ -102,7 +102,7 @@ def _axes(stage: Stage, box: Box, last: int | None) -> Picture:
     unit = words("label.race_passes" if race_of(stage.facts).in_passes else "label.race_steps")
     picture = [
         rounded(box, theme.card),
-        strokes([(area.at(0, down), area.at(1, down)) for down in (0, 1)], theme.track, 2, role="chart axes"),
+        top_and_foot(stage, area),
         write("Q", (box.left + 14, area.centre[1] + 9), theme.muted, 32, "math"),
         write(unit, (area.right + 20, baseline), theme.muted, align=RIGHT, role="chart unit"),
     ]

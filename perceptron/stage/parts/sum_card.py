@@ -133,8 +133,7 @@ def _numbers(stage: Stage, total: Sum) -> list[list[Piece]]:
         if index:
             term = [Piece(" − " if weight < 0 else " + "), Piece(number(weight.copy_abs()), "weight", index)]
         if index < 2:
-            value = total.inputs[index]
-            term += [Piece("·"), Piece(f"({number(value)})" if value < 0 else number(value), "input", index)]
+            term += [Piece("·"), Piece(stage.words.factor(total.inputs[index]), "input", index)]
         terms.append(term)
     return terms
 
