@@ -88,6 +88,11 @@ def test_each_row_keeps_its_place(predict, form):
     assert predict("named", GAPS[form]) == ["", "pass", "fail", ""]
 
 
+@pytest.mark.parametrize("trace", ["named", "unnamed"])
+def test_a_first_row_with_a_word_for_one_number_is_no_header(predict, trace):
+    assert predict(trace, "Ann,absent,\nBob,8,7\nCy,1,5\n") == ["", "pass", "fail"]
+
+
 def test_a_title_with_no_header_under_it_keeps_its_place(predict):
     assert predict("named", "Exam,\n,\n1,5\n8,7\n") == ["", "", "fail", "pass"]
 

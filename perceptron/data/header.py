@@ -40,6 +40,10 @@ class _Shape:
         """False of a row that only lacks its numbers, and of a full row of words."""
         return self.is_text(row) and bool(self.values(row)) and sum(map(bool, row.cells)) < self.width
 
+    def has_gap(self, row: Row) -> bool:
+        """True of "Ann,absent,", which is no header, since it would name only one feature."""
+        return len(row.cells) >= self.width and len(self.values(row)) < min(2, len(self.numeric))
+
     def is_units(self, row: Row) -> bool:
         """False of a person's row that has a remark in brackets for a name or for a number."""
         return bool(self.values(row)) and all(map(_is_unit, filter(None, row.cells)))
@@ -61,7 +65,7 @@ def find_table(grid: Grid, names: Sequence[str], *, every_row: bool = False) -> 
             "Give each point a row of plain numbers, with commas, semicolons, tabs or spaces between them."
         )
     shape = _Shape(sample)
-    header = _find_header(grid, shape, names)
+    header = _find_header(grid, shape, names, every_row)
     # A comment that is a row of the table in all but its first cell is data.
     rows = sorted(grid.rows + [row for row in grid.comments if _is_point(row, shape.width)])
     if header:
@@ -94,12 +98,14 @@ def _is_point(row: Row, width: int) -> bool:
     return len(row.cells) == width and sum(map(is_number, row.cells)) >= 2
 
 
-def _find_header(grid: Grid, shape: _Shape, names: Sequence[str]) -> Row | None:
+def _find_header(grid: Grid, shape: _Shape, names: Sequence[str], every_row: bool) -> Row | None:
     start = next((index for index, row in enumerate(grid.rows) if shape.is_sound(row)), len(grid.rows) - 1)
     top, first = grid.rows[: start + 1], grid.rows[start]
     wanted = set(map(folded, names))
     named = [row for row in top if wanted and wanted <= set(map(folded, row.cells))]
     worded = [row for row in top if shape.is_text(row) and shape.values(row) and sum(map(bool, row.cells)) > 1]
+    if every_row:
+        worded = [row for row in worded if not shape.has_gap(row)]
     if named or worded:
         return max(named or worded, key=shape.merit)
     # pandas heads unnamed columns 0, 1, 2. As a point, that row would be alone in a third class.
