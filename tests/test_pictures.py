@@ -194,6 +194,19 @@ def test_a_new_point_lands_at_its_place_with_the_marker_of_its_side(point, label
     assert covers(with_role(picture, "positive side")[0], new.place[4:]) == (label > 0)
 
 
+def test_further_new_points_have_the_markers_of_their_sides():
+    film = film_of(train("blobs"), scene="classify", new=[(4, 1), (-3, 3), (3, 1)])
+    picture = drawn(film, beat_named(film, "classify.others"))
+    plus_side, forms = with_role(picture, "positive side")[0], {}
+    for shape in with_role(picture, "points"):
+        forms[shape.colour] = shape.form.form
+    markers = with_role(picture, "specimen")
+    assert len(markers) == 3
+    for new in markers:
+        colour = film.stage.theme.of_class(1 if covers(plus_side, new.place[4:]) else -1)
+        assert (new.colour, new.form) == (colour, forms[colour])
+
+
 def test_a_part_fades_in_and_out_but_a_gif_cuts(stage):
     label = Label(text="1", at=(0, 0), colour="#ffffff")
     empty, full = State(stage.home), State(stage.home, parts=(label,))

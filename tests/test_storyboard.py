@@ -3,9 +3,10 @@
 import pytest
 from claims import check
 from films import drawn, film_of, with_role
+from PIL import Image
 from replay_cases import RUNS
 
-from perceptron import InputError
+from perceptron import InputError, render
 from perceptron.stage.parts.panels import Panels
 from perceptron.stage.state import State
 
@@ -59,3 +60,11 @@ def test_steps_title_and_no_captions():
     _, panels, picture = sheet("default", steps="5:16", title="Mine", captions=False)
     assert (panels[0].place.step, panels[-1].place.step) == (4, 16)
     assert texts(picture, "title") == ["Mine"] and not texts(picture, "panel caption")
+
+
+@pytest.mark.parametrize(("size", "lang"), [((640, 360), "en"), ((800, 450), "ru")])
+def test_a_small_sheet_is_written_at_its_size(tmp_path, size, lang):
+    (path,) = render(None, tmp_path / "sheet.png", scene="storyboard", size=size, lang=lang).paths
+    with Image.open(path) as image:
+        assert image.size == size
+        assert len(image.getcolors(2**24)) > 100
