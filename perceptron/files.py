@@ -22,8 +22,9 @@ def located(path: PathLike) -> Path:
 def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
         with located(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
             # A pipe has no size to ask for, so the read is bounded too.
-            content = b"" if (too_large := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
+            content = b"" if too_large else file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
     if too_large or len(content) > limit:

@@ -34,9 +34,11 @@ def print_table(rows: Iterable[Row], digits: int | None = None) -> None:
 
 
 def _texts(column: Row, number_format: str) -> list[str]:
-    return [
-        format(cell, number_format) if type(cell) is Decimal else "" if cell is None else str(cell) for cell in column
-    ]
+    return [format(cell, number_format) if type(cell) is Decimal else _text(cell) for cell in column]
+
+
+def _text(cell: Cell) -> str:
+    return "" if cell is None else str(cell)
 
 
 def _last_value(column: Row) -> Cell:
@@ -51,7 +53,9 @@ def write_csv(rows: Iterable[Row], path: Path, names: Iterable[str]) -> None:
 
 
 def _exactly(cell: Cell) -> Cell:
-    return plain(cell) if isinstance(cell, Decimal) else _inert(cell) if isinstance(cell, str) else cell
+    if isinstance(cell, Decimal):
+        return plain(cell)
+    return _inert(cell) if isinstance(cell, str) else cell
 
 
 @cache

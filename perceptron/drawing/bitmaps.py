@@ -36,7 +36,8 @@ def read_bitmap(path: PathLike) -> Bitmap:
     except (OSError, SyntaxError, ValueError):
         raise InputError(f"{path}: cannot read it as a picture. Save it again as PNG or SVG.") from None
     image.thumbnail((_SIDE, _SIDE), Image.Resampling.LANCZOS)
-    image.save(png := BytesIO(), "PNG", compress_level=3)
+    png = BytesIO()
+    image.save(png, "PNG", compress_level=3)
     return Bitmap(png.getvalue(), image.size)
 
 

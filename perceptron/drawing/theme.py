@@ -86,7 +86,8 @@ def load_theme(theme: PathLike) -> Theme:
 
 
 def _coloured(table: dict[str, Any]) -> Theme:
-    require_choice("base", base := table.get("base", "dark"), THEMES)
+    base = table.get("base", "dark")
+    require_choice("base", base, THEMES)
     colours: dict[str, Any] = {name: _colour(name, table[name]) for name in COLOURS if name in table}
     background = colours.get("background", THEMES[base].background)
     for name, share in _TINTS.items():

@@ -39,7 +39,8 @@ def outcomes(trace: Trace, settings: Settings, runs: int) -> list[Outcome]:
 
 def each_seed_alone(plan: Plan, first: Trace) -> Iterator[Outcome]:
     """What each seed from that of `first` gives by itself: each decides on `--scale auto` anew."""
-    yield (outcome := _outcome(first))
+    outcome = _outcome(first)
+    yield outcome
     for seed in range(outcome.seed + 1, outcome.seed + plan.runs):
         yield _outcome(plan.run(seed, quietly=True))
 

@@ -132,7 +132,7 @@ def effects(facts: Facts, step: int) -> list[Phrase]:
     """Ways to say what the update did to its point and to Q, from the fullest. Of the weights before any flip."""
     trace, say = facts.trace, facts.words.phrase
     now, before = trace.steps[step - 1], trace.state(step - 1).q
-    way = "falls" if now.q < before else "rises" if now.q > before else "stays"
+    way = _by_change(before, now.q, down="falls", level="stays", up="rises")
     plain, judged = say(f"replay.q_{way}", before=before, q=now.q), trace.verdict(step)
     if now.point is None or not judged or judged.right:
         return [plain]
@@ -230,5 +230,11 @@ def flip_sides(facts: Facts, step: int) -> list[Phrase]:
 def flip_outcome(facts: Facts, step: int) -> Phrase:
     """Of the weights after the flip: what it did to Q."""
     before, q = facts.trace.moment(step).q, facts.trace.state(step).q
-    way = "helps" if q < before else "hurts" if q > before else "ties"
+    way = _by_change(before, q, down="helps", level="ties", up="hurts")
     return facts.words.phrase(f"replay.flip_{way}", before=before, q=q)
+
+
+def _by_change(before: int, after: int, *, down: str, level: str, up: str) -> str:
+    if after == before:
+        return level
+    return down if after < before else up

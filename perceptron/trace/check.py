@@ -120,10 +120,13 @@ def _check_state(
 def _check_rule(trace: Run) -> None:
     """What the film says of the rule must hold: how the run ended, its losses, and a bias that stays at 0."""
     rule = RULES[trace.settings.rule] if trace.settings else None
-    endings = ["out of steps" if trace.result.q else "solved"] if rule else ["recorded"]
-    if isinstance(rule, GradientRule):
+    if rule is None:
+        endings = ["recorded"]
+    elif isinstance(rule, GradientRule):
         endings = ["out of steps", "converged", "stalled", "diverged", *["growing without end"] * rule.endless]
         _check_losses(trace, rule)
+    else:
+        endings = ["out of steps" if trace.result.q else "solved"]
     require_choice('"ending"', trace.ending, endings)
     if not trace.has_bias:
         for number in (0, *trace.updates):

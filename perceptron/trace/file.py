@@ -110,8 +110,9 @@ def _names_format(file: Path) -> bool:
 
 def _as_utf8(content: bytes) -> bytes:
     """Windows editors add a byte-order mark, and PowerShell redirects into UTF-16."""
+    found = json.detect_encoding(content)
     try:
-        return content if (found := json.detect_encoding(content)) == "utf-8" else content.decode(found).encode()
+        return content if found == "utf-8" else content.decode(found).encode()
     except UnicodeError:
         return content
 

@@ -146,7 +146,8 @@ def _curves(chart: Chart, stage: Stage, place: Place) -> Picture:
     for q in (0, int(graph.top)):
         at = graph.box.left - 12, graph.at(0, q)[1] + 8
         picture.append(write(str(q), at, theme.muted, align=RIGHT, role="chart tick"))
-    picture.append(stroke(graph.through(corners), theme.text if few else theme.muted, 3 if few else 2, role="curve"))
+    colour, thickness = (theme.text, 3) if few else (theme.muted, 2)
+    picture.append(stroke(graph.through(corners), colour, thickness, role="curve"))
     if few:
         step, phase = last_counted(furthest)
         flips = [flip for flip in stage.trace.flips[:_MOST_COLUMNS] if flip < step + (phase == "done")]

@@ -65,12 +65,14 @@ class Panels(Part):
         """On paper nothing moves, so the ring and the ghost are named. Also gives where the key begins."""
         theme, (x, y), picture = stage.theme, box.at(1, 0.5), Picture()
         if any(panel.ghost for panel in self.panels):
-            picture.append(write(text := stage.words("card.ghost"), (x, y + 9), theme.muted, align=RIGHT))
+            text = stage.words("card.ghost")
+            picture.append(write(text, (x, y + 9), theme.muted, align=RIGHT))
             x -= width(text) + 68
             picture.append(dashed((x, y), (x + 56, y), theme.line, 3))
             x -= 30
         if any(panel.focus is not None for panel in self.panels):
-            picture.append(write(text := stage.words("card.ring"), (x, y + 9), theme.muted, align=RIGHT))
+            text = stage.words("card.ring")
+            picture.append(write(text, (x, y + 9), theme.muted, align=RIGHT))
             x -= width(text) + 40
             picture.append(disc((x + 14, y), 13, theme.text, width=3))
         return picture, x - 30
