@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from perceptron.messages import note
-from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.labels import Counter
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Marks, Ring
 from perceptron.stage.parts.working import Total
-from perceptron.stage.run_verbs import flip_of, sample, update, updated
+from perceptron.stage.run_verbs import flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
@@ -24,7 +27,10 @@ _MOST_PICKS = 3
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield from _chapters(stage, budget, {"data": data, "neuron": neuron, "line": line})
     yield from _training(stage, budget)
-    yield from _chapters(stage, budget, {"classify": classify, "many-lines": many_lines, "summary": summary})
+    # A line that fails on a quarter of its own points is not worth asking about a stranger.
+    if stage.facts.new or 4 * stage.trace.result.q < stage.facts.count:
+        yield from _chapters(stage, budget, {"classify": classify})
+    yield from _chapters(stage, budget, {"many-lines": many_lines, "summary": summary})
 
 
 def _chapters(stage: Stage, budget: Budget, storyboards: dict[str, ModuleType]) -> Iterator[Shot]:
@@ -44,26 +50,27 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
-    if fix and trace.settings:
-        said = speaker(stage, "fix")("rule", up=facts.classes[1], down=facts.classes[0])
-        yield Shot("training.rule", said, _back_to_the_run(stage), shake_mistakes(), rest=0.8)
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
-            onward = in_turn(_back_to_the_run(stage), _flip_if_due(stage), play_steps(stage, at, step - 1, seconds))
-            yield from vertical.standing_up(stage, vertical.of_the_run(facts, step), onward)
+            yield from _onward(stage, at, step - 1, seconds)
+            yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
             yield from _into_trouble(stage, at, step, seconds)
             yield from sign_flip.of_the_run(stage, step)
             at = step
-    yield from landing(stage, at, in_turn(_back_to_the_run(stage), _flip_if_due(stage)), seconds)
 
+    # What the run does not show is made up before its end, so that nothing comes between the end and its use.
+    now, made_up = trace.moment(at).weights, list[Shot]()
     can_flip = trace.settings and trace.settings.flip != "never"
     if can_flip and not flip and "sign-flip" not in budget.without:
-        yield from sign_flip.made_up(stage)
+        made_up += sign_flip.made_up(stage, now)
     if not upright and "vertical" not in budget.without:
-        yield from vertical.standing_up(stage, vertical.made_up(facts))
+        made_up += vertical.standing_up(stage, vertical.made_up(facts, now))
+    yield from made_up
+    resume = _resume(stage, at) if made_up else in_turn(_back_to_the_run(stage), _flip_if_due(stage))
+    yield from landing(stage, at, resume, seconds)
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
@@ -74,13 +81,15 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     drawn = trace.settings and not trace.settings.start
     said = [say("random" if drawn else "given" if any(trace.start.weights) else "zeros")]
     verbs = [flip_of(trace, 0)]
-    skips = fix and within(trace.updates, 0, fix - 1)
-    if fix and not skips:
+    first = min(fix or 0, *trace.updates[:1], len(trace.steps))
+    if first > 1:
         said.append(say("picks"))
-        verbs += [_pick(stage, step) for step in range(max(1, fix - _MOST_PICKS), fix)]
+        verbs += [_pick(stage, step) for step in range(max(1, first - _MOST_PICKS), first)]
+    elif fix:
+        said.append(say("one_by_one"))
     yield Shot("training.start", said, *verbs, setting=setting)
-    if fix and skips:
-        yield Shot("training.skip", say("skips"), play_steps(stage, 0, fix - 1, 3, flips=0))
+    if fix and fix > first:
+        yield Shot("training.skip", say("skips"), play_steps(stage, first - 1, fix - 1, 3, flips=0))
 
 
 def _pick(stage: Stage, step: int) -> Verb:
@@ -113,16 +122,37 @@ def _flip_if_due(stage: Stage) -> Verb:
     return bind
 
 
+def _resume(stage: Stage, step: int) -> Verb:
+    """From a made-up case to the state after this step. The line is taken away, since the run never turned so."""
+    parts = whole_set(stage, steps=True)
+    bare = [part for part in parts if not isinstance(part, Boundary | Sides | Marks | Counter | Neuron)]
+    back = arrange(*bare, camera=stage.home), go_to(stage.trace, step)
+    return in_turn(*back, show(*parts))
+
+
+def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
+    """The steps between two that are explained."""
+    trace = stage.trace
+    if within(trace.updates, at, last) or (trace.moment(at).flip and at):
+        sweep = play_steps(stage, at, last, seconds, flips=0)
+        said = speaker(stage, "fix")("again")
+        name = f"training.steps-{at + 1}-{last}"
+        yield Shot(name, said, _flip_if_due(stage), sweep, setting=_back_to_the_run(stage), spread=False, rest=0.2)
+
+
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
     """Up to the update after which the run flips."""
     say, trace = speaker(stage, "fix"), stage.trace
-    before, q = trace.state(step - 1).q, trace.moment(step).q
-    said = [say("hurts", before=before, q=q) if q > before else say("trouble")]
+    before, now = trace.state(step - 1).q, trace.moment(step)
     if step == at:
+        said = say("hurts", before=before, q=now.q) if now.q > before else say("trouble")
         yield Shot("training.trouble", said, shake_mistakes(), setting=_back_to_the_run(stage))
         return
-    sweep = play_steps(stage, at, step - 1, seconds, flips=0)
-    verbs = _flip_if_due(stage), sweep, sample(trace, step), close_ring(), show(Total())
-    way = "too_low" if trace.dataset.labels[trace.steps[step - 1].point or 0] > 0 else "too_high"
-    yield Shot("training.again", [say("again"), say(way)], *verbs, setting=_back_to_the_run(stage), rest=0.8)
+    yield from _onward(stage, at, step - 1, seconds)
+    index = trace.steps[step - 1].point or 0
+    way = "too_low" if trace.dataset.labels[index] > 0 else "too_high"
+    verbs = sample(trace, step), close_ring(), show(Total())
+    yield Shot("training.again", say(way), *verbs, setting=_back_to_the_run(stage))
+    outcome = "hurts" if trace.judge.verdict(now.weights, index).right else "falls_short"
+    said = say(outcome, before=before, q=now.q) if now.q > before else say("trouble")
     yield Shot("training.trouble", said, update(trace, step, 2.4), rest=0.9)

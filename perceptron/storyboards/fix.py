@@ -21,7 +21,8 @@ from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.state import State
+from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, Spot, height, segment, visible_change
 from perceptron.story.stops import before_landing
@@ -70,23 +71,45 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     said = say("mistake" if side else "on_line")
     yield Shot("training.mistake", said, sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step))
 
-    lay = in_turn(show(_number_line(stage, step, trials)), change(NumberLine, 3.6, easing=ramp, laid=1))
+    lay = in_turn(show(_number_line(stage, step, trials)), change(NumberLine, 3.2, easing=ramp, laid=1))
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), lay)
 
     ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK - 0.5)
+    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK - 0.8)
 
     if trials and trace.settings:
         ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
-        said = say("trials", rate=trace.settings.learning_rate)
-        yield Shot("training.trials", said, change(NumberLine, 0.3, wanted=0), *ghosts)
+        sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
+        said = say("trials" if len(sums) > 1 else "trials_alike", rate=trace.settings.learning_rate)
+        yield Shot("training.trials", said, change(NumberLine, 0.2, wanted=0), *ghosts, rest=0)
 
-    chosen = trace.steps[step - 1].weight
-    hops = [] if chosen is None else [light_dial((chosen + hop) % len(trials), 0.24) for hop in (1, 2, 3, 4, 5)]
-    dial = in_turn(change(Neuron, 0, aim=None), *hops, light_dial(chosen))
-    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), dial)
+    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), change(Neuron, 0, aim=None))
+    chosen, said_first = trace.steps[step - 1].weight, [say("all" if trace.settings else "loop")]
+    if chosen is not None:
+        hops = [light_dial((chosen + hop) % (2 + trace.has_bias), 0.26) for hop in (1, 2, 4, 5)]
+        yield Shot("training.chance", say("chance"), together(clear, in_turn(*hops, light_dial(chosen))))
+        said_first = []
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", _outcome(stage, step), clear, trail, update(trace, step, 3), rest=0.9)
+    yield Shot("training.fix", [*said_first, _outcome(stage, step)], clear, trail, update(trace, step, 3), rest=0.7)
+    if trace.settings:
+        yield from _rule(stage)
+
+
+def _rule(stage: Stage) -> Iterator[Shot]:
+    say, (down, up) = speaker(stage, "fix"), stage.facts.classes
+    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost), light_dial(None))
+    yield Shot("training.rule", say("rule_up", name=up), bare, _centre_zero, _push(1))
+    yield Shot("training.rule-down", say("rule_down", name=down), _push(2))
+
+
+def _centre_zero(stage: Stage, start: State) -> Motion:
+    line = start.part(NumberLine)
+    reach = max(line.low.copy_abs(), line.high.copy_abs())
+    return change(NumberLine, 0.5, low=EXACT.minus(reach), high=reach)(stage, start)
+
+
+def _push(count: int) -> Verb:
+    return change(NumberLine, 1.9, easing=ramp, pushed=count)
 
 
 def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
@@ -104,11 +127,12 @@ def _try(stage: Stage, before: Weights, weights: Weights, order: int, count: int
     tag = f"trial {order}"
     ghost = in_turn(
         put(Ghost(tag=tag, weights=before, colour=stage.theme.of_input(order))),
-        change(Ghost, 1.3, tag=tag, weights=weights),
+        change(Ghost, 1.2, tag=tag, weights=weights),
     )
-    needle = in_turn(change(Neuron, 0, aim=before), change(Neuron, 1.3, aim=weights))
-    total = change(NumberLine, 1.3, easing=ramp, tried=(order + 1) / count)
-    return in_turn(light_dial(order), together(needle, ghost, total), wait(0.55))
+    needle = in_turn(change(Neuron, 0, aim=before), light_dial(order, 0.2), change(Neuron, 1, aim=weights))
+    total = change(NumberLine, 1.2, easing=ramp, tried=(order + 1) / count)
+    last = hide(Ghost, tag=f"trial {order - 1}", seconds=0.3)
+    return in_turn(together(last, needle, ghost, total), wait(0.75))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:
@@ -167,12 +191,11 @@ def _number_line(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Number
     )
 
 
-def _outcome(stage: Stage, step: int) -> list[Phrase]:
+def _outcome(stage: Stage, step: int) -> Phrase:
     say, trace, facts = speaker(stage, "fix"), stage.trace, stage.facts
     now, before = trace.steps[step - 1], trace.state(step - 1).weights
     index = now.point or 0
     label, point = trace.dataset.labels[index], trace.judge.points[index]
-    who = "chance" if now.weight is not None else "all" if trace.settings else "loop"
     old, new = (total_of(terms_of(stage, weights, index)) * label for weights in (before, now.weights))
     crosses = trace.judge.side(before, point) * trace.judge.side(now.weights, point) < 0
     if new < old:
@@ -183,7 +206,7 @@ def _outcome(stage: Stage, step: int) -> list[Phrase]:
         effect = "mended"
     else:
         effect = "nearer" if new > old else "same"
-    return [say(who), say(effect)]
+    return say(effect)
 
 
 def pull_back(stage: Stage) -> Verb:

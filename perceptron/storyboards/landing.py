@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.floor import Axes
-from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot
@@ -18,10 +18,10 @@ from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, speaker
-from perceptron.trace.model import Trace
 
 # On the page, a point this near to the line looks as if it touched it.
 _NEAR = 30
+_FEW_UPDATES = 4
 
 
 def landing(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
@@ -38,19 +38,24 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     pick = in_turn(sample(trace, last), close_ring())
     if within(trace.updates, at, last - 1):
         sweep = play_steps(stage, at, last - 1, seconds)
-        yield Shot("training.faster", say("faster"), sweep, pick, setting=setting)
-        setting, pick = wait(0), wait(0)
+        said = say("faster" if len(within(trace.updates, at, last - 1)) > _FEW_UPDATES else "onward")
+        yield Shot("training.faster", said, sweep, setting=setting, spread=False, rest=0.1)
+        setting = wait(0)
+    if stage.facts.count > FEW:
+        # Among many points, one crossing is too small to see from afar.
+        near = stage.home.pushed_in(stage.spot_of(trace.steps[last - 1].point or 0), 2.5)
+        pick = in_turn(pick, together(move_camera(near, 1.3), hide(Axes)), wait(0.3))
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
-    verbs = pick, trail, update(trace, last, 2.6), flip_of(trace, last), hide(Ghost, Ring)
-    yield Shot("training.last", said, *verbs, setting=setting, rest=1.6)
+    verbs = pick, trail, update(trace, last, 2.4), flip_of(trace, last), hide(Ghost, Ring)
+    yield Shot("training.last", said, *verbs, setting=setting, rest=1.1)
     yield _nearest(stage, [say("solved", steps=last)], wait(0))
 
 
 def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
     if within(trace.updates, at, end):
-        said = say(_how_it_goes_on(trace))
+        said = say(_how_it_goes_on(stage))
         yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5), setting=setting)
         setting = wait(0)
     if not result.q:
@@ -61,10 +66,13 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         yield Shot("training.best", ending(stage.facts), go_to(trace, result.step), _shake(), setting=setting)
 
 
-def _how_it_goes_on(trace: Trace) -> str:
+def _how_it_goes_on(stage: Stage) -> str:
+    trace = stage.trace
     if not trace.settings or trace.ending == "diverged":
         return "loop"
-    return "descends" if trace.is_gradient else "faster"
+    if trace.is_gradient:
+        return "descends"
+    return "faster" if stage.facts.separable or trace.ending == "stalled" else "restless"
 
 
 def _shake() -> Verb:
@@ -92,7 +100,9 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
     said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
-    camera = home.pushed_in(stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9)))
+    camera = home.pushed_in(
+        stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 4.5))
+    )
     side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 2), change(Points, 1.5, dim=0.6), hide(Axes))
     return Shot(

@@ -71,7 +71,7 @@ def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int =
         return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
     verbs = []
     for step in updates:
-        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.7), flip_of(trace, step)]
+        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.9), flip_of(trace, step)]
     return in_turn(*verbs, hide(Ring, seconds=0.15), go_to(trace, last))
 
 

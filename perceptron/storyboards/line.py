@@ -20,7 +20,7 @@ from perceptron.stage.placing import emptiest_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, height, opposite
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
@@ -59,7 +59,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        yield Shot(f"line.dial-{index + 1}", said, light_dial(index), turn(other, 1.3), turn(weights, 0.9), rest=0.1)
+        there = together(light_dial(index), turn(other, 1.5))
+        yield Shot(f"line.dial-{index + 1}", said, there, wait(0.6), turn(weights, 0.9), rest=0, spread=False)
 
     down = together(look_down(stage), light_dial(None))
     yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK - 0.5)
@@ -101,7 +102,7 @@ def _name_the_sides(stage: Stage, weights: Weights) -> Verb:
 
 def _side_name(stage: Stage, label: int, side: Line) -> list[Label]:
     """The longest wording for which the side has room, if any."""
-    name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
+    name, colour = stage.facts.classes[label > 0], stage.theme.text
     for text, size in product((stage.words("label.says", name=name), name), (38, 30)):
         if at := emptiest_place(stage, stage.home, (width(text, size, "name"), size), side):
             return [Label(tag=f"side {label}", text=text, at=at, colour=colour, size=size, style="name")]

@@ -37,7 +37,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         place=Place(trace.result.step),
     )
     ask = say("ask_unsolved" if trace.result.q else "ask")
-    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 1)
+    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 1.2)
 
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
@@ -50,7 +50,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if above and below:
         vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.2, easing=ramp, voted=1))
         land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
-        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=1.6)
+        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=1.3)
 
 
 def _tally(stage: Stage, above: int, below: int) -> Verb:

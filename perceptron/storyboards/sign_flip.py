@@ -17,7 +17,7 @@ _SEARCHED = 200
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     step = own_flip(stage.facts)
-    return made_up(stage) if step is None else of_the_run(stage, step)
+    return made_up(stage, stage.facts.result) if step is None else of_the_run(stage, step)
 
 
 def own_flip(facts: Facts, after: int = -1) -> int | None:
@@ -37,7 +37,7 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
     puzzle = say("puzzle", q=before.q)
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.5)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.7)
     yield Shot(
         "sign-flip.stems",
         say("stems"),
@@ -46,14 +46,13 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     )
     yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)), rest=0.6)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
-    rule = say(f"when_{trace.settings.flip}") if step and trace.settings else say("back")
-    yield Shot("sign-flip.rule", rule, look_down(stage))
+    yield Shot("sign-flip.rule", _when(stage) if step and trace.settings else say("back"), look_down(stage))
 
 
-def made_up(stage: Stage) -> Iterator[Shot]:
-    """The short form, for a run that has no such flip: its own result, turned over and back."""
+def made_up(stage: Stage, weights: Weights) -> Iterator[Shot]:
+    """The short form, for a run that has no such flip: these weights, turned over and back."""
     say, facts = speaker(stage, "sign_flip"), stage.facts
-    weights = facts.result if facts.shows(facts.result) else facts.specimen
+    weights = weights if facts.shows(weights) else facts.specimen
     place = Place(stage.trace.result.step) if weights == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=weights, place=place)
     yield Shot(
@@ -61,11 +60,18 @@ def made_up(stage: Stage) -> Iterator[Shot]:
         say("made_up"),
         look_from_the_side(stage, weights, negated(weights)),
         setting=setting,
-        think=THINK,
+        think=THINK - 0.8,
     )
     yield Shot("sign-flip.negate", [say("rocks"), _outcome(stage, weights)], flip(3.2), shake_mistakes())
     back = turn(weights, place=place)
-    yield Shot("sign-flip.answer", say("back"), flip(1.6), back, look_down(stage))
+    yield Shot("sign-flip.answer", say("back"), flip(1.6), back)
+    flips = stage.trace.settings and stage.trace.settings.flip != "never"
+    yield Shot("sign-flip.rule", _when(stage) if flips else None, look_down(stage))
+
+
+def _when(stage: Stage) -> Phrase:
+    settings = stage.trace.settings
+    return speaker(stage, "sign_flip")("when_better" if settings and settings.flip == "better" else "when_worse")
 
 
 def _outcome(stage: Stage, before: Weights) -> Phrase:

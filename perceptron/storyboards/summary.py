@@ -31,12 +31,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
-    dials = in_turn(*(light_dial(index) for index in (*range(2 + trace.has_bias), None)))
+    dials = in_turn(*(light_dial(index, 0.3) for index in (*range(2 + trace.has_bias), None)))
     said = say("three" if trace.has_bias else "two")
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
     yard = _Yard(stage)
-    clear = together(hide(Neuron, seconds=0.3), plot_back(stage, yard.camera, ticks=False))
+    clear = together(_shrink_neuron(stage), plot_back(stage, yard.camera, ticks=False))
     has_twins = not facts.separable and bool(conflicts(trace.dataset))
     is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not has_twins
     if not facts.separable and not is_crosswise:
@@ -46,17 +46,18 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.5)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.9)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
-    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 3, rounds=1), rest=0.6)
+    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.8, rounds=1))
     if is_crosswise:
         yield from _why(stage, yard)
 
+    first = together(hide(Hulls, Crossing), judged)
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
-    yield Shot("summary.two", say("two_lines", name=facts.classes[1]), hide(Hulls, Crossing), second, rest=1.2)
-    grow = _more_neurons(6, 2), _more_neurons(12, 1.4)
-    yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK)
+    yield Shot("summary.two", say("two_lines", name=facts.classes[1]), first, second, rest=1.2)
+    grow = _more_neurons(6, 1.6), _more_neurons(12, 1.2)
+    yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK - 0.5)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -65,6 +66,16 @@ def _enlarge_neuron(stage: Stage) -> Verb:
     side = min(large.width, large.height) * 0.86
     neuron = Neuron(box=Box.around(large.centre, min(large.width, side * 1.2), side))
     return together(plot_aside(stage), after(0.55, show(neuron)))
+
+
+def _shrink_neuron(stage: Stage) -> Verb:
+    """The dials become one circle, so that many of them will fit."""
+    room = _room_for_network(stage)
+    if not room:
+        return hide(Neuron, seconds=0.3)
+    small = change(Neuron, 1.2, box=Box.around(room.at(0.52, 0.5), 70, 60))
+    swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
+    return in_turn(change(Neuron, 0.15, values=0), small, swap)
 
 
 class _Yard:
@@ -109,10 +120,9 @@ def _stand_crosswise(yard: _Yard) -> Verb:
         taken.append(int(np.argmin(distances)))
         box = box_on_floor(stage, yard.camera, stage.trace.dataset.points[taken[-1]])
         starts.append(Actor(yard.camera.reach.nearest(stage.spot_of(taken[-1])), goal.label, (box.width, box.height)))
-    walk = after(0.3, change(Cast, 1.6, actors=goals, gait=5))
-    neuron = show(Network(box=room)) if (room := _room_for_network(stage)) else show()
+    walk = after(0.3, change(Cast, 1.3, actors=goals, gait=5))
     leave = hide(Points, Sides, Grid)
-    return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.9), neuron))
+    return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.6)))
 
 
 def _room_for_network(stage: Stage) -> Box | None:
@@ -127,9 +137,16 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    yield Shot("summary.between", say("between"), _draw_hulls(pairs))
+    yield Shot(
+        "summary.between",
+        say("between"),
+        hide(Sides, Boundary),
+        change(Cast, 0.2, judged=0),
+        _draw_hulls(pairs),
+        rest=1.4,
+    )
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    yield Shot("summary.why", say("why"), ring, rest=1.6)
+    yield Shot("summary.why", say("why"), ring, think=1.4)
 
 
 def _more_neurons(count: int, seconds: float) -> Verb:

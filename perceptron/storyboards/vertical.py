@@ -38,7 +38,9 @@ class Change(NamedTuple):
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     step = own_vertical(stage.facts)
-    return standing_up(stage, made_up(stage.facts) if step is None else of_the_run(stage.facts, step))
+    return standing_up(
+        stage, made_up(stage.facts, stage.facts.result) if step is None else of_the_run(stage.facts, step)
+    )
 
 
 def own_vertical(facts: Facts, after: int = 0) -> int | None:
@@ -55,10 +57,10 @@ def of_the_run(facts: Facts, step: int) -> Change:
     return Change(facts.trace.state(step - 1).weights, facts.trace.moment(step).weights, step)
 
 
-def made_up(facts: Facts) -> Change:
+def made_up(facts: Facts, weights: Weights) -> Change:
     """The line turns about y = 0 if it stays in sight that way, and else about the plot's middle."""
     middle = facts.trace.as_input(facts.view.point((0, 0)))
-    for slanted in (facts.result, facts.specimen):
+    for slanted in (weights, facts.specimen):
         a, b, c = slanted
         for bias in (c, weighted_sum((ZERO, b, c), middle)) if facts.trace.has_bias else (c,):
             across, _, offset = facts.line((a, ZERO, bias))

@@ -28,7 +28,6 @@ from perceptron.stage.parts.working import INPUT_TAGS, colour_of, input_text, su
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
-from perceptron.story.figures import short
 from perceptron.trace.neuron import Weights
 
 
@@ -36,8 +35,9 @@ from perceptron.trace.neuron import Weights
 class NumberLine(Part):
     """The terms of the point in focus, head to tail from 0. They are laid in turn as `laid` goes to 1.
 
-    `trials` are other weights, whose sums appear in the colour of the weight that each changes as `tried` goes to 1,
-    and leave as `faded` does. `wanted` draws an arrow to where the sum should be.
+    `trials` are other weights. As `tried` goes to 1, each in turn moves the sum, in the colour of the weight that it
+    changes. They leave as `faded` goes to 1. `wanted` draws an arrow to where the sum should be.
+    `cleared` takes the point's own terms away, and `pushed` then sends a point of each class to its side, from 0 to 2.
     """
 
     box: Box
@@ -48,6 +48,8 @@ class NumberLine(Part):
     tried: float = 0
     faded: float = 0
     wanted: float = 0
+    cleared: float = 0
+    pushed: float = 0
 
     def x_of(self, value: Decimal) -> float:
         share = ROUGH.divide(ROUGH.subtract(value, self.low), ROUGH.subtract(self.high, self.low))
@@ -58,35 +60,38 @@ class NumberLine(Part):
             return []
         terms, level = terms_of(stage, state.weights, state.focus), self.box.bottom - 62
         ends = [self.x_of(value) for value in accumulate(terms, EXACT.add, initial=ZERO)]
-        picture = [*self._track(stage, level), *self._names(stage, level, ends[-1])]
+        own = Picture()
         for index in range(len(terms)):
             share = ramp(self.laid * (len(terms) + 0.5), index, index + 1)
-            picture += self._term(stage, state, index, ends[index], ends[index + 1], share)
-        picture += self._trials(stage, state, ends[-1], level)
-        picture.append(centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"))
+            own += self._term(stage, state, index, ends[index], ends[index + 1], share)
         value, label = total_of(terms), stage.trace.dataset.labels[state.focus]
-        picture += arrow(
-            (ends[-1], level), between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted), stage.theme.text
-        )
+        goal = between((ends[-1], level), (ends[0] + 70 * label, level), self.wanted)
+        own += arrow((ends[-1], level), goal, stage.theme.of_class(label))
         text = sum_text(stage, state, value)
+        half = width(text, 38, "math") / 2
+        middle = self.box.inset(half, 0).nearest((ends[-1], level))[0]
+        own += self._trials(stage, state, (ends[-1], level), middle + half)
         total = [
             stroke(((ends[-1], self._row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2),
             *as_role("sum marker", _likeness(stage, (ends[-1], level), label)),
-            centred(
-                text,
-                (self.box.inset(width(text, 38, "math") / 2, 0).nearest((ends[-1], level))[0], level + 42),
-                colour_of(stage, value),
-                38,
-                "math",
-                role="sum",
-            ),
+            centred(text, (middle, level + 42), colour_of(stage, value), 38, "math", role="sum"),
         ]
-        return picture + faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
+        own += faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
+        trying = ramp(self.tried, 0, 0.03) * (1 - self.faded)
+        return [
+            *self._track(stage, level),
+            *faded(self._names(stage, level, ends[-1]), 1 - trying),
+            centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"),
+            *faded(own, 1 - self.cleared),
+            *self._pushes(stage, level),
+        ]
 
     @property
     def _ruler(self) -> Box:
-        """What each trial adds is written to the right of it."""
-        return self.box._replace(left=self.box.left + 20, right=self.box.right - (110 if self.trials else 20))
+        """What each trial adds is written to the right of the sum."""
+        return self.box._replace(
+            left=self.box.left + 20, right=self.box.right - (20 + 120 * bool(self.trials) * (1 - self.cleared))
+        )
 
     def _row(self, index: int) -> float:
         return self.box.top + 76 + (self.box.height - 172) / 2 * index
@@ -107,7 +112,7 @@ class NumberLine(Part):
             name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
             shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
             free = label * (edge - total) - shape.bounds().width
-            picture += faded([shape], ramp(free, 56, 80))
+            picture += faded([shape], max(self.cleared, ramp(free, 56, 80)))
         return picture
 
     def _term(self, stage: Stage, state: State, index: int, start: float, end: float, share: float) -> Picture:
@@ -131,27 +136,42 @@ class NumberLine(Part):
         link = [stroke(((start, self._row(index - 1)), (start, y)), stage.theme.muted, 2, 0.6 * flown)] if index else []
         return [*link, *arrow((start, y), (tip, y), colour, 5, f"term {index}"), *faded(label, ramp(share, 0.05, 0.25))]
 
-    def _trials(self, stage: Stage, state: State, now: float, level: float) -> Picture:
-        picture, index = Picture(), state.focus or 0
+    def _trials(self, stage: Stage, state: State, now: XY, after_sum: float) -> Picture:
+        """Each leaves a ring where its sum would be. Only the one being tried has its arrow and its numbers."""
+        picture, index, (x, level) = Picture(), state.focus or 0, now
         for row, weights in enumerate(self.trials):
-            share, colour = ramp(self.tried * len(self.trials), row, row + 1), stage.theme.of_input(row)
-            total = total_of(terms_of(stage, weights, index))
-            gain = EXACT.subtract(total, total_of(terms_of(stage, state.weights, index)))
-            text = ("+" if gain > 0 else "") + stage.words.number(canonical(short(gain, 3)))
-            ring = disc(
-                (tween(now, self.x_of(total), smooth(share)), level), 9 + 5 * row, colour, width=3, role="trial"
-            )
-            number = write(text, (self.box.right, self._row(row) + 8), colour, 38, "math", RIGHT, 104)
-            picture += faded([ring], min(1 - self.faded, 4 * share))
-            picture += faded([number], min(1 - self.faded, ramp(share, 0.8, 1)))
+            turn, colour = self.tried * len(self.trials) - row, stage.theme.of_input(row)
+            goal = self.x_of(total_of(terms_of(stage, weights, index)))
+            tip = tween(x, goal, smooth(turn, 0.1, 1)), level
+            rate = stage.words.number(canonical(abs(EXACT.subtract(weights[row], state.weights[row]))))
+            size = input_text(stage, index, row).lstrip("≈−") if row < 2 else "1"
+            text = f"{'+' if goal >= x else '−'} {rate}·{size}"
+            at = after_sum + 10, level + 53
+            own = [
+                *arrow(now, tip, colour, 6),
+                write(text, at, colour, 38, "math", LEFT, self.box.right + 30 - at[0], role="gain"),
+            ]
+            picture += faded([disc(tip, 9 + 5 * row, colour, width=3, role="trial")], ramp(turn, 0.1, 0.3))
+            picture += faded(own, min(ramp(turn, 0.12, 0.3), ramp(turn, 1.12, 1.001)))
+        return faded(picture, 1 - self.faded)
+
+    def _pushes(self, stage: Stage, level: float) -> Picture:
+        picture, zero, reach = Picture(), self.x_of(ZERO), self.box.width * 0.24
+        for order, label in enumerate((1, -1)):
+            share, y = ramp(self.pushed, order, order + 1), tween(self.box.top + 88, level - 44, order)
+            start = zero - label * reach
+            x = tween(start, zero + label * reach, smooth(share, 0.35, 1))
+            trail = arrow((start, y), (x - label * 34, y), stage.theme.of_class(label), 6)
+            shapes = [*(trail if abs(x - start) > 36 else []), *_likeness(stage, (x, y), label, 1.6)]
+            picture += faded(as_role(f"push {label}", shapes), ramp(share, 0, 0.15))
         return picture
 
 
-def _likeness(stage: Stage, at: XY, label: int) -> Picture:
+def _likeness(stage: Stage, at: XY, label: int, scale: float = 1) -> Picture:
     colour = stage.theme.of_class(label)
     if stage.facts.insects:
-        return insect(label, at, (26 if label > 0 else 13, 34), colour)
-    return [marker(at, 13, label, colour)]
+        return insect(label, at, ((26 if label > 0 else 13) * scale, 34 * scale), colour)
+    return [marker(at, 13 * scale, label, colour)]
 
 
 def _bracketed(number: str) -> str:
