@@ -44,6 +44,7 @@ class Told(Evidence):
     sum = property(lambda s: s.total(s.end.weights, s.end.focus))
     label = property(lambda s: s.data.labels[s.end.focus])
     wrong = property(lambda s: s.is_wrong(s.shown, s.end.focus))
+    trials = property(lambda s: next(part.trials for part in s.end.parts if hasattr(part, "trials")))
     before_step = property(lambda s: s.trace.state(s.beat.step - 1).weights)
 
     def is_nearest(self):
@@ -118,7 +119,7 @@ CLAIMS = {
     "fix.terms_zero": lambda s: abs(s.sum) < 1e-9,
     "fix.ask_up": lambda s: s.label > 0,
     "fix.ask_down": lambda s: s.label < 0,
-    "fix.trials": lambda s: s.moment.weights in next(part.trials for part in s.end.parts if hasattr(part, "trials")),
+    "fix.trials": lambda s: s.moment.weights in s.trials and len({s.total(one, s.end.focus) for one in s.trials}) > 1,
     "fix.chance": lambda s: s.settings.rule == "article",
     "fix.all": lambda s: s.settings.rule == "rosenblatt",
     "fix.loop": lambda s: not s.settings,
@@ -127,7 +128,7 @@ CLAIMS = {
     "fix.nearer": lambda s: s.wrong and s.margins()[0] < s.margins()[1],
     "fix.same": lambda s: s.margins()[0] == s.margins()[1],
     "fix.backward": lambda s: s.margins()[0] > s.margins()[1],
-    "fix.trials_alike": lambda s: len({abs(value) for value in s.data.points[s.end.focus]}) == 1 or s.trace.scaling,
+    "fix.trials_alike": lambda s: len({round(float(s.total(one, s.end.focus)), 9) for one in s.trials}) == 1,
     "fix.rule_up": lambda s: s.names(1) and s.settings,
     "fix.rule_down": lambda s: s.names(-1) and s.settings,
     "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step) == s.says.before,

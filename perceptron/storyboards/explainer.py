@@ -137,7 +137,7 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         sweep = play_steps(stage, at, last, seconds, flips=0)
         said = speaker(stage, "fix")("again")
         name = f"training.steps-{at + 1}-{last}"
-        yield Shot(name, said, _flip_if_due(stage), sweep, setting=_back_to_the_run(stage), spread=False, rest=0.2)
+        yield Shot(name, said, _flip_if_due(stage), sweep, setting=_back_to_the_run(stage), rest=0.2)
 
 
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:

@@ -39,7 +39,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     if within(trace.updates, at, last - 1):
         sweep = play_steps(stage, at, last - 1, seconds)
         said = say("faster" if len(within(trace.updates, at, last - 1)) > _FEW_UPDATES else "onward")
-        yield Shot("training.faster", said, sweep, setting=setting, spread=False, rest=0.1)
+        yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
     if stage.facts.count > FEW:
         # Among many points, one crossing is too small to see from afar.

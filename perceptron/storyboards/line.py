@@ -60,7 +60,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
         there = together(light_dial(index), turn(other, 1.5))
-        yield Shot(f"line.dial-{index + 1}", said, there, wait(0.6), turn(weights, 0.9), rest=0, spread=False)
+        yield Shot(f"line.dial-{index + 1}", said, there, wait(0.6), turn(weights, 0.9), rest=0)
 
     down = together(look_down(stage), light_dial(None))
     yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK - 0.5)
