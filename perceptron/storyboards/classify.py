@@ -1,23 +1,18 @@
 """A stranger is measured, lands on the floor, and takes the class of its side."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 
 from perceptron.data.dataset import Point
 from perceptron.drawing.layout import Box
-from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.labels import Label, send
-from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.points import Points
-from perceptron.stage.parts.specimen import Calipers, Guides, Specimen, box_on_floor
-from perceptron.stage.parts.working import INPUT_TAGS
-from perceptron.stage.placing import clear_place
+from perceptron.stage.parts.specimen import Calipers, Card, Guides, Specimen, box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
@@ -26,6 +21,7 @@ from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import plot_aside, plot_back, small_neuron, speaker
 from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
+from perceptron.storyboards.reckoning import add_up, reckoning, rescale
 
 # Clear of the other insects.
 _STRANGE_INSECT = Decimal(38), Decimal(54)
@@ -55,38 +51,18 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     verbs = together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.place", say("place"), *verbs, rest=0.2)
 
-    yield Shot(
-        "classify.verdict", _verdict(stage, point), *_work_out(stage, point), change(Specimen, 0.6, known=1), rest=0.7
-    )
+    card = reckoning(stage, point)
+    if trace.scaling:
+        yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=1)
+    work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
+    yield Shot("classify.verdict", _verdict(stage, point), work, change(Specimen, 0.5, known=1), rest=1.5)
 
     if others:
         drops = (
             after(3 * order / len(others), drop(stage, camera, one, f"new {order}")) for order, one in enumerate(others)
         )
-        axes = together(hide(Label, Guides), show(Axes()))
+        axes = together(hide(Label, Guides, Card), show(Axes()))
         yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
-
-
-def _work_out(stage: Stage, point: Point) -> list[Verb]:
-    """The two numbers go into their dials, and the sum comes back out to the point."""
-    facts, camera = stage.facts, stage.home
-    total = facts.sum(facts.result, point)
-    text = f"{stage.words('label.sum')} {total.relation} {stage.words.number(total.total)}"
-    place = camera.at(facts.view.spot(point))
-    at = clear_place(stage, camera, place, (width(text, 44, "name"), 50), facts.line(facts.result), 50)
-    label = Label(tag="new sum", text=text, at=at, colour=stage.theme.text, size=44, style="name")
-    if not stage.places.corner:
-        return [hide(Label), show(label, Axes())]
-    wiring = Neuron(box=stage.places.corner).wiring
-    inputs = [
-        in_turn(send(INPUT_TAGS[i], wiring.dials[i], 30, 1), hide(Label, tag=INPUT_TAGS[i], seconds=0.15))
-        for i in (0, 1)
-    ]
-    beside = wiring.body[0] - 70, wiring.dials[0][1] - 76
-    if stage.layout.name != "wide":
-        beside = wiring.body[0] + 160, wiring.body[1]
-    out = in_turn(show(replace(label, at=beside), seconds=0.3), send("new sum", at, 44, 0.9))
-    return [together(*inputs, after(0.6, show(Axes()))), out]
 
 
 def drop(stage: Stage, camera: Camera, point: Point, tag: str, *, known: float = 1) -> Verb:

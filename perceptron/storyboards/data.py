@@ -25,6 +25,7 @@ from perceptron.story.facts import Facts
 from perceptron.story.stops import stops_between
 from perceptron.storyboards.lesson import ground, speaker
 from perceptron.storyboards.measuring import (
+    MORE_TAG,
     OTHER_ROWS,
     close_up,
     draw_guides,
@@ -109,7 +110,9 @@ def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
 
 
 def _other_rows(facts: Facts, first: int) -> list[int]:
-    """A few more points for the table, of both classes in turn."""
+    """The rest of a small table. Of a larger one, a few points of both classes in turn."""
+    if facts.count <= 1 + len(OTHER_ROWS):
+        return [index for index in range(facts.count) if index != first]
     negative, positive = (np.flatnonzero(facts.labels == label) for label in (-1, 1))
     rows = [negative[len(negative) // 2], positive[len(positive) // 3], negative[len(negative) // 4]]
     return [int(index) for index in dict.fromkeys(rows) if index != first]
@@ -128,7 +131,8 @@ def _single_out(stage: Stage, camera: Camera, boxes: dict[int, Box]) -> Verb:
 
 
 def _drop_other_rows() -> Verb:
-    return together(hide(Row, seconds=0.3), *(hide(Specimen, tag=tag, seconds=0.3) for tag in OTHER_ROWS))
+    markers = (hide(Specimen, tag=tag, seconds=0.3) for tag in OTHER_ROWS)
+    return together(hide(Row, seconds=0.3), hide(Label, tag=MORE_TAG, seconds=0.3), *markers)
 
 
 def _find_the_point(stage: Stage, index: int) -> list[Verb]:

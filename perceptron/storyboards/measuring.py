@@ -12,7 +12,8 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 
 NAME_TAGS = "name 0", "name 1", "name 2"
-OTHER_ROWS = "row 2", "row 3", "row 4"
+OTHER_ROWS = "row 2", "row 3", "row 4", "row 5"
+MORE_TAG = "more rows"
 ON_AXIS = 40
 _CLOSE_UP = 64
 
@@ -58,10 +59,12 @@ def tabulate(stage: Stage, indices: list[int]) -> tuple[dict[int, Box], Verb]:
     """Points as the rows of a table: the box of each one's marker, and the verb that fills in the rest."""
     room, data = stage.layout.content, stage.trace.dataset
     room = room._replace(bottom=min(room.bottom, stage.layout.lowest_words))
-    table = Box.around(room.centre, min(room.width, 1100), min(room.height, 112 * (len(indices) + 1)))
-    head, *rows = table.grid(1, len(indices) + 1, 0)
+    more = stage.facts.count - len(indices)
+    lines = 1 + len(indices) + bool(more)
+    table = Box.around(room.centre, min(room.width, 1100), min(room.height, 112 * lines))
+    head, *rows = table.grid(1, lines, 0)
     size, cell = min(56, head.height * 0.5), table.width * 0.3
-    labels = []
+    labels, rest = [], []
     for axis in (0, 1):
         across, colour = Row.COLUMNS[axis], stage.theme.of_input(axis)
         name, text = stage.facts.features[axis], stage.facts.coordinate(data.points[indices[0]], axis)
@@ -79,6 +82,9 @@ def tabulate(stage: Stage, indices: list[int]) -> tuple[dict[int, Box], Verb]:
         labels.append(
             Label(tag=INPUT_TAGS[axis], text=text, at=rows[0].at(across, 0.5), colour=colour, size=size, room=cell)
         )
+    if more:
+        text, at = stage.words("label.more_rows", n=more), rows.pop().at(0.5, 0.4)
+        rest = [Label(tag=MORE_TAG, text=text, at=at, colour=stage.theme.muted, size=38, style="prose")]
     filled = [
         Row(tag=str(order), box=rows[order], index=index, size=size, numbers=order > 0)
         for order, index in enumerate(indices)
@@ -86,7 +92,7 @@ def tabulate(stage: Stage, indices: list[int]) -> tuple[dict[int, Box], Verb]:
     boxes = {
         index: Box.around((row.left + 30, row.centre[1]), 40, 40) for index, row in zip(indices, rows, strict=True)
     }
-    return boxes, in_turn(show(filled[0], *labels), *(show(row, seconds=0.3) for row in filled[1:]))
+    return boxes, in_turn(show(filled[0], *labels), *(show(row, seconds=0.3) for row in (*filled[1:], *rest)))
 
 
 def hide_names() -> Verb:

@@ -7,22 +7,26 @@ import numpy as np
 
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import RIGHT
+from perceptron.drawing.text import LEFT, RIGHT, fitting, width
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points
 from perceptron.stage.parts.specimen import Guides
-from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_text
+from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_names, input_text
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
+from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
+from perceptron.trace.neuron import ANSWER_ON_LINE
 
-_INPUT_SIZE = 58
+_INPUT_SIZE, _NOTE_SIZE = 58, 36
+_NOTE_TAGS = ("raw 0", "rescaled 0"), ("raw 1", "rescaled 1")
+_SEARCHED = 300
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -32,9 +36,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     setting = arrange(*ground(stage, key=False), camera=stage.centred, weights=facts.specimen, focus=index)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
     if stage.trace.scaling:
-        yield Shot("neuron.rescale", say("rescale"), *(_rescale(stage, index, neuron, axis) for axis in (0, 1)))
+        # A recorded loop may have centred its data on something other than the average.
+        rescale = say("rescale" if stage.trace.settings else "rescale_given")
+        yield Shot("neuron.rescale", rescale, *(_rescale(stage, index, neuron, axis) for axis in (0, 1)), rest=1)
 
-    dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
+    notes = together(*(hide(Label, tag=tag, seconds=0.3) for tags in _NOTE_TAGS for tag in tags))
+    dials = in_turn(notes, at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
     said = [say("dials"), say("bias")] if stage.trace.has_bias else [say("dials")]
     yield Shot(
         "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
@@ -45,7 +52,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
     light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
-    yield Shot("neuron.lamp", say("lamp", above=facts.classes[1], below=facts.classes[0]), light)
+    sides = say("lamp", above=facts.classes[1], below=facts.classes[0])
+    yield Shot("neuron.lamp", [sides, *_about_zero(stage)], light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
     yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=0.5)
@@ -57,6 +65,18 @@ def example_point(facts: Facts) -> int:
     indices = facts.examples
     order = np.argsort(np.abs(facts.view.spots[indices] @ (a, b) + c))
     return int(indices[order[int(len(order) * 0.97)]])
+
+
+def _about_zero(stage: Stage) -> list[Phrase]:
+    """What a sum of 0 counts as, if the run has one."""
+    trace, facts, say = stage.trace, stage.facts, speaker(stage, "neuron")
+    verdicts = [trace.verdict(step) for step in range(1, min(len(trace.steps), _SEARCHED) + 1)]
+    if facts.count <= FEW:
+        verdicts += [trace.judge.verdict(one, i) for one in (facts.specimen, facts.result) for i in range(facts.count)]
+    if trace.judge.zero == "observed" or not any(verdict and verdict.on_line for verdict in verdicts):
+        return []
+    answer = ANSWER_ON_LINE[trace.judge.zero]
+    return [say("zero", name=facts.classes[answer > 0]) if answer else say("zero_wrong")]
 
 
 def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
@@ -78,13 +98,25 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
 
 
 def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
-    (x, y), tag = neuron.wiring.inputs[axis], INPUT_TAGS[axis]
-    colour = stage.theme.of_input(axis)
-    scaled = Label(tag=tag, text=input_text(stage, index, axis), at=(x, y), colour=colour, size=_INPUT_SIZE)
-    leave = change(Label, 0.5, tag=tag, at=(x - 30, y), opacity=0)
-    letter = replace(_name(stage, neuron, axis, stage.facts.variables[axis]), style="math", size=42)
-    arrive = in_turn(put(replace(scaled, at=(x + 30, y), opacity=0)), show(scaled, letter, seconds=0.5))
-    return in_turn(together(leave, hide(Label, tag=NAME_TAGS[axis])), arrive)
+    """The measured number steps down, an arrow leads to the rescaled one, and that takes its place."""
+    (x, y), tag, (raw_tag, note_tag) = neuron.wiring.inputs[axis], INPUT_TAGS[axis], _NOTE_TAGS[axis]
+    colour, text = stage.theme.of_input(axis), input_text(stage, index, axis)
+    measured = stage.facts.coordinate(stage.trace.dataset.points[index], axis)
+    raw = Label(tag=raw_tag, text=measured, at=(x, y), colour=colour, size=_INPUT_SIZE)
+    relation = "≈" if text.startswith("≈") else "="
+    note = Label(
+        tag=note_tag,
+        text=f"→ {input_names(stage)[axis]} {relation} {text.lstrip('≈')}",
+        at=(x + width(measured, _NOTE_SIZE, "math") / 2 + 10, y + 60),
+        colour=colour,
+        size=_NOTE_SIZE,
+        align=LEFT,
+    )
+    step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, (x, y + 60), _NOTE_SIZE, 0.5))
+    name = _name(stage, neuron, axis, stage.facts.bare_features[axis])
+    lettered = fitting([f"{name.text}, {input_names(stage)[axis]}"], name.room, "name")
+    name = replace(name, text=lettered or name.text)
+    return in_turn(step_down, show(note), show(replace(raw, tag=tag, text=text), name))
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:

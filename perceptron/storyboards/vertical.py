@@ -18,14 +18,13 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import Facts
+from perceptron.story.figures import short
 from perceptron.story.geometry import segment
 from perceptron.story.stops import before_landing
 from perceptron.storyboards.lesson import close_ring, light_dial, look_from_the_side, speaker, whole_set
 from perceptron.trace.neuron import Weights, weighted_sum
 
 _SEARCHED = 200
-# The intercept is brought into the picture only from this near, in halves of the view.
-_FARTHEST = 3.2
 
 
 class Change(NamedTuple):
@@ -73,7 +72,7 @@ def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> It
     """`onward` plays the steps that lead up to it."""
     say, (slanted, vertical, step) = speaker(stage, "vertical"), example
     frame, board = _split(stage)
-    camera, (above, below) = _camera(stage, frame, slanted), board.cut_top(board.height * 0.3)
+    camera, (above, below) = stage.overhead(frame), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
     setting = onward or arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
     aside = together(
@@ -82,23 +81,29 @@ def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> It
         change(Axes, 0.4, names=float(frame.height > 320)),
         change(Points, 1, dim=0.95),
     )
-    own = in_turn(put(OwnEquation(box=above, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
-    yield Shot("vertical.own", say("own" if onward is None else "later"), aside, own, setting=setting, rest=0.6)
+    exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
+    own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
+    why = [say("why" if stage.trace.has_bias else "why_no_bias")]
+    if stage.trace.scaling:
+        why.append(say("primes"))
+    yield Shot("vertical.own", why, aside, own, setting=setting, rest=0.6)
 
-    school = together(show(SchoolFormula(box=below)), _draw_triangle(stage, camera, slanted))
-    yield Shot("vertical.school", say("school"), school)
+    formula = show(SchoolFormula(box=below, negative=slanted[1] < 0, divided=0))
+    school = together(formula, _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.school", say("school"), school, change(SchoolFormula, 0.6, divided=1), rest=1)
 
     ask = say("ask_made_up" if step is None else "ask")
-    cause = wait(0) if step is None else in_turn(sample(stage.trace, step), close_ring())
+    cause = wait(0) if step is None else in_turn(sample(stage.trace, step), together(close_ring(), show(Marks())))
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
     yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.5)
 
     stand = turn(vertical, 3, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1))
 
-    clear = together(hide(SchoolFormula, SlopeTriangle, Ring), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
+    clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
-    yield Shot("vertical.solve", say("solve", equation=stage.facts.equation(vertical)), clear, solve, rest=1)
+    solved = say("solve_scaled" if stage.trace.scaling else "solve", equation=stage.facts.equation(vertical))
+    yield Shot("vertical.solve", [solved, say("moral")] if step is None else solved, clear, solve, rest=1)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
@@ -110,21 +115,13 @@ def _split(stage: Stage) -> tuple[Box, Box]:
     """The floor's frame, and the place for the formulas."""
     places = stage.places
     if stage.layout.name == "wide":
-        frame, beside = places.plot.cut_left(places.plot.width * 0.46, 44)
+        frame, beside = places.plot.cut_left(places.plot.width * 0.5, 28)
         return frame, Box.around(beside.centre, beside.width, 380)
     frame = places.short_plot
     if stage.layout.name == "plane":
         return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip
     bottom = min(frame.bottom, stage.layout.lowest_words) - 76
     return frame._replace(left=places.plot.left, bottom=bottom), places.strip
-
-
-def _camera(stage: Stage, frame: Box, weights: Weights) -> Camera:
-    (a, b, c), u = stage.facts.line(weights), stage.facts.view.x.place(ZERO)
-    v = -(a * u + c) / b
-    if max(abs(u), abs(v)) > _FARTHEST or stage.facts.view.fixed:
-        return stage.overhead(frame)
-    return stage.overhead(frame, Box(min(-1, u - 0.5), min(-1, v - 0.6), max(1, u + 0.2), max(1, v + 0.6)))
 
 
 def _draw_triangle(stage: Stage, camera: Camera, weights: Weights) -> Verb:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from perceptron.data.dataset import Point
 from perceptron.drawing.insects import insect
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, as_role, between, dashed, faded, marker, ramp, strokes
+from perceptron.drawing.shapes import XY, Picture, as_role, between, dashed, faded, marker, ramp, rounded, strokes
 from perceptron.drawing.text import centred, width, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import ticks_above
@@ -68,6 +68,17 @@ class Row(Part):
             text, at = stage.facts.coordinate(data.points[self.index], axis), box.at(self.COLUMNS[axis], 0.5)
             picture.append(centred(text, at, theme.of_input(axis), self.size, "math", box.width * 0.3))
         return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card(Part):
+    """Covers the floor, for labels to stand on."""
+
+    layer = MARKS
+    box: Box
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return [rounded(self.box, stage.theme.card, opacity=0.94)]
 
 
 def box_on_floor(stage: Stage, camera: Camera, point: Point, *, new: bool = False) -> Box:

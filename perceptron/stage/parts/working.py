@@ -7,8 +7,11 @@ from math import pi
 
 from perceptron.data.numbers import EXACT, ONE, ZERO, canonical
 from perceptron.drawing.insects import insect
+from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
+    XY,
     Picture,
+    Shape,
     along,
     between,
     bowed,
@@ -16,6 +19,7 @@ from perceptron.drawing.shapes import (
     faded,
     marker,
     ramp,
+    rounded,
     smooth,
     staggered,
 )
@@ -24,6 +28,7 @@ from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.boundary import Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import FEW
 from perceptron.stage.parts.sheet import tip_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
@@ -44,6 +49,34 @@ def total_of(terms: list[Decimal]) -> Decimal:
     return list(accumulate(terms, EXACT.add, initial=ZERO))[-1]
 
 
+def addends(terms: list[Decimal]) -> list[Decimal]:
+    """The terms, rounded at one decimal place so that they add up to the sum as it is printed."""
+    total, largest = short(total_of(terms), 3), max(term.copy_abs() for term in terms)
+    size = (total or largest).adjusted()
+    place = min(0, size - 2) if size < 7 else size - 2
+    # Terms that all but cancel would need more digits than a screen has room for.
+    unit = EXACT.scaleb(ONE, max(place, largest.adjusted() - 6))
+    shown = [EXACT.quantize(term, unit) for term in terms]
+    if missing := EXACT.subtract(EXACT.quantize(total, unit), total_of(shown)):
+        errors = [
+            EXACT.subtract(term, EXACT.add(near, missing)).copy_abs() for term, near in zip(terms, shown, strict=True)
+        ]
+        nearest = errors.index(min(errors))
+        shown[nearest] = EXACT.add(shown[nearest], missing)
+    return [canonical(term) for term in shown]
+
+
+def input_names(stage: Stage) -> tuple[str, str]:
+    """A prime marks a rescaled input, so that it is still known by its axis's letter."""
+    prime = "′" if stage.trace.scaling else ""
+    return stage.words.symbols.x + prime, stage.words.symbols.y + prime
+
+
+def plate(stage: Stage, at: XY, size: XY) -> Shape:
+    """Goes under words that may lie on the points."""
+    return rounded(Box.around(at, size[0] + 24, size[1]), stage.theme.card, 10, 0.9)
+
+
 def input_text(stage: Stage, index: int, axis: int) -> str:
     """A point's number as the neuron gets it."""
     point = stage.trace.dataset.points[index]
@@ -54,7 +87,7 @@ def input_text(stage: Stage, index: int, axis: int) -> str:
 
 
 def sum_text(stage: Stage, state: State, value: Decimal, digits: int = 3) -> str:
-    shown = canonical(short(value, digits - state.moving))
+    shown = canonical(short(value, digits))
     return stage.words.number(shown) if state.moving else stage.words.about(shown, value)
 
 
@@ -75,8 +108,7 @@ class Products(Part):
         if not neuron or state.focus is None:
             return []
         terms, wiring, picture = terms_of(stage, state.weights, state.focus), neuron.wiring, Picture()
-        # With terms that nearly cancel, three digits of each would not add up to the sum.
-        digits = min(7, 3 + max(0, max(term.adjusted() for term in terms) - (total_of(terms) or ONE).adjusted() - 1))
+        shown = addends(terms)
         shares = [ramp(self.added * len(terms), index, index + 1) for index in range(len(terms))]
         for index, term in enumerate(terms):
             colour, (x, y) = stage.theme.of_input(index), wiring.dials[index]
@@ -90,25 +122,24 @@ class Products(Part):
             )
             at = between((x + 40, rest[1]), rest, ramp(share, 0.5, 1))
             room = wiring.body[0] - wiring.body_radius - x - wiring.dial_radius
-            product = centred(
-                _signed(sum_text(stage, state, term, digits), index), at, colour, 52, "math", room + 60, f"term {index}"
-            )
+            # The middle term lies between its dial and the body. The others have free space beside them.
+            room += (60, 0, 60)[index]
+            text = stage.words.about(shown[index], term)
+            product = centred(_signed(text) if index else text, at, colour, 52, "math", room, f"term {index}")
             picture += faded([product], ramp(share, 0.6, 0.8))
             across, down = between((0, 0), (wiring.body[0] - at[0], wiring.body[1] - at[1]), smooth(shares[index]))
             copy = product._replace(place=(*product.place[:4], product.place[4] + across, product.place[5] + down))
             picture += faded([copy], min(ramp(shares[index], 0.1, 0.3), ramp(shares[index], 0.75, 0.55)))
         if (arrived := sum(share >= 0.75 for share in shares)) and not state.find(Total):
-            picture += _in_body(stage, state, neuron, total_of(terms[:arrived]))
+            value = total_of(terms[:arrived])
+            text = stage.words.about(canonical(total_of(shown[:arrived])), value)
+            picture.append(centred(text, wiring.body, colour_of(stage, value), 58, "math", 1.75 * wiring.body_radius))
         return picture
 
 
-def _signed(number: str, index: int) -> str:
-    return f"+{number}" if index and number[0] not in "−≈" else number
-
-
-def _in_body(stage: Stage, state: State, neuron: Neuron, value: Decimal) -> Picture:
-    room = 1.75 * neuron.wiring.body_radius
-    return [centred(sum_text(stage, state, value), neuron.wiring.body, colour_of(stage, value), 58, "math", room)]
+def _signed(number: str) -> str:
+    digits = number.removeprefix("≈")
+    return number if digits.startswith("−") else number.replace(digits, f"+{digits}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +175,8 @@ class Total(Part):
         style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
-        return [centred(text, at, colour, size, style, role="sum")]
+        backing = [plate(stage, at, (width(text, size, style), size + 8))] if stage.facts.count > FEW else []
+        return [*faded(backing, ramp(self.sent, 0.5, 0.9)), centred(text, at, colour, size, style, role="sum")]
 
 
 @dataclass(frozen=True, kw_only=True)
