@@ -155,7 +155,6 @@ CLAIMS = {
     "vertical.race": lambda s: is_vertical(s.end.weights),
     "vertical.why": lambda s: s.trace.has_bias,
     "vertical.why_no_bias": lambda s: not s.trace.has_bias,
-    "vertical.primes": lambda s: s.trace.scaling,
     "vertical.solve": lambda s: solves_to(s) and not s.trace.scaling,
     "vertical.solve_scaled": lambda s: solves_to(s) and s.trace.scaling,
     "classify.rescale": lambda s: s.trace.scaling,

@@ -53,9 +53,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     card = reckoning(stage, point)
     if trace.scaling:
-        yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=1)
+        yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=0.6)
     work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    yield Shot("classify.verdict", _verdict(stage, point), work, change(Specimen, 0.5, known=1), rest=1.5)
+    yield Shot("classify.verdict", _verdict(stage, point), work, change(Specimen, 0.5, known=1), rest=1.1)
 
     if others:
         drops = (

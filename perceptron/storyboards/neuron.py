@@ -38,7 +38,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
         rescale = say("rescale" if stage.trace.settings else "rescale_given")
-        yield Shot("neuron.rescale", rescale, *(_rescale(stage, index, neuron, axis) for axis in (0, 1)), rest=1)
+        yield Shot("neuron.rescale", rescale, *(_rescale(stage, index, neuron, axis) for axis in (0, 1)), rest=0.6)
 
     notes = together(*(hide(Label, tag=tag, seconds=0.3) for tags in _NOTE_TAGS for tag in tags))
     dials = in_turn(notes, at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))

@@ -83,10 +83,8 @@ def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> It
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
-    why = [say("why" if stage.trace.has_bias else "why_no_bias")]
-    if stage.trace.scaling:
-        why.append(say("primes"))
-    yield Shot("vertical.own", why, aside, own, setting=setting, rest=0.6)
+    why = say("why" if stage.trace.has_bias else "why_no_bias")
+    yield Shot("vertical.own", why, aside, own, setting=setting, rest=0.3)
 
     formula = show(SchoolFormula(box=below, negative=slanted[1] < 0, divided=0))
     school = together(formula, _draw_triangle(stage, camera, slanted))
