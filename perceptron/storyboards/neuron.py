@@ -103,16 +103,18 @@ def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
     colour, text = stage.theme.of_input(axis), input_text(stage, index, axis)
     measured = stage.facts.coordinate(stage.trace.dataset.points[index], axis)
     raw = Label(tag=raw_tag, text=measured, at=(x, y), colour=colour, size=_INPUT_SIZE)
+    half = width(measured, _NOTE_SIZE, "math") / 2
+    below = max(x, neuron.box.left + half), y + 60
     relation = "≈" if text.startswith("≈") else "="
     note = Label(
         tag=note_tag,
         text=f"→ {input_names(stage)[axis]} {relation} {text.lstrip('≈')}",
-        at=(x + width(measured, _NOTE_SIZE, "math") / 2 + 10, y + 60),
+        at=(below[0] + half + 10, below[1]),
         colour=colour,
         size=_NOTE_SIZE,
         align=LEFT,
     )
-    step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, (x, y + 60), _NOTE_SIZE, 0.5))
+    step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, below, _NOTE_SIZE, 0.5))
     name = _name(stage, neuron, axis, stage.facts.bare_features[axis])
     lettered = fitting([f"{name.text}, {input_names(stage)[axis]}"], name.room, "name")
     name = replace(name, text=lettered or name.text)

@@ -38,7 +38,8 @@ class SlopeTriangle(Part):
         # A short run's name steps aside, or it would cover the line.
         aside = (20 + width(run_name, 32, "name") / 2) * outward * ramp(abs(end[0] - start[0]), 160, 0)
         under = between(start, corner, 0.5)[0] + aside, start[1] + 30
-        beside = corner[0] + (24 + width(rise_name, 32, "name") / 2) * outward, (start[1] + end[1]) / 2
+        half = width(rise_name, 32, "name") / 2
+        beside = camera.frame.inset(half, 0).nearest((corner[0] + (24 + half) * outward, (start[1] + end[1]) / 2))
         run_shapes = [
             stroke((start, between(start, corner, run)), colour, 4, role="run"),
             *_tag(stage, run_name, under),
@@ -195,8 +196,10 @@ class OwnEquation(Part):
                 (f" {_is(stage, ROUGH.plus(place))}", theme.line, 1),
             ]
             picture += _in_a_row(pieces, at, box.width, 0)
-            picture.append(centred(stage.words("label.unscaled"), (at[0], at[1] + 0.75 * box.height), theme.muted, 32))
-            at = at[0], at[1] + 0.75 * box.height + 52
+            picture.append(
+                centred(stage.words("label.unscaled"), (at[0], at[1] + 0.75 * box.height - 4), theme.muted, 30)
+            )
+            at = at[0], at[1] + 0.75 * box.height + 62
         x, text = stage.words.symbols.x, stage.facts.equation(state.weights)
         pieces = [(x, theme.x_input, 1), (text.removeprefix(x), theme.line, 1)]
         letter, rest = _in_a_row(pieces, at, box.width, 0)
