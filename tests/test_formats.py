@@ -96,11 +96,12 @@ def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
     film, target = film_of(**options), Target(SIZE, 15)
     with av.open(path) as file:
         frames = [frame.to_ndarray() for frame in file.decode(video=0)]
-    for beat, _, end in film.timeline.spans(15):
-        # The same hold, encoded with nothing before it.
+    beats = film.timeline.beats
+    for (beat, _, end), following in zip(film.timeline.spans(15), [*beats[1:], beats[-1]], strict=True):
+        # The same hold, encoded with nothing before it. It opens the following beat's stretch.
         *_, last = stretches_of(beat, 15)
         *_, hold = Painter(film.stage, target).frames(film.frames(beat, 15, last))
-        encoder, decoder = Encoder(H264, target, drifts(beat)), av.CodecContext.create("h264", "r")
+        encoder, decoder = Encoder(H264, target, drifts(following)), av.CodecContext.create("h264", "r")
         encoder.add(hold, lambda count: None)
         decoder.extradata = encoder._context.extradata
         packets = [av.Packet(packet.data) for packet in encoder.finish()]

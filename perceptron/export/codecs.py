@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count, cycle, islice
 from typing import Any, NamedTuple
 
 import av
+import numpy as np
 from av.video.frame import PictureType
 
 from perceptron.export.frames import Frame
@@ -17,6 +19,8 @@ _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 ALPHA: Any = "matroska_block_additional"
 # A picture that is held for so many seconds gets a keyframe. Otherwise ghosts of what faded out would stay on it.
 _HELD = 0.25
+# Within a beat it must be longer, or a run of quick steps would have a keyframe for each.
+_PAUSE = 0.5
 # When so many packets in a row equal those of a period before, the encoder has no more to add to a picture.
 _SETTLED = 2
 
@@ -35,15 +39,16 @@ class Codec(NamedTuple):
 
 
 def _x264(loss: int, drifts: bool) -> dict[str, str]:
+    # Keyframes are what the eye rests on, so they are finer than the motion between them.
+    coarser = 5 if drifts else 8
+    quality = f"qp={min(51, 23 + coarser + loss)}:ipratio={2 ** (coarser / 6):.3f}:psy=0:weightp=0"
+    # B-frames would overlap the stretches' timestamps.
+    order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1:stitchable=1"
     # A size limit is worth the wait for a slower preset.
     preset = "veryfast" if loss else "superfast"
-    quality = f"qp={27 + loss}:chroma-qp-offset=-1:me=hex:weightp=0"
-    # Following motion to a fraction of a pixel slows every frame by a fifth. Without it, a drift leaves trails.
-    if not (loss or drifts):
-        quality += ":subme=0"
-    # B-frames would overlap the stretches' timestamps.
-    order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1"
-    return {"preset": preset, "x264-params": f"{quality}:{order}", "forced-idr": "1"}
+    # These search a little harder than the quick preset does, which saves a tenth of the bytes.
+    search = "partitions=p8x8,i8x8,i4x4:subme=2"
+    return {"preset": preset, "x264-params": f"{quality}:{search}:{order}", "forced-idr": "1"}
 
 
 def _vp9(loss: int, drifts: bool) -> dict[str, str]:
@@ -68,6 +73,10 @@ class Packet(NamedTuple):
     alpha: bytes
 
 
+def is_held(frames: int, fps: float, *, ends_beat: bool = True) -> bool:
+    return frames >= max(2, fps * (_HELD if ends_beat else _PAUSE))
+
+
 def configure(context: Any, codec: Codec, target: Target, drifts: bool = True) -> None:
     context.width, context.height = target.size
     context.pix_fmt = codec.planes.pixel_format
@@ -87,8 +96,9 @@ class Encoder:
         self._context: Any = av.CodecContext.create(codec.name, "w")
         configure(self._context, codec, target, drifts)
         self._planes = codec.planes(target.size)
-        self._held = max(2, _HELD * target.fps)
+        self._fps = float(target.fps)
         self._period = codec.period
+        self._settings = codec, target, drifts
         self._packets: list[Packet] = []
         self._times = count()
         # The encoder has not seen the held frames that were repeated, and counts its own.
@@ -98,28 +108,38 @@ class Encoder:
     def frames(self) -> int:
         return len(self._packets)
 
-    def add(self, frame: Frame, advance: Callable[[int], None]) -> None:
+    def add(self, frame: Frame, advance: Callable[[int], None], *, ends_beat: bool = True) -> None:
         for picture in self._behind:
             self._encode(picture)
         self._behind = []
         picture = self._planes.update(frame)
+        is_hold = is_held(frame.times, self._fps, ends_beat=ends_beat)
         for done in range(1, frame.times + 1):
-            self._keep(self._encode(picture, is_keyframe=done == 1 and frame.times >= self._held))
+            self._keep(self._encode(picture, is_keyframe=done == 1 and is_hold))
             advance(1)
-            if self._has_settled(done):
+            if repeating := self._repeating(done):
                 left = frame.times - done
-                self._packets += islice(cycle(self._packets[-self._period :]), left)
+                self._packets += islice(cycle(repeating), left)
                 self._behind = [picture] * (left % self._period)
                 advance(left)
                 break
 
-    def _has_settled(self, held_for: int) -> bool:
+    def _repeating(self, held_for: int) -> list[Packet]:
         """A held frame costs nearly as much as a moving one. Once the packets repeat, they need not be made again.
 
-        The file is still byte for byte what the encoder would have written.
+        These are the next ones, if they are known. The file is still byte for byte what the encoder would have written.
         """
         period, packets = self._period, self._packets
-        return 0 < period <= held_for - _SETTLED and packets[-_SETTLED:] == packets[-_SETTLED - period : -period]
+        if not period or held_for <= _SETTLED:
+            return []
+        if period <= held_for - _SETTLED and packets[-_SETTLED:] == packets[-_SETTLED - period : -period]:
+            return packets[-period:]
+        if period > 1 and held_for == len(packets):
+            # "Nothing changed" is written alike for any picture, so a stretch's opening hold need not wait a period.
+            known = list(islice(cycle(_unchanged(*self._settings)), held_for - 1, held_for - 1 + period))
+            if packets[-_SETTLED:] == known[-_SETTLED:]:
+                return known
+        return []
 
     def _encode(self, picture: av.VideoFrame, is_keyframe: bool = False) -> Any:
         picture.pts = next(self._times)
@@ -134,3 +154,12 @@ class Encoder:
         for packet in packets:
             alpha = bytes(packet.get_sidedata(ALPHA)) if packet.has_sidedata(ALPHA) else b""
             self._packets.append(Packet(bytes(packet), packet.is_keyframe, alpha))
+
+
+@lru_cache(maxsize=8)
+def _unchanged(codec: Codec, target: Target, drifts: bool) -> list[Packet]:
+    """One period of the packets that follow a keyframe which needs no mending."""
+    encoder = Encoder(codec._replace(period=0), target, drifts)
+    black = np.zeros((*target.size[::-1], 4), np.uint8)
+    encoder.add(Frame(black, [], 1 + codec.period), lambda frames: None)
+    return encoder._packets[1:]

@@ -51,7 +51,7 @@ class Video:
     beats: Sequence[EncodedBeat]
 
     def write(self, path: Path, container: Container, first: int = 0, stop: int | None = None) -> None:
-        """The beats from `first` up to `stop`, with their sound."""
+        """The beats from `first` up to `stop`, with their sound. Only a video encoded `as_clips` has parts."""
         fps = float(self.target.fps)
         timeline = self.film.timeline.part(first, stop, fps)
         options = {"fflags": "+bitexact", **container.options}

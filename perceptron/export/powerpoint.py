@@ -28,7 +28,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_pptx(path: Path, output: Output) -> None:
-    video, size = encode(output, H264), output.target.size
+    video, size = encode(output, H264, as_clips=True), output.target.size
     deck: Any = Presentation()
     width, height = (round(_LONG_SIDE * side / max(size)) for side in size)
     _resize(deck, max(width, _SHORTEST_SIDE), max(height, _SHORTEST_SIDE))

@@ -23,7 +23,7 @@ _COLOURS = ("background", "card", "track", "text", "muted", "line", "update")
 
 
 def write_html(path: Path, output: Output) -> None:
-    video, target = encode(output, H264), output.target
+    video, target = encode(output, H264, as_clips=True), output.target
     page = deck(video.film, float(target.fps), video.mp4(), size=target.size, title=output.title)
     path.write_bytes(page.encode())
 
