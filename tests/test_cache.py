@@ -17,6 +17,7 @@ from perceptron import render, train
 from perceptron.export import keys
 from perceptron.export.cache import Cache
 from perceptron.export.codecs import Encoder
+from perceptron.export.stretches import stretches_of
 from perceptron.export.targets import Target
 from perceptron.film.options import choose
 from perceptron.film.plan import Pace
@@ -103,7 +104,7 @@ def test_so_it_is_after_any_earlier_renders(tmp_path_factory, earlier, change):
     assert rendered(folder, inputs) == rendered(folder, inputs, cache=False)
 
 
-def test_a_reworded_caption_draws_only_its_own_beat_again(tmp_path, kept, encoded):
+def test_a_reworded_caption_draws_only_its_own_stretches_again(tmp_path, kept, encoded):
     options = {"scene": "sign-flip", "steps": None, "fps": 7}
     script = film_bytes(tmp_path, name="script.toml", **options).decode()
     film_bytes(tmp_path, **options)
@@ -114,7 +115,10 @@ def test_a_reworded_caption_draws_only_its_own_beat_again(tmp_path, kept, encode
     (tmp_path / "script.toml").write_text(longer, "utf-8")
     film_bytes(tmp_path, script=tmp_path / "script.toml", **options)
     request = RenderRequest([], choose(SMALL | options | {"script": tmp_path / "script.toml"}))
-    assert sum(encoded) == request.film((320, 180), Pace()).timeline.beats[0].frames(7) < whole / 2
+    edited, following = request.film((320, 180), Pace()).timeline.beats[:2]
+    # The edited beat's hold shares a stretch with the start of the following one.
+    shared = min(len(next(stretches_of(following, 7))), following.moving_frames(7) - 1)
+    assert edited.frames(7) < sum(encoded) <= edited.frames(7) + shared < whole * 0.6
 
 
 def test_a_change_to_the_code_or_the_words_changes_every_key(tmp_path, monkeypatch):

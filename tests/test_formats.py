@@ -18,7 +18,7 @@ from perceptron.export import hosts
 from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder, configure
 from perceptron.export.exporter import Exporter
 from perceptron.export.painter import Painter
-from perceptron.export.stretches import drifts, stretches_of
+from perceptron.export.stretches import drifts
 from perceptron.export.targets import Target
 from perceptron.film.plan import Pace
 
@@ -69,7 +69,8 @@ def test_television_rates_are_exact(tmp_path, suffix, typed, rate):
 @pytest.mark.parametrize(("codec", "loss"), [(H264, 0), (H264, 6), (QUICKTIME_ANIMATION, 0)])
 def test_a_long_hold_is_what_the_encoder_would_write_frame_by_frame(codec, loss):
     film, target = film_of(scene="sign-flip"), Target(SIZE, 60, loss=loss)
-    pictures = [(film.picture(beat), count) for beat, count in zip(film.timeline.beats, (170, 1, 93, 37), strict=True)]
+    ends = [film.picture(beat) for beat in film.timeline.beats]
+    pictures = [(ends[index % len(ends)], count) for index, count in enumerate((170, 1, 93, 37))]
 
     def encoded(codec):
         encoder, steps = Encoder(codec, target), []
@@ -99,8 +100,8 @@ def test_a_held_picture_has_no_ghosts_of_what_faded_out(tmp_path):
     beats = film.timeline.beats
     for (beat, _, end), following in zip(film.timeline.spans(15), [*beats[1:], beats[-1]], strict=True):
         # The same hold, encoded with nothing before it. It opens the following beat's stretch.
-        *_, last = stretches_of(beat, 15)
-        *_, hold = Painter(film.stage, target).frames(film.frames(beat, 15, last))
+        *_, held = film.frames(beat, 15)
+        (hold,) = Painter(film.stage, target).frames([held])
         encoder, decoder = Encoder(H264, target, drifts(following)), av.CodecContext.create("h264", "r")
         encoder.add(hold, lambda count: None)
         decoder.extradata = encoder._context.extradata
