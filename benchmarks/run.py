@@ -4,6 +4,7 @@ python benchmarks/run.py [--rounds 3] [--seed N] [--only training,lesson,explain
 
 Each name in --only is a group of rows, and may have its own number of rounds after a colon. Stock Manim takes
 minutes for each round of training, explainer, lecture and peers. --video is for trying the benchmark itself.
+The group "expect" runs once, last, and prints two tables of its own.
 """
 
 import argparse
@@ -20,9 +21,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import numpy as np
+from expect import tables
+from inputs import crowd
 from quality import decibels
-from timing import HERE, Run, timed
+from timing import HERE, OURS, Run, timed
 
 import perceptron
 from perceptron.export.targets import Target
@@ -30,7 +32,7 @@ from perceptron.film.options import choose
 from perceptron.film.plan import Pace
 from perceptron.film.request import RenderRequest
 
-PYTHON, OURS = sys.executable, str(Path(sys.executable).with_name("perceptron"))
+PYTHON = sys.executable
 MANIM = [PYTHON, "-m", "manim", "--progress_bar", "none", "-v", "ERROR", "-o", "film"]
 GIF = Target((800, 450), 25)
 
@@ -74,15 +76,6 @@ def insects(one: Round, **options: object) -> Path:
     while len((trace := perceptron.train(seed=one.rng.randrange(10**6), **options)).updates) < 8:
         pass
     trace.save(path := one.folder / "insects.json")
-    return path
-
-
-def crowd(rng: random.Random, folder: Path) -> Path:
-    labels = np.arange(10_000) % 2 * 2 - 1
-    points = np.random.default_rng(rng.randrange(10**6)).normal(size=(10_000, 2)) + labels[:, None] * (1, 0.8) + 4
-    np.savetxt(
-        path := folder / "crowd.csv", np.column_stack([points, labels]), "%.5g", ",", header="a,b,c", comments=""
-    )
     return path
 
 
@@ -221,7 +214,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--only", default=",".join(GROUPS), help="of %(default)s")
+    parser.add_argument("--only", default=",".join([*GROUPS, "expect"]), help="of %(default)s")
     parser.add_argument("--video", type=video, default="1920x1080@60")
     options = parser.parse_args()
     # As installing does. Otherwise PYTHONDONTWRITEBYTECODE would have us compiled anew in each process, and no peer.
@@ -230,13 +223,20 @@ def main() -> None:
     logging.getLogger("perceptron").setLevel(logging.ERROR)
     print(f"Seed {options.seed}, {options.video.size} at {options.video.fps} fps, {os.cpu_count()} cores.\n")
     print("| Measure | Median | Range | Must | Aim | |\n|---|---|---|---|---|---|", flush=True)
-    for name, _, rounds in (group.partition(":") for group in options.only.split(",")):
+    groups = {name: rounds for name, _, rounds in (group.partition(":") for group in options.only.split(","))}
+    wants_tables = groups.pop("expect", None) is not None
+    for name, rounds in groups.items():
         found, rng = defaultdict(list), random.Random(f"{name} {options.seed}")
         for _ in range(int(rounds or options.rounds)):
             with TemporaryDirectory() as folder:
                 for measure, value in GROUPS[name](Round(rng, Path(folder), options.video)):
                     found[measure].append(value)
         print("\n".join(row(*entry) for entry in found.items()), flush=True)
+    if wants_tables:
+        print()
+        with TemporaryDirectory() as folder:
+            for line in tables(random.Random(options.seed), Path(folder)):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

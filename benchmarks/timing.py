@@ -13,6 +13,7 @@ from typing import NamedTuple
 import av
 
 HERE = Path(__file__).resolve().parent
+OURS = str(Path(sys.executable).with_name("perceptron"))
 
 
 class Run(NamedTuple):
