@@ -95,7 +95,7 @@ def said(beat, key):
 
 
 def constant(film, name):
-    return number(one(drawn(film, beat_named(film, name)), "constant").text[1:])
+    return number(one(drawn(film, beat_named(film, name)), name.removeprefix("margin.")).text[1:])
 
 
 def one(picture, role):
@@ -391,6 +391,32 @@ def test_two_lines_fence_what_one_cannot():
             ]
             assert len(heights) == 2 and (np.prod(heights) < 0) == (label > 0)
     assert len(with_role(picture, "activation")) == 3
+
+
+@pytest.mark.parametrize("name", ["and", "xor", "no bias"])
+def test_the_last_dials_give_the_last_pictures(name):
+    film = lecture(name)
+
+    def needles(picture):
+        ways = [np.subtract(*ends(one(picture, f"dial {index}"))[::-1]) for index in range(3)]
+        return np.array([np.arctan2(x, -y) for x, y in ways])
+
+    for share in (0.5, 0.7, 1):
+        picture = drawn(film, beat_named(film, "lecture.limit"), share)
+        along_line = unit(np.subtract(*ends(one(picture, "fence")))) * (1, -1)
+        assert needles(picture)[:2] @ along_line == pytest.approx(0, abs=1e-6)
+    picture = drawn(film, beat_named(film, "lecture.next"))
+    weights = np.array([number(one(picture, f"weight {index}").text) for index in range(3)])
+    assert needles(picture) / needles(picture)[0] == pytest.approx(weights / weights[0])
+    for no in (-1, 0):
+        assert [weights @ (*answers, 1) > 0 for answers in ((1, 1), (1, no), (no, 1))] == [True, False, False]
+
+
+def test_the_proofs_constants_are_worked_with_the_constant_input():
+    film = lecture("and")
+    worked = [one(drawn(film, beat_named(film, f"margin.{name}")), "working").text for name in ("least", "radius")]
+    assert worked == ["γ = 1 / |(2, 2, −3)|", "R = |(1, 1, 1)|"]
+    assert not with_role(drawn(film, beat_named(film, "margin.why")), "band edge")
 
 
 @pytest.mark.parametrize("name", ["and", "insects", "xor"])

@@ -1,14 +1,16 @@
 """Why Rosenblatt's rule must stop: the weights' reach grows faster than their length can."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from math import hypot
 
 import numpy as np
 
-from perceptron.data.numbers import canonical
+from perceptron.data.numbers import EXACT, ONE, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import between, ramp
-from perceptron.drawing.text import RIGHT
+from perceptron.drawing.text import LEFT, RIGHT
 from perceptron.learning.margin import Band, Bound
 from perceptron.stage.parts.band import Circled, Gauge, Strip, band_colour, clear_place
 from perceptron.stage.parts.boundary import Boundary, Sides, ends_of
@@ -24,13 +26,17 @@ from perceptron.stage.run_verbs import fast_forward, turn
 from perceptron.stage.shots import THINK, Budget, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import above_controls, around_points, circle, lecturer, square_on, stated
 
+# The seconds for which an inequality stands still.
+_HOLD = 1.6
+
 
 def shots(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
+    yield from _arrow(stage, band, proof)
     yield from _reach(stage, band, proof, budget)
     yield from _length(stage, proof)
     yield from _squeeze(stage, proof)
@@ -41,11 +47,26 @@ def _room(stage: Stage) -> tuple[Box, Box]:
     return above_controls(stage, stage.places.large).inset(0, 8).cut_top(76, 10)
 
 
+def _direction(stage: Stage, band: Band) -> tuple[Decimal, ...]:
+    """The dashed line's weights. Hundreds are scaled down, to stand beside the run's own."""
+    weights = band.weights[: 2 + stage.trace.has_bias]
+    power = max(weight.copy_abs() for weight in weights[:2]).adjusted()
+    return tuple(canonical(EXACT.scaleb(weight, -power)) for weight in weights) if power >= 2 else weights
+
+
+def _listed(stage: Stage, values: Sequence[object]) -> str:
+    return stage.words(f"margin.weights_{len(values)}", weights=tuple(values))
+
+
+def _rounded(values: Sequence[Decimal], digits: int) -> tuple[Decimal, ...]:
+    return tuple(canonical(short(value, digits)) for value in values)
+
+
 def _name_of_direction(stage: Stage, band: Band) -> Label:
     """The dashed line's weights, written beside it."""
-    weights = band.weights[: 2 + stage.trace.has_bias]
-    shown = tuple(canonical(short(weight, 2)) for weight in weights)
-    text = "≈ " * (shown != weights) + stage.words(f"margin.weights_{len(shown)}", weights=shown)
+    weights = _direction(stage, band)
+    shown = _rounded(weights, 2)
+    text = "≈ " * (shown != weights) + _listed(stage, shown)
     camera = square_on(stage, stage.places.plot)
     strip = Strip(line=stage.facts.line(band.weights))
     ends = ends_of(camera, strip.line)
@@ -54,65 +75,112 @@ def _name_of_direction(stage: Stage, band: Band) -> Label:
     return Label(tag="direction", text=text, at=at, colour=band_colour(stage), size=44)
 
 
-def _constant(stage: Stage, name: str, value: float, colour: str, indices: tuple[int, ...]) -> Verb:
-    """Rings on the points that set γ or R, and its value's way from there to the picture's corner."""
-    small, corner = stage.places.small_plot, _room(stage)[1].at(1, 0.05)
-    label = Label(tag="constant", text=f"{name} {stated(stage, value)}", at=corner, colour=colour, size=44, align=RIGHT)
-    source = corner
-    if small:
-        # It starts just clear of the plot, on which it could not be read.
-        source = _room(stage)[1].inset(220, 60).nearest(around_points(stage, small).at(stage.spot_of(indices[0])))
-    rings = together(circle(indices if small else (), colour), show(replace(label, at=source)))
-    return in_turn(rings, together(show(label, seconds=1), wait(1)))
+def _working(stage: Stage, text: str, colour: str) -> Verb:
+    """A line of working over the picture, in place of the last one."""
+    heading = _room(stage)[0]
+    label = Label(tag="working", text=text, at=heading.centre, colour=colour, size=50, room=heading.width)
+    return in_turn(hide(Label, tag="working"), show(label, seconds=0.8))
 
 
-def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
-    say, trace, colour = lecturer(stage, "margin"), stage.trace, band_colour(stage)
-    heading, box = _room(stage)
-    name, reach = _name_of_direction(stage, band), Reach(box=box, bound=proof)
+def _constant(stage: Stage, name: str, proof: Bound, colour: str) -> Verb:
+    """The value of "gamma" or of "radius" comes down from its working to the picture's corner, and stays."""
+    text = f"{getattr(letters_for(stage.facts), name)} {stated(stage, getattr(proof, name))}"
+    box = _room(stage)[1]
+    corner = box.right, box.top + 24 + 54 * (name == "radius")
+    label = Label(tag=name, text=text, at=corner, colour=colour, size=44, align=RIGHT)
+    return in_turn(show(replace(label, at=(box.at(0.7, 0)[0], corner[1]))), show(label, seconds=1))
+
+
+def _rings(stage: Stage, indices: Sequence[int], colour: str) -> Verb:
+    return circle(tuple(indices) if stage.places.small_plot else (), colour)
+
+
+def _definitions(stage: Stage) -> str:
+    letters, count = letters_for(stage.facts), 2 + stage.trace.has_bias
+    weights, inputs = stage.words.weights[:count], (*stage.facts.variables, "1")[:count]
+    return f"{letters.w} = {_listed(stage, weights)},  {letters.point} = {_listed(stage, inputs)}"
+
+
+def _arrow(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
+    say, trace = lecturer(stage, "margin"), stage.trace
+    name, reach = _name_of_direction(stage, band), Reach(box=_room(stage)[1], bound=proof)
     question = say("why_unsolved" if trace.result.q else "why")
-    narrowed = together(hide(Circled, Gauge), change(Strip, 2, widened=0.05))
-    yield Shot("margin.why", question, narrowed, show(name, seconds=1), think=THINK)
+    yield Shot("margin.stop", question, together(hide(Circled, Gauge), change(Strip, 2, widened=0)), think=THINK)
 
     aside = hide(Floor, Grid, Sides, Boundary, Points, Strip, seconds=1.2)
     if stage.places.small_plot:
         aside = move_camera(around_points(stage, stage.places.small_plot), 1.2)
-    named = show(replace(name, at=reach.direction_place(stage), size=40, align=RIGHT), seconds=1.2)
-    leave = together(hide(Axes, Neuron), aside, named, after(0.7, put(reach), change(Reach, 0.6, axis=1)))
-    yield Shot("margin.direction", say("direction"), leave, change(Reach, 2.4, easing=ramp, grown=1))
+    yield Shot("margin.why", say("dashed"), show(name, seconds=1.4))
 
+    named = show(replace(name, at=reach.direction_place(stage), size=40, align=RIGHT), seconds=1.2)
+    leave = together(hide(Axes, Neuron), aside, named, after(0.7, put(reach), change(Reach, 1.6, axis=1)))
+    yield Shot("margin.scale", say("scale"), leave)
+
+    grow = _working(stage, _definitions(stage), stage.theme.text), change(Reach, 1.8, easing=ramp, grown=0.5)
+    yield Shot("margin.joined", say("joined" if trace.has_bias else "joined_no_bias"), *grow, rest=1)
+    yield Shot("margin.direction", say("direction"), change(Reach, 2, easing=ramp, grown=1))
+
+
+def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
+    say, trace, colour = lecturer(stage, "margin"), stage.trace, band_colour(stage)
     fan = change(Reach, 1, easing=ramp, near=1, fanned=0.4), change(Reach, 2, easing=ramp, fanned=1)
     yield Shot("margin.forward", say("forward"), *fan)
-    gamma = _constant(stage, letters_for(stage.facts).gamma, proof.gamma, colour, tuple(band.touching))
-    said = [say("gamma"), say("third_dimension" if trace.has_bias else "is_margin")]
-    yield Shot("margin.gamma", said, together(change(Reach, least=1), change(Strip, widened=1), wait(1)), gamma)
 
-    rewind = together(hide(Circled), turn(trace.start.weights, 0.5, place=Place(0)))
+    weights = _direction(stage, band)
+    least = stated(stage, proof.gamma * hypot(*map(float, weights)))
+    shown = _rounded(weights, 2)
+    sign = "=" if shown == weights and least.startswith("=") else "≈"
+    quotient = f"{letters_for(stage.facts).gamma} {sign} {least[2:]} / |{_listed(stage, shown)}|"
+    worked = _rings(stage, band.touching, colour), _working(stage, quotient, colour)
+    yield Shot("margin.least", say("least", value=least), *worked, _constant(stage, "gamma", proof, colour), rest=1)
+
+    compared = say(
+        "smaller" if band.weights[2] else "is_margin", half=stated(stage, band.half_width).removeprefix("= ")
+    )
+    yield Shot("margin.gamma", [say("gamma"), compared], change(Reach, 2.4, least=1))
+
+    rewind = together(hide(Circled), hide(Label, tag="working"), turn(trace.start.weights, 0.5, place=Place(0)))
     seconds = min(4.5, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
     replay = change(Reach, 0.7, near=0, chained=1), fast_forward(0, len(trace.steps), seconds)
-    yield Shot("margin.floor", say("floor"), rewind, *replay, put(Theorem(box=heading)), change(Theorem, floor=1))
+    stated_floor = put(Theorem(box=_room(stage)[0])), change(Theorem, floor=1)
+    yield Shot("margin.floor", say("floor"), rewind, *replay, *stated_floor, rest=_HOLD)
 
 
 def _length(stage: Stage, proof: Bound) -> Iterator[Shot]:
-    say, theme = lecturer(stage, "margin"), stage.theme
-    longest = int(np.hypot(*np.array(stage.trace.judge.points, float).T).argmax())
-    radius = _constant(stage, letters_for(stage.facts).radius, proof.radius, theme.line, (longest,))
-    clear = together(
-        hide(Reach, Label), change(Theorem, 0.6, floor=0), after(0.4, show(Growth(box=_room(stage)[1].cut_top(56)[1])))
-    )
-    yield Shot("margin.radius", [say("backward"), say("radius")], clear, change(Growth, 1.6, pushed=1), radius)
-    yield Shot("margin.worst", say("worst"), hide(Circled), change(Growth, 1.6, swung=1), change(Theorem, squares=1))
+    say, trace, letters, colour = lecturer(stage, "margin"), stage.trace, letters_for(stage.facts), stage.theme.line
+    growth = after(0.4, show(Growth(box=_room(stage)[1].cut_top(110)[1])))
+    clear = together(hide(Reach), hide(Label, tag="direction"), change(Theorem, 0.6, floor=0), growth)
+    mistake = _working(stage, f"{letters.label}({letters.w}·{letters.point}) ≤ 0", stage.theme.text)
+    yield Shot("margin.backward", say("backward"), clear, mistake, change(Growth, 2, pushed=1), rest=1)
+
+    longest = int(np.hypot(*np.array(trace.judge.points, float).T).argmax())
+    inputs = (*trace.judge.points[longest], ONE)[: 2 + trace.has_bias]
+    shown = _rounded(inputs, 3)
+    length = f"{letters.radius} {'=' if shown == inputs else '≈'} |{_listed(stage, shown)}|"
+    worked = _rings(stage, [longest], colour), _working(stage, length, colour)
+    said = say("radius" if trace.has_bias else "radius_no_bias")
+    yield Shot("margin.radius", said, *worked, _constant(stage, "radius", proof, colour))
+
+    swing = together(hide(Circled), hide(Label, tag="working")), change(Growth, 1.6, swung=1)
+    yield Shot("margin.worst", say("worst"), *swing, change(Theorem, squares=1), rest=_HOLD)
     wound = together(change(Growth, 3, easing=ramp, wound=1), after(2, change(Theorem, squares=0)))
-    yield Shot("margin.ceiling", say("ceiling"), wound, change(Theorem, ceiling=1))
+    yield Shot("margin.ceiling", say("ceiling"), wound, change(Theorem, ceiling=1), rest=_HOLD)
 
 
 def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
     say = lecturer(stage, "margin")
-    clear = together(hide(Growth, Label), after(0.4, show(Proof(box=_room(stage)[1], bound=proof))))
+    box = _room(stage)[1]
+    # The constants wait in the chart's empty corner, for the sum at the end.
+    kept = [
+        change(Label, tag=name, at=(box.left + 100, box.top + 24 + 40 * row), align=LEFT, size=36)
+        for row, name in enumerate(("gamma", "radius"))
+    ]
+    clear = together(hide(Growth), *kept, after(0.4, show(Proof(box=box, bound=proof))))
     drawn = together(change(Theorem, 1.4, floor=1, joined=1), change(Proof, 1.6, floor=1, ceiling=1))
     run = change(Proof, 2, easing=ramp, charted=1)
     yield Shot("margin.trapped", [say("trapped"), say("for_ever")], clear, drawn, run, think=THINK)
     yield Shot("margin.cross", say("cross"), together(change(Proof, 3, zoomed=1), change(Theorem, 2, squeezed=1)))
     limit = say("bound", limit=stated_limit(proof), updates=len(proof.steps))
-    yield Shot("margin.bound", limit, change(Theorem, 1.4, solved=1), change(Proof, 2, crossed=1))
+    yield Shot("margin.cancel", say("cancel"), change(Theorem, 2.4, solved=1), rest=1)
+    yield Shot("margin.bound", limit, change(Proof, 2.4, crossed=1))
     yield Shot("margin.theorem", say("theorem"), change(Proof, 2.4, beyond=1), rest=1)

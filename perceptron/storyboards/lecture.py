@@ -11,14 +11,14 @@ from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.fitting import Probability
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.network import Answer, Feeders, Fence, is_logistic
+from perceptron.stage.parts.network import Answer, Feeders, Fence, FenceNeuron, is_logistic
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.theorem import Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part, Place
-from perceptron.stage.verbs import after, change, in_turn, keep_only, put, show, together
+from perceptron.stage.state import Part, Place, State
+from perceptron.stage.verbs import Motion, after, change, in_turn, keep_only, put, show, together
 from perceptron.storyboards import data, epochs, lift, line, loss, margin, neuron, vector
 from perceptron.storyboards.lecturing import above_controls, around_points, is_rosenblatt, lecturer
 
@@ -30,12 +30,15 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     else:
         chapters |= {"vector": vector, "training": epochs, "margin": margin}
     chapters["lift"] = lift
+    told: list[Shot] = []
     for name, storyboard in chapters.items():
         # No data has both a margin and a need to be lifted, so a missing chapter is no news.
         with suppress(FalseForTrace):
-            yield from [] if name in budget.without else list(storyboard.shots(stage, budget))
-    yield _recap(stage)
-    yield from _next_question(stage)
+            told += [] if name in budget.without else list(storyboard.shots(stage, budget))
+    names = {shot.name for shot in told}
+    yield from told
+    yield _recap(stage, was_lifted="lift.curve" in names)
+    yield from _next_question(stage, knows_limit="lift.meet" in names)
 
 
 def _halves(stage: Stage) -> tuple[Box, Box]:
@@ -57,7 +60,7 @@ def _formula(stage: Stage) -> str:
     return f"sigma({total})" if is_logistic(stage) else f'op("sign")({total})'
 
 
-def _recap(stage: Stage) -> Shot:
+def _recap(stage: Stage, *, was_lifted: bool) -> Shot:
     trace, say, (plane, room) = stage.trace, lecturer(stage, "lecture"), _halves(stage)
     shading = Probability(named=0) if is_logistic(stage) else Sides()
     parts: list[Part] = [Floor(), Grid(), shading, Boundary(), Points(lifelike=True), Marks()]
@@ -83,16 +86,22 @@ def _recap(stage: Stage) -> Shot:
         notes.append(Label(text=text, at=below.centre, colour=stage.theme.muted, style="prose", room=below.width))
     answer = together(change(Neuron, 0.6, lit=(0, 0, 0)), show(Answer()))
     formula = show(Formula(box=above, maths=_formula(stage)))
-    return Shot("lecture.name", say(name), formula, *lights, answer, show(*notes), setting=setting)
+    said = [say("back")] * was_lifted + [say(name)]
+    return Shot("lecture.name", said, formula, *lights, answer, show(*notes), setting=setting)
 
 
-def _next_question(stage: Stage) -> Iterator[Shot]:
+def _hand_over_dials(stage: Stage, start: State) -> Motion:
+    return put(FenceNeuron(box=start.part(Neuron).box))(stage, start)
+
+
+def _next_question(stage: Stage, *, knows_limit: bool) -> Iterator[Shot]:
     say, (plane, room) = lecturer(stage, "lecture"), _halves(stage)
     room = Box.around(room.at(0.5, 0.54), room.width, min(room.height * 0.9, 480))
     box = room._replace(left=room.at(0.36, 0)[0], right=room.at(0.86, 0)[0])
     clear = together(keep_only(Neuron(box=box), Answer()), change(Neuron, 0.5, values=0))
     tried = change(Fence, 3, tried=1)
-    yield Shot("lecture.limit", say("one_line"), together(clear, after(0.5, show(Fence(box=plane)))), tried)
+    said = say("known_limit" if knows_limit else "one_line")
+    yield Shot("lecture.limit", said, clear, _hand_over_dials, show(Fence(box=plane), seconds=0.7), tried)
     feeders = put(Feeders(box=room._replace(right=room.at(0.46, 0)[0]), wired=0))
     wired = together(change(Feeders, 2.6, easing=ramp, wired=1), after(1, change(Fence, 1.6, parted=1)))
     yield Shot(
@@ -101,6 +110,6 @@ def _next_question(stage: Stage) -> Iterator[Shot]:
         change(Neuron, 0.8, box=box),
         feeders,
         wired,
-        change(Fence, shaded=1),
+        change(Fence, 1.6, shaded=1),
         think=THINK,
     )

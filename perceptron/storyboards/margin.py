@@ -84,12 +84,13 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     gauge = _gauge(stage, band.weights, far, band.half_width, stage.theme.text)
     measure = together(circle(tuple(band.touching), colour), gauge)
     widest, width = facts.line(band.weights), stated(stage, EXACT.multiply(band.half_width, 2))
+    half = stated(stage, band.half_width)
     name = "widest" if trace.has_bias else "widest_no_bias"
     units = [say("standardised")] if trace.scaling else [say("unequal")] * (not is_compact(stage))
     if trace.result.q:
         yield Shot("margin.ask", say("unsolved"), show(Marks()), shake_mistakes(), setting=setting, think=THINK)
         grow = in_turn(put(Strip(line=widest, widened=0, middle=1)), change(Strip, 2.4, widened=1))
-        yield Shot("margin.widest", [say("room", width=width), *units], hide(Marks), grow, measure)
+        yield Shot("margin.widest", [say("room", width=width, half=half), *units], hide(Marks), grow, measure)
         return
     line = facts.line(facts.result)
     yield Shot("margin.ask", say("ask"), *map(show, _other_lines(stage, band)), setting=setting, think=THINK)
@@ -100,5 +101,5 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     # Two numbers at one place could not be read.
     crowded = is_best or dist(stage.spot_of(far), stage.spot_of(nearest[0])) < 0.3 * max(facts.extent)
     clear = together(hide(Circled), hide(Gauge) if crowded else wait(0))
-    said = say("same" if is_best else name, width=width)
+    said = say("same" if is_best else name, width=width, half=half)
     yield Shot("margin.widest", said, clear, change(Strip, 2.6, line=widest, middle=1), measure)

@@ -57,7 +57,8 @@ class Strip(Part):
         picture = area(camera, corners, colour, 0.24, role="band")
         for edge in (low, high):
             if ends := ends_of(camera, edge):
-                picture.append(stroke(ends, colour, 2.5, 0.8, role="band edge"))
+                # The edges of a shut band would fill the gaps of its dashed middle.
+                picture += faded([stroke(ends, colour, 2.5, 0.8, role="band edge")], ramp(self.widened, 0, 0.15))
         if ends := ends_of(camera, self.line):
             picture += faded([dashed(*ends, colour, 3.5, role="band middle")], self.middle)
         return picture

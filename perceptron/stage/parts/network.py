@@ -1,6 +1,7 @@
 """A neuron's answer, other neurons whose answers become its inputs, and what they can do together."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from math import atan2, cos, pi, sin, tanh
 
 from perceptron.drawing.layout import Box
@@ -20,15 +21,18 @@ from perceptron.drawing.shapes import (
     smooth,
     stroke,
 )
-from perceptron.drawing.text import centred
-from perceptron.stage.parts.neuron import Neuron
+from perceptron.drawing.text import RIGHT, centred, write
+from perceptron.stage.parts.neuron import Neuron, dial, turn_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
+from perceptron.stage.verbs import tween
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side, segment
 
 _CROSSWISE = {(-0.55, -0.55): -1, (0.55, 0.55): -1, (-0.55, 0.55): 1, (0.55, -0.55): 1}
 # How far from the middle a line lies when it is half way to a corner's point.
 _OFFSET = 0.39
+# Their sum is above 0 only where both feeders say yes, whether a no is −1 or 0.
+_BOTH = Decimal(1), Decimal(1), Decimal("-1.5")
 
 
 def _colours(stage: Stage) -> tuple[str, str]:
@@ -100,10 +104,14 @@ class Fence(Part):
     parted: float = 0
     shaded: float = 0
 
+    @property
+    def line(self) -> Line:
+        angle = pi / 4 - 1.5 * pi * (1 - self.tried)
+        return cos(angle), sin(angle), _OFFSET
+
     def draw(self, stage: Stage, state: State) -> Picture:
-        theme, angle = stage.theme, pi / 4 - 1.5 * pi * (1 - self.tried)
-        first = cos(angle), sin(angle), _OFFSET
-        second = cos(angle), sin(angle), _OFFSET * (1 - 2 * self.parted)
+        theme, first = stage.theme, self.line
+        second = first[0], first[1], _OFFSET * (1 - 2 * self.parted)
         picture = [rectangle(self.box, theme.negative_side), self._side(positive_side(first), theme.positive_side)]
         beyond = positive_side(second, positive_side(first))
         picture += faded([self._side(beyond, theme.negative_side)], self.shaded)
@@ -126,6 +134,38 @@ class Fence(Part):
     def _line(self, line: Line, colour: str) -> Picture:
         ends = segment(line)
         return [stroke([self._at(end) for end in ends], colour, 5, role="fence")] if ends else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class FenceNeuron(Neuron):
+    """As the fence comes in, the dials leave the run's weights: for those of its line, and then of its strip."""
+
+    @property
+    def name(self) -> tuple[type, str]:
+        return Neuron, self.tag
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        picture, fence = super().draw(stage, state), state.find(Fence)
+        if fence and not stage.trace.has_bias:
+            bias = [*self.wires(stage, 2), *self.dial(stage, state, 2), *self.value(stage, state, 2)]
+            picture += faded(bias, fence.opacity)
+        return picture
+
+    def dial(self, stage: Stage, state: State, index: int) -> Picture:
+        turn = turn_of(stage, state.shown[index], index)
+        if fence := state.find(Fence):
+            weight = tween(fence.line[index], float(_BOTH[index]), fence.shaded)
+            turn = tween(turn, weight / 2, fence.opacity)
+        wiring = self.wiring
+        return dial(wiring.dials[index], wiring.dial_radius, turn, stage.theme.of_input(index), f"dial {index}")
+
+    def value(self, stage: Stage, state: State, index: int) -> Picture:
+        """Above the feeder's wire."""
+        if not (fence := state.find(Fence)):
+            return []
+        (x, y), text = self.value_place(index), stage.words.number(_BOTH[index])
+        number = write(text, (x, y - 14), stage.theme.of_input(index), 44, "math", RIGHT, role=f"weight {index}")
+        return faded([number], ramp(fence.shaded, 0.8, 1))
 
 
 def _trimmed(start: XY, end: XY, first: float, second: float) -> tuple[XY, XY]:

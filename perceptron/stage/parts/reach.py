@@ -114,8 +114,7 @@ class Reach(Part):
             up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / 12)
             return across, float(up)
 
-        far = tween(units(flat.chain[-1:]), units(flat.chain), self.chained)
-        across, up = tween(far, units(flat.fan), self.near)
+        across, up = tween(units(flat.chain), units(flat.fan), self.near)
         return left + float(vector[0]) / across, level - float(vector[1]) / up
 
     def _arrow(self, stage: Stage, state: State) -> Picture:
