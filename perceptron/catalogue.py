@@ -50,6 +50,7 @@ SCENES = {
     "loss": Scene("what Adaline's or logistic regression's loss measures"),
     "worksheet": Scene(
         "an exercise on the first steps, with its answers",
+        options=("steps",),
         layouts=("wide",),
         textbook=True,
         sheet=True,

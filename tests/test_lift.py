@@ -247,3 +247,15 @@ def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
 )
 def test_every_word_can_be_read(name, layout, lang):
     assert not faults(film_of(film(name).stage.trace, scene="lift", layout=layout, lang=lang))
+
+
+@pytest.mark.parametrize("name", ["xor", "circles"])
+def test_the_sheet_uses_its_room_and_passes_no_point(name):
+    shown = film_of(perceptron.train(name, textbook=True, max_steps=40), scene="lift")
+    beat, facts, levels = beat_named(shown, "lift.learn"), shown.stage.facts, set()
+    for share in np.linspace(0.05, 1, 20).tolist():
+        shape = beat.state(share * beat.moving).part(Lifting).lifted
+        gaps = shape.surface.at(facts.view.spots) - facts.view.spots @ shape.sheet[:2] - shape.sheet[2]
+        assert len(set(np.sign(gaps) * facts.labels)) == 1
+        levels.add(shape.sheet[2])
+    assert len(levels) > 10

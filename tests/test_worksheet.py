@@ -45,7 +45,7 @@ def pages(name, **options):
 
 
 def table(page, name="row"):
-    rows = ([shape.text for shape in with_role(page, f"{name} {number}")] for number in range(20))
+    rows = ([shape.text for shape in with_role(page, f"{name} {number}")] for number in range(21))
     return [row for row in rows if row]
 
 
@@ -188,3 +188,23 @@ def test_by_default_it_is_two_white_a4_pages_of_real_text(tmp_path, monkeypatch)
 def test_a_run_that_cannot_be_worked_by_hand_is_refused_with_the_reason(data, settings, reason):
     with pytest.raises(InputError, match=reason):
         film_of(perceptron.train(*data, **settings), scene="worksheet", size=A4)
+
+
+def test_a_second_sheet_goes_on_from_where_the_first_stopped():
+    trace, (_, first) = pages("and")
+    _, (questions, answers) = pages("and", steps="13:30")
+    _, start, *rows = table(answers)
+    assert table(questions)[1] == start and start[1:] == table(first)[-1][-3:]
+    assert [int(row[0]) for row in rows] == list(range(13, 31))
+    for row in rows:
+        assert [*map(exact, row[-3:])] == [*trace.state(int(row[0])).weights]
+    with pytest.raises(InputError, match="--steps 1:18"):
+        pages("and", steps="1:30")
+
+
+def test_the_points_used_are_marked_in_a_crowd_and_the_answers_plots_have_ticks():
+    _, (questions, answers) = pages("large")
+    names = ", ".join(shape.text for shape in with_role(questions, "number")).split(", ")
+    assert sorted(names) == sorted(row[0] for row in table(questions, "listed")[1:])
+    assert len(with_role(questions, "used")) == len(with_role(questions, "number"))
+    assert len(with_role(answers, "tick")) >= 4 * len(with_role(answers, "panel")) > 0

@@ -19,6 +19,8 @@ from perceptron.trace.neuron import Weights, negated, weighted_sum
 from perceptron.trace.rules import add_the_point
 
 ROWS = 12
+# The most that a page holds, when the steps are chosen.
+MOST_ROWS = 18
 # In a large file, a stretch with no mistakes is skipped after so many of its steps.
 _QUIET = 2
 # The digits that a pocket calculator shows.
@@ -50,6 +52,8 @@ class Exercise:
         self.digits = digits
         self.facts, self.trace, self.settings = facts, facts.trace, settings
         self.letters = letters_for(facts)
+        self.first, self.last = facts.steps or (1, len(facts.trace.steps))
+        self.start = facts.trace.state(self.first - 1)
 
     def say(self, name: str, /, **values: Any) -> str:
         return self.facts.words(f"worksheet.{name}", label=self.letters.label, rate=self.letters.rate, **values)
@@ -58,14 +62,19 @@ class Exercise:
     def table(self) -> list[Row | Skip]:
         """A short run in order goes on to the end of a clean epoch, as it would on a board."""
         trace, count = self.trace, self.facts.count
-        is_small, last = count <= HANDFUL, len(trace.steps)
-        if trace.is_cyclic and is_small and trace.ending == "solved":
+        is_small, last, most = count <= HANDFUL, self.last, ROWS
+        if self.facts.steps:
+            most = MOST_ROWS
+        elif trace.is_cyclic and is_small and trace.ending == "solved":
             last = (trace.epoch(last) or 0) * count + count
+        elif found := cycle(trace):
+            # Twice round is enough to see that it repeats.
+            last = min(last, 2 * found[1] - found[0])
         rows: list[Row | Skip] = []
-        step, quiet = 1, 0
-        while step <= last and len(rows) < ROWS:
+        step, quiet = self.first, 0
+        while step <= last and len(rows) < most:
             coming = within(trace.updates, step - 1, last)
-            if not is_small and quiet >= _QUIET and coming and coming[0] > step + 1 and len(rows) < ROWS - 1:
+            if not is_small and quiet >= _QUIET and coming and coming[0] > step + 1 and len(rows) < most - 1:
                 rows.append(Skip(step, coming[0] - 1))
                 step = coming[0]
             rows.append(row := self._row(step))
@@ -154,6 +163,8 @@ class Exercise:
                 f"{name} {equals(self._printed(weight), weight)} {self.number(weight)}"
                 for name, weight in zip(names, weights, strict=False)
             ]
+            if self.rows[-1].step < steps:
+                said.append(self.say("goes_on", step=self.rows[-1].step, last=steps))
             return [*said, self.say("solved", step=steps, weights=self.say("separator").join(values))]
         if is_separable(trace.dataset, bias=trace.has_bias):
             return [self.say("separable")]
@@ -174,7 +185,7 @@ class Exercise:
             return all(len(row.total.as_tuple().digits) <= _LONGEST_SUM for row in self.rows)
         if self.settings.rule != "rosenblatt":
             return all(self._agrees(row, row.before) for row in self.rows)
-        weights, judge = self.trace.state(0).weights, self.trace.judge
+        weights, judge = self._printed_start(), self.trace.judge
         for row in self.rows:
             if not self._agrees(row, weights):
                 return False
@@ -184,6 +195,10 @@ class Exercise:
             if row.flipped:
                 weights = negated(weights)
         return True
+
+    def _printed_start(self) -> Weights:
+        a, b, c = map(self._printed, self.start.weights)
+        return a, b, c
 
     def _inputs(self, row: Row) -> Point:
         x, y = map(self._printed, self.trace.judge.points[row.point])

@@ -169,10 +169,10 @@ def _length(stage: Stage, proof: Bound) -> Iterator[Shot]:
 
 def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
     say = lecturer(stage, "margin")
-    box = _room(stage)[1]
+    box, size = _room(stage)[1], 28 if stage.layout.name == "plane" else 36
     # The constants wait in the chart's empty corner, for the sum at the end.
     kept = [
-        change(Label, tag=name, at=(box.left + 100, box.top + 24 + 40 * row), align=LEFT, size=36)
+        change(Label, tag=name, at=(box.left + 100, box.top + 1.1 * size * (row + 0.3)), align=LEFT, size=size)
         for row, name in enumerate(("gamma", "radius"))
     ]
     clear = together(hide(Growth), *kept, after(0.4, show(Proof(box=box, bound=proof))))

@@ -114,11 +114,13 @@ def going_round(stage: Stage) -> Iterator[Shot]:
     said = [say("never"), say("follow", step=first) if first else say("follow_start")]
     said += [say("adds")] * (is_short and all(_adds_its_point(stage, step) for step in updates))
     yield Shot("lift.follow", said, begin, _lap(stage, first, last, 1, 1.3))
+    if is_short:
+        yield Shot("lift.stops", say("stops"), change(Loop, 1.6, listed=1), rest=1)
 
     said = [say("cancel" if is_short else "again", updates=len(updates))]
     has_another = 2 * last - first <= len(trace.steps)
     lap = _lap(stage, last, 2 * last - first, 2, 0.8) if has_another else shake_mistakes()
-    yield Shot("lift.cycle", said, change(Loop, 1.4, summed=float(is_short)), lap, rest=0.8)
+    yield Shot("lift.cycle", said, change(Loop, 1.4, summed=float(is_short), listed=0), lap, rest=0.8)
 
 
 def _adds_its_point(stage: Stage, step: int) -> bool:

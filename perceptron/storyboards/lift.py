@@ -40,6 +40,7 @@ from perceptron.story.symbols import as_symbol
 from perceptron.storyboards import impasse
 from perceptron.storyboards.lecturing import around_points, stated
 from perceptron.storyboards.lesson import speaker
+from perceptron.trace.neuron import weighted_sum
 
 # The surface's height, in widths of the floor.
 _TALL = 0.66
@@ -75,7 +76,6 @@ class Views(NamedTuple):
     turned: Camera
     edge_on: Camera
     beside: Camera
-    swung: Camera
     lowered: Camera
     overhead: Camera
     tall: float
@@ -142,28 +142,54 @@ def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     ask = together(move_camera(replace(views.turned, spin=views.edge_on.spin / 2), 2.8), change(Lifting, 2, bent=0.2))
     yield Shot("lift.flat", say("flat"), ask, think=THINK)
 
-    along = together(move_camera(views.edge_on, 2.4), change(Lifting, 2.4, bent=0, tied=1))
+    along = together(move_camera(views.edge_on, 2.4), change(Lifting, 2.4, bent=0))
+    yield Shot("lift.slide", say("slide"), change(Lifting, 1.8, spread=1), along)
     said = say("sheet", name=stage.facts.classes[found.weights[2] > 0])
-    yield Shot("lift.sheet", said, change(Lifting, 1.8, spread=1), along, rest=1.1)
+    yield Shot("lift.sheet", said, change(Lifting, 2.4, tied=1), rest=1.1)
 
     dials = FourDials(
-        box=views.dials, names=(symbols.x, symbols.y, third_letter(stage), "1"), turns=_turns(stage, found), turned=0
+        box=views.dials, names=(symbols.x, symbols.y, third_letter(stage), "1"), turns=_turns(stage, found)
     )
     equation = _formula(stage, views, _equation(stage, found, _third(stage)), 1)
-    neuron = after(1.6, show(dials), together(change(FourDials, 2, turned=1), equation))
+    neuron = after(1.6, show(dials, seconds=1), equation)
     said = say("neuron" if stage.trace.has_bias else "neuron_bias")
     yield Shot("lift.neuron", said, together(move_camera(views.beside, 2.6), neuron), rest=0.8)
-    yield Shot("lift.learn", say("learn"), move_camera(views.swung, 4))
+    yield Shot("lift.learn", say("learn"), _use_the_room(stage, found))
 
     surface = together(change(Lifting, 1, bent=1, tied=0), move_camera(views.beside, 2))
     yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 2.6, cut=1))
 
 
-def _turns(stage: Stage, found: Lift) -> tuple[float, ...]:
-    """Each dial shows the most that its term adds to a sum, since the inputs may differ a thousandfold in size."""
+def _use_the_room(stage: Stage, found: Lift) -> Verb:
+    """The bias moves the sheet most of the way to the nearest point above it, to the nearest below, and back."""
+    shape, spots, turns = lifted(found, stage.facts.view), stage.facts.view.spots, _turns(stage, found)
+    (a, b, level), (*slopes, third, bias) = shape.sheet, found.weights
+    gaps = np.abs(shape.surface.at(spots) - spots @ (a, b) - level)
+    nearest = int(gaps.argmin())
+    total = weighted_sum((slopes[0], slopes[1], bias), stage.trace.dataset.points[nearest])
+    room = EXACT.fma(third, found.heights[nearest], total).copy_abs()
+    largest = max(map(Decimal.copy_abs, _terms(stage, found)))
+    turn = 0.8 * float(ROUGH.divide(room.copy_sign(third), largest))
+    moves = [
+        together(
+            change(Lifting, seconds, lifted=shape._replace(sheet=(a, b, level + share * float(gaps[nearest])))),
+            change(FourDials, seconds, turns=(*turns[:3], turns[3] - share * turn)),
+        )
+        for share, seconds in ((0.8, 1.2), (-0.8, 2), (0, 1.2))
+    ]
+    # The equation is that of the chosen sheet alone.
+    return in_turn(change(Formula, 0.3, tag="1", opacity=0), *moves, change(Formula, 0.4, tag="1", opacity=1))
+
+
+def _terms(stage: Stage, found: Lift) -> list[Decimal]:
     inputs = *zip(*stage.trace.dataset.points, strict=True), found.heights, [ONE]
     pairs = zip(found.weights, inputs, strict=True)
-    terms = [ROUGH.multiply(weight, max(map(Decimal.copy_abs, values))) for weight, values in pairs]
+    return [ROUGH.multiply(weight, max(map(Decimal.copy_abs, values))) for weight, values in pairs]
+
+
+def _turns(stage: Stage, found: Lift) -> tuple[float, ...]:
+    """Each dial shows the most that its term adds to a sum, since the inputs may differ a thousandfold in size."""
+    terms = _terms(stage, found)
     return tuple(0.8 * float(ROUGH.divide(term, max(map(Decimal.copy_abs, terms)))) for term in terms)
 
 
@@ -223,7 +249,7 @@ def _views(stage: Stage, shape: Lifted) -> Views:
         stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, _SPINS[:1], tilt - 8
     )
     overhead = around_points(stage, plot_in(area))
-    return Views(floor, raised, turned, edge_on, beside, replace(beside, spin=0), lowered, overhead, tall, rows, dials)
+    return Views(floor, raised, turned, edge_on, beside, lowered, overhead, tall, rows, dials)
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:

@@ -134,8 +134,10 @@ def _probabilities(stage: Stage, views: Views, weights: Weights) -> Iterator[Sho
     cost, chance = stated(stage, loss), stated(stage, exp(-loss))
     note = say("cost_label", value=cost).text
     bar = Cost(box=views.graph, chance=exp(-loss), chance_text=chance.removeprefix("= "), cost_text=note)
-    single = in_turn(at_once(focus=index), together(change(Fit, 1.6, first=1), move_camera(views.beside, 1.6)))
-    yield Shot("loss.chance", say("chance", chance=chance), single, put(bar), change(Cost, 1.2, grown=1), think=THINK)
+    single = together(
+        change(Fit, 1.6, first=1), move_camera(views.beside, 1.6), change(Cost, 2.8, grown=1, easing=ramp)
+    )
+    yield Shot("loss.chance", say("chance", chance=chance), at_once(focus=index), put(bar), single, think=THINK)
 
     graph = change(Cost, 1.6, carried=1), change(Cost, 2.2, drawn=1), change(Cost, 1.4, easing=ramp, read=1)
     yield Shot("loss.cost", say("cost", value=cost), together(hide(Formula), in_turn(*graph)), rest=0.8)

@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from perceptron.data.numbers import ROUGH, canonical
-from perceptron.drawing.shapes import ramp, smooth
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import Array, ramp, smooth
 from perceptron.learning.advice import least_loss_is_not_least_q
 from perceptron.learning.margin import widest_band
 from perceptron.stage.camera import Camera
@@ -21,7 +22,7 @@ from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.raised import Formula
-from perceptron.stage.parts.scores import Rival, Score, Scores, loss_of
+from perceptron.stage.parts.scores import Rival, RivalMarks, Score, Scores, loss_of
 from perceptron.stage.run_verbs import blended, flip_of, go_to
 from perceptron.stage.shots import THINK, Budget, Shot
 from perceptron.stage.stage import Stage
@@ -87,7 +88,30 @@ def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
         for order, stop in enumerate(stops[1:], 1)
     ]
     yield Shot("loss.slope", say("slope"), *steps)
-    yield Shot("loss.rule", say("rule"), together(heading(stage, views, "descent"), move_camera(views.turned, 3)))
+
+    box = Box.around(views.graph.centre, min(views.graph.width, 400), min(views.graph.height, 320))
+    goal = _joint_step(stage, _turned(weights, index, stops[-1]))
+    dials = Neuron(box=box, values=0, aim=goal, opacity=float(box.height >= LEAST_HEIGHT))
+    ready = together(in_turn(hide(Hill), show(dials, seconds=0.8)), heading(stage, views, "descent"))
+    yield Shot("loss.rule", say("rule"), ready, _blend(goal, 3), change(Neuron, 0, aim=None))
+
+
+def _joint_step(stage: Stage, weights: Weights) -> Weights:
+    """Against the gradient, as far as lowers the loss most without making the sheet much steeper."""
+    trace, start = stage.trace, np.array(weights, float)
+
+    def as_weights(values: Array) -> Weights:
+        a, b, c = (Decimal(f"{value:.12g}") for value in values)
+        return a, b, c
+
+    def loss(values: Array) -> float:
+        return loss_of(trace, as_weights(values))
+
+    size = float(np.abs(start).max()) or 1
+    nudges = 1e-6 * size * np.diag([1, 1, trace.has_bias])
+    gradient = np.array([loss(start + nudge) - loss(start - nudge) for nudge in nudges])
+    way = -size * gradient / (np.abs(gradient).max() or 1)
+    return as_weights(min((start + share * way for share in np.geomspace(1e-4, 0.5, 30)), key=loss))
 
 
 def _turned(weights: Weights, index: int, value: float) -> Weights:
@@ -194,7 +218,7 @@ def ending(stage: Stage, views: Views, logistic: bool) -> Iterator[Shot]:
     if rival := _rival(stage):
         yield from _against(stage, views, rival)
     leave = together(hide(Rival, Circled), hide(Score, tag="rival"))
-    yield Shot("loss.moral", say("moral"), move_camera(views.overhead, 2.4), shake_mistakes(), leave, rest=1)
+    yield Shot("loss.moral", say("moral"), leave, move_camera(views.overhead, 2.4), shake_mistakes(), rest=1)
 
 
 def _against(stage: Stage, views: Views, rival: Weights) -> Iterator[Shot]:
@@ -205,11 +229,12 @@ def _against(stage: Stage, views: Views, rival: Weights) -> Iterator[Shot]:
     push = together(
         move_camera(camera, 2), change(Probability, 0.5, named=0), after(1.2, put(ring), change(Circled, closed=1))
     )
-    swing = in_turn(put(Rival(weights=rival, swung=0)), change(Rival, 1.8, swung=1))
+    swing = in_turn(put(Rival(weights=rival, swung=0), RivalMarks()), change(Rival, 1.8, swung=1))
     score = Score(box=views.scores[1], weights=rival, colour=colour, costed=0, tag="rival")
     said = say("rival" if facts.q(rival) else "rival_clean", q=facts.q(rival))
     # Ticks that were made for one end of so long a zoom would crowd on the way.
-    yield Shot("loss.rival", said, hide(Axes, Grid), push, swing, show(score), think=THINK)
+    yield Shot("loss.closer", say("closer"), hide(Axes, Grid), push)
+    yield Shot("loss.rival", said, swing, show(score), think=THINK)
 
     said = say("higher", value=stated(stage, loss_of(stage.trace, rival)))
     answer = together(change(Score, tag="rival", costed=1), after(1, move_camera(views.overhead, 2.4)))

@@ -9,7 +9,7 @@ from perceptron.stage.parts.worksheet import BODY, Page
 from perceptron.stage.shots import Budget, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import put
-from perceptron.story.exercise import Exercise
+from perceptron.story.exercise import MOST_ROWS, Exercise
 from perceptron.story.facts import Facts
 
 
@@ -34,6 +34,12 @@ def _exercise(facts: Facts) -> Exercise:
         raise InputError(
             f"To know when to flip, a student would have to check all {facts.count:,} points after each update. "
             "Train with --flip never."
+        )
+    reached = Exercise(facts, trace.settings).rows[-1].step
+    if facts.steps and reached < facts.steps[1]:
+        raise InputError(
+            f"A worksheet holds {MOST_ROWS} rows, which end at step {reached}. "
+            f"Use --steps {facts.steps[0]}:{reached}, and begin another sheet at step {reached + 1}."
         )
     for digits in (None, 4, 5, 6, 8):
         exercise = Exercise(facts, trace.settings, digits)

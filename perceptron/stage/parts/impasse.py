@@ -89,7 +89,7 @@ class Loop(Part):
     """The weights after each of these steps are beads on a ring. The marker has passed `gone` of them, lap after lap.
 
     `pushes` are the steps whose changes are written by the arcs: `sent` of them have come from their points.
-    As `summed` goes to 1 all of those are shown, in place of the weights.
+    `listed` writes the weights by every bead. As `summed` goes to 1 all of those are shown, in place of the weights.
     """
 
     box: Box
@@ -98,6 +98,7 @@ class Loop(Part):
     gone: float = 0
     sent: float = 0
     summed: float = 0
+    listed: float = 0
 
     @property
     def size(self) -> float:
@@ -119,7 +120,23 @@ class Loop(Part):
         angle = tau * self.gone / count - pi / 2
         tip = along(along(centre, angle, radius), angle + pi / 2, 20)
         picture.append(arrowhead(tip, angle + pi / 2, 34, theme.line))
-        return picture + self._weights(stage, radius) + self._pushes(stage, state, radius)
+        stops = self._stops(stage, radius)
+        listed = self.listed * bool(stops)
+        usual = self._weights(stage, radius) + self._pushes(stage, state, radius)
+        return picture + faded(usual, ramp(listed, 0.5, 0)) + faded(stops, ramp(listed, 0.5, 1))
+
+    def _stops(self, stage: Stage, radius: float) -> Picture:
+        """Nothing, unless they all fit beside the ring."""
+        texts = [_triple(stage, stage.trace.state(step).weights) for step in self.steps] if self.listed else []
+        room, picture = self.box.width / 2 - radius - 14, Picture()
+        if any(width(text, style="formula") > room for text in texts):
+            return []
+        for order, text in enumerate(texts):
+            angle = tau * order / len(texts) - pi / 2
+            x, y = along(self.box.centre, angle, radius + 16)
+            at, align = (x, y + self.size * (0.3 + 0.5 * sin(angle))), min(1, max(0, 0.5 - cos(angle)))
+            picture += formula(text, at, stage.theme.text, self.size, align, room, "stop")
+        return picture
 
     def _weights(self, stage: Stage, radius: float) -> Picture:
         """The first over the ring and the latest within it. A small ring has only the latest, over it."""

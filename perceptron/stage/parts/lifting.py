@@ -20,7 +20,6 @@ from perceptron.drawing.shapes import (
     faded,
     polygon,
     ramp,
-    staggered,
     stroke,
 )
 from perceptron.drawing.text import CENTRE, RIGHT, centred, write
@@ -215,12 +214,11 @@ def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Arra
 
 @dataclass(frozen=True, kw_only=True)
 class FourDials(Part):
-    """The neuron with a third input. Its dials turn from 0 to these `turns` as `turned` goes to 1."""
+    """The neuron with a third input. Its needles stand at these `turns`."""
 
     box: Box
     names: tuple[str, ...]
     turns: tuple[float, ...]
-    turned: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         box, theme, picture = self.box, stage.theme, Picture()
@@ -236,7 +234,7 @@ class FourDials(Part):
                 write(name, (box.at(0.2, 0)[0], y + 10), colour, 1.2 * radius, "math", RIGHT, 0.2 * box.width + 20),
                 stroke(((box.at(0.24, 0)[0], y), (x - radius, y)), colour, 3, 0.7),
                 Shape(Curves(np.array([(x + radius, y), (middle, y), (middle, end[1]), end])), colour, 0.7, 3),
-                *dial((x, y), radius, turn * staggered(self.turned, row, 4), colour, f"lifted dial {row}"),
+                *dial((x, y), radius, turn, colour, f"lifted dial {row}"),
             ]
         return [
             *picture,

@@ -23,9 +23,11 @@ from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.points import Marks
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
+from perceptron.story.stops import within
 from perceptron.trace.model import Trace
 
 _MOST_MARKS = 1500
+_FEW_ROWS, _MOST_COLUMNS = 6, 16
 
 
 @lru_cache(maxsize=4)
@@ -53,7 +55,16 @@ class Epochs(Part):
         name = stage.words("table.epoch")
         area = Box(self.box.left + width(name, 30) + 16, self.box.top, self.box.right, self.box.bottom - 38)
         span = max(self.span, ceil(done / count))
+        # An endless run on a handful of points shows only its latest epochs, in which each cross can be read.
+        scrolls, gone = count <= _FEW_ROWS and stage.trace.ending != "solved", 0
+        if scrolls:
+            span = min(span, _MOST_COLUMNS)
+            gone = max(0, ceil(done / count) - _MOST_COLUMNS)
+        done -= gone * count
         pitch, row = min(110, area.width / span), area.height / count
+        updates = _updates(stage)
+        if scrolls:
+            updates = np.array(within(stage.trace.updates, gone * count, gone * count + done), int) - gone * count
         size = max(1.6, min(9, 0.3 * pitch, max(0.3 * row, 5 - len(_updates(stage)) / 60)))
 
         def centres(steps: NDArray[np.int_]) -> NDArray[np.float64]:
@@ -65,8 +76,7 @@ class Epochs(Part):
         every = next(gap for power in range(7) for gap in (10**power, 2 * 10**power, 5 * 10**power) if gap * pitch > 58)
         for epoch in range(every, max(1, ceil(done / count)) + 1, every):
             at = area.left + (epoch - 0.5) * pitch, baseline
-            picture.append(write(str(epoch), at, theme.muted, align=CENTRE, role="tick"))
-        updates = _updates(stage)
+            picture.append(write(str(gone + epoch), at, theme.muted, align=CENTRE, role="tick"))
         updates = updates[: bisect_right(updates, done)]
         if min(row, pitch) > 9:
             passed = np.setdiff1d(np.arange(1, done + 1), updates)

@@ -89,10 +89,10 @@ def _steps(exercise: Exercise, answers: bool, worked: bool) -> Ruled:
     header += [Cell(say("sum_column"), "name"), Cell(say("mistake"), "name")]
     header += [Cell(name, least=_HANDWRITING) for name in facts.words.weights[:count]]
     start = [Cell(say("start"), "name"), *[Cell("")] * 6]
-    start += [Cell(exercise.number(weight)) for weight in trace.state(0).weights[:count]]
+    start += [Cell(exercise.number(weight)) for weight in exercise.start.weights[:count]]
     if exercise.flips:
         header += [Cell("Q"), Cell(say("flip"), "name")]
-        start += [Cell(str(trace.state(0).q)), Cell("")]
+        start += [Cell(str(exercise.start.q)), Cell("")]
     rows = [header, start]
     for row in exercise.table:
         if isinstance(row, Skip):

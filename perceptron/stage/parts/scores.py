@@ -1,6 +1,6 @@
 """The loss and Q of the weights on screen, each over its own curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from math import log1p
@@ -13,6 +13,7 @@ from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import ends_of
 from perceptron.stage.parts.chart import Graph, history, losses
 from perceptron.stage.parts.costs import LEAST_HEIGHT, axes
+from perceptron.stage.parts.points import Marks
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, WORDS, Part, State
 from perceptron.stage.verbs import tween
@@ -53,7 +54,7 @@ class Scores(Part):
         boxes = self.box._replace(bottom=self.box.bottom - 32 * (self.box.height > LEAST_HEIGHT))
         first, second = boxes.grid(1, 2, 20) if self.box.height > self.box.width else boxes.grid(2, 1, 40)
         # Between two steps the weights are a blend that the run never had, so Q waits for the step to land.
-        count = int(history(stage)[int(self.reached), 1]) if state.place else stage.facts.q(state.facing)
+        count = int(history(stage)[self._landed(stage), 1]) if state.place else stage.facts.q(state.facing)
         loss, q = _loss_text(stage, state.facing), _q_text(stage, count)
         size = min(50, first.width / 7)
         picture = [write(loss, (first.left, first.top + size), theme.hill, size, room=first.width, role="loss")]
@@ -66,6 +67,12 @@ class Scores(Part):
             charts.append(write(name, (second.centre[0], self.box.bottom - 8), theme.muted, align=CENTRE))
         return picture + faded(charts, self.charted)
 
+    def _landed(self, stage: Stage) -> int:
+        """The step whose Q holds. From zero weights, any part of the first step already has that step's line."""
+        if 0 < self.reached < 1 and not any(stage.trace.start.weights):
+            return 1
+        return int(self.reached)
+
     def _curve(self, stage: Stage, state: State, index: int, area: Box, colour: str) -> Picture:
         steps, values = _samples(stage, index)
         known = steps <= self.reached
@@ -75,7 +82,7 @@ class Scores(Part):
             # Q is a count, so it holds until a step changes it.
             across, up = (
                 np.repeat(across, 2)[1:],
-                np.append(np.repeat(values[known], 2), history(stage)[int(self.reached), 1]),
+                np.append(np.repeat(values[known], 2), history(stage)[self._landed(stage), 1]),
             )
         graph = Graph(area, 100 * log1p(max(1, steps[-1])), float(up.max()))
         corners = graph.through(np.column_stack([100 * across, up]))
@@ -115,6 +122,21 @@ class Rival(Part):
         line = tween(stage.facts.line(state.weights), stage.facts.line(self.weights), self.swung)
         ends = ends_of(state.camera, line)
         return [stroke(ends, stage.theme.flip, 5, min(1, 5 * self.swung), "rival")] if ends else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class RivalMarks(Marks):
+    """They mark the rival's mistakes while it is there."""
+
+    @property
+    def name(self) -> tuple[type, str]:
+        return Marks, self.tag
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        rival = state.find(Rival)
+        if rival and rival.swung > 0.8:
+            state = replace(state, weights=rival.weights)
+        return super().draw(stage, state)
 
 
 def _loss_text(stage: Stage, weights: Weights) -> str:

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from math import copysign, pi
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.drawing.shapes import (
     CIRCLE,
-    MARKERS,
     XY,
     Array,
     Picture,
     Shape,
     Stamps,
+    arrowhead,
     faded,
     polygon,
     ramp,
@@ -102,8 +103,18 @@ def _stemmed(stage: Stage) -> NDArray[np.intp]:
 
 
 def _feet(stage: Stage, indices: NDArray[np.intp], places: Array) -> Picture:
+    """Rings, because a large triangle on top of a stem would make it an arrow that points up."""
     labels = stage.facts.labels[indices]
-    return [Shape(Stamps(MARKERS[one], places[labels == one], 11), stage.theme.of_class(one)) for one in (1, -1)]
+    return [Shape(Stamps(CIRCLE, places[labels == one], 10), stage.theme.of_class(one), width=3) for one in (1, -1)]
+
+
+def _heads(feet: Array, tips: Array, colour: str) -> Picture:
+    """Each points the way that its stem goes."""
+    lengths = (tips - feet)[:, 1].tolist()
+    return [
+        arrowhead((x, y), copysign(pi / 2, length), min(24, 0.6 * abs(length)), colour)
+        for (x, y), length in zip(tips.tolist(), lengths, strict=True)
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,5 +143,8 @@ class Stems(Part):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)
             picture.append(strokes(ends, colour, thick, 0.85, role))
-            picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
+            if stage.facts.insects:
+                picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
+            else:
+                picture += _heads(feet[chosen], tips[chosen], colour)
         return faded(picture, 1 - camera.flatness)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from perceptron.drawing.layout import Box, make_layout
 from perceptron.drawing.markup import Style
-from perceptron.drawing.shapes import Picture, Shape, rectangle, stroke
+from perceptron.drawing.shapes import XY, Picture, Shape, marker, rectangle, stroke
 from perceptron.drawing.text import CENTRE, RIGHT, centred, width, wrap, write
+from perceptron.learning.defaults import HANDFUL
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Sides
@@ -14,7 +15,6 @@ from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.points import Points, in_sight, radius_of
 from perceptron.stage.parts.ruled import Ruled, list_of_points, table_of_steps
 from perceptron.stage.places import BESIDE_PLOT, UNDER_PLOT
-from perceptron.stage.placing import clear_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State, draw
 from perceptron.story.exercise import Exercise, Row
@@ -22,7 +22,7 @@ from perceptron.story.exercise import Exercise, Row
 _A4 = make_layout("wide", (1697, 2400), sheet=True)
 BODY = _A4.page.inset(116, 104)
 _TYPE, _LEADING = 32, 42
-_LEAST_PANEL = 300
+_LEAST_PANEL, _TALLEST_TABLE = 300, 880
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +93,7 @@ def _questions(stage: Stage, exercise: Exercise) -> Picture:
         column.paragraphs([say(f"flip_{exercise.settings.flip}")] if exercise.flips else [])
         column.heading(say("tasks"))
         column.paragraphs(exercise.tasks())
-        column.table(table_of_steps(exercise, BODY.width, answers=False), stage, 54)
+        column.table(table_of_steps(exercise, BODY.width, answers=False), stage, _pitch(exercise, 54))
         return column
 
     top = BODY.top + 92
@@ -113,23 +113,53 @@ def _questions(stage: Stage, exercise: Exercise) -> Picture:
     ]
 
 
+def _pitch(exercise: Exercise, usual: float) -> float:
+    """A long table has closer rows, and leaves the plots their room."""
+    return min(usual, _TALLEST_TABLE / (len(exercise.table) + 2))
+
+
+def _crowd(stage: Stage) -> Points:
+    """Many points are pale, so that what is drawn over them shows."""
+    return Points(opacity=1 if stage.facts.count <= HANDFUL else 0.3)
+
+
 def _blank_grid(stage: Stage, exercise: Exercise, camera: Camera) -> Picture:
     # The film's faint grid would not survive a photocopier, so it is drawn twice.
-    parts: list[Part] = [Grid(), Grid(tag="again"), Axes(), Points()]
-    # In a crowd, a number would not say which point it means.
-    listed = exercise.listed if len(exercise.listed) == stage.facts.count else []
+    parts: list[Part] = [Grid(), Grid(tag="again"), Axes(), _crowd(stage)]
     picture = [*draw(stage, State(camera, parts=tuple(parts))), rectangle(camera.frame, stage.theme.muted, width=2)]
     shown = {stage.spot_of(index) for index in in_sight(stage, camera)[0].tolist()}
-    for spot in sorted(shown & set(map(stage.spot_of, listed))):
-        name = ", ".join(f"#{index + 1}" for index in listed if stage.spot_of(index) == spot)
-        at = clear_place(stage, camera, camera.at(spot), (width(name), 28), gap=1.2 * radius_of(stage, camera) + 10)
-        picture.append(centred(name, at, stage.theme.muted, style="name", role="number"))
+    spots, radius = sorted(shown & set(map(stage.spot_of, exercise.listed))), max(11, radius_of(stage, camera))
+    taken = [Box.around(camera.at(spot), 2 * radius, 2 * radius) for spot in spots]
+    for spot in spots:
+        indices = [index for index in exercise.listed if stage.spot_of(index) == spot]
+        name, at = ", ".join(f"#{index + 1}" for index in indices), camera.at(spot)
+        taken.append(box := _name_box(camera.frame, at, width(name, style="name"), radius, taken))
+        if stage.facts.count > HANDFUL:
+            label = stage.trace.dataset.labels[indices[0]]
+            picture.append(stroke((at, box.nearest(at)), stage.theme.text, 1.5))
+            picture.append(marker(at, radius, label, stage.theme.of_class(label), role="used"))
+        picture.append(centred(name, box.centre, stage.theme.text, style="name", role="number"))
     return picture
+
+
+def _name_box(frame: Box, at: XY, length: float, radius: float, taken: Sequence[Box]) -> Box:
+    """Aslant from its point, since an axis may run through that."""
+    boxes = [
+        Box.around((at[0] + across * (gap + length / 2), at[1] + down * (gap + 14)), length, 28)
+        for gap in (radius + 4, radius + 34, radius + 64)
+        for across, down in ((1, -1), (-1, -1), (1, 1), (-1, 1))
+    ]
+
+    def clashes(box: Box) -> int:
+        near = sum(other.inset(-length / 2 - 4, -18).depth_of(box.centre) > 0 for other in taken)
+        return near + 3 * (frame.inset(length / 2, 14).depth_of(box.centre) < 0)
+
+    return min(boxes, key=clashes)
 
 
 def _answers(stage: Stage, exercise: Exercise) -> Picture:
     say, column = exercise.say, _Column(stage, BODY.top + 76)
-    column.table(table_of_steps(exercise, BODY.width, answers=True), stage, 50)
+    column.table(table_of_steps(exercise, BODY.width, answers=True), stage, _pitch(exercise, 50))
     column.y += 16
     column.paragraphs(exercise.remarks())
     if updates := [row for row in exercise.rows if row.mistake]:
@@ -149,9 +179,11 @@ def _answers(stage: Stage, exercise: Exercise) -> Picture:
 
 def _panel(stage: Stage, exercise: Exercise, row: Row, cell: Box) -> Picture:
     theme, weights = stage.theme, stage.trace.state(row.step).weights
-    head, frame = cell.cut_top(80)
+    head, rest = cell.cut_top(80)
+    frame = Box(rest.left + 76, rest.top, rest.right, rest.bottom - 40)
     ring = Circled(indices=(row.point,), colour=theme.text)
-    state = State(stage.overhead(frame), weights, parts=(Sides(), Grid(), Boundary(arrow=0.8), Points(), ring))
+    parts = Sides(), Grid(), Axes(names=0), Boundary(arrow=0.8), _crowd(stage), ring
+    state = State(stage.overhead(frame), weights, parts=parts)
     equation = stage.facts.equation(weights)
     style: Style = "math" if any(weights[:2]) else "prose"
     picture = [
