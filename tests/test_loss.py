@@ -124,7 +124,7 @@ def test_each_caption_is_true_of_its_last_picture(name):
 @pytest.mark.parametrize(
     ("name", "keys"),
     [
-        ("dragged", ["converged", "rival_clean", "higher", "moral"]),
+        ("dragged", ["converged", "closer", "rival_clean", "higher", "moral"]),
         ("diverged", ["rises", "diverged"]),
         ("stalled", ["start", "stalled"]),
         ("growing", ["goes_on", "double", "growing_without_end"]),
@@ -207,13 +207,14 @@ def test_the_bar_is_the_probability_and_the_cost_is_read_off_the_logarithm(name)
 
 
 @pytest.mark.parametrize("name", ["logistic", "dragged"])
-def test_q_and_its_chart_change_together_and_only_when_a_step_lands(name):
+def test_q_and_its_chart_change_together_when_a_step_lands_or_the_weights_leave_zero(name):
     shown = film(name)
     beat, trace = beat_named(shown, "loss.step"), shown.stage.trace
     seen = set()
-    for share in (0.5, 0.7, 0.95, 1):
+    for share in np.linspace(0.2, 1, 41).tolist():
         picture = drawn(shown, beat, share)
-        assert number(with_role(picture, "q")[0].text) == trace.state(int(share == 1)).q
+        has_left = not any(trace.start.weights) and any(beat.state(share * beat.moving).weights)
+        assert number(with_role(picture, "q")[0].text) == trace.state(int(has_left or share == 1)).q
         seen.add((with_role(picture, "q")[0].text, with_role(picture, "q dot")[0].place[5]))
     assert len(seen) == 2
 

@@ -15,7 +15,7 @@ from perceptron.learning.margin import Band, Bound
 from perceptron.stage.parts.band import Circled, Gauge, Strip, band_colour, clear_place
 from perceptron.stage.parts.boundary import Boundary, Sides, ends_of
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.growth import Growth
+from perceptron.stage.parts.growth import Carried, Growth
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Points
@@ -146,10 +146,16 @@ def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[S
     yield Shot("margin.floor", say("floor"), rewind, *replay, *stated_floor, rest=_HOLD)
 
 
+def _growth(stage: Stage) -> Growth:
+    return Growth(box=_room(stage)[1].cut_top(110)[1])
+
+
 def _length(stage: Stage, proof: Bound) -> Iterator[Shot]:
     say, trace, letters, colour = lecturer(stage, "margin"), stage.trace, letters_for(stage.facts), stage.theme.line
-    growth = after(0.4, show(Growth(box=_room(stage)[1].cut_top(110)[1])))
-    clear = together(hide(Reach), hide(Label, tag="direction"), change(Theorem, 0.6, floor=0), growth)
+    growth, reach = _growth(stage), Reach(box=_room(stage)[1], bound=proof)
+    carry = put(Carried(ends=reach.result_ends(stage))), change(Carried, 1.3, ends=growth.ends)
+    leave = together(hide(Reach), hide(Label, tag="direction"), change(Theorem, 0.6, floor=0), in_turn(*carry))
+    clear = in_turn(leave, together(show(growth), hide(Carried)))
     mistake = _working(stage, f"{letters.label}({letters.w}·{letters.point}) ≤ 0", stage.theme.text)
     yield Shot("margin.backward", say("backward"), clear, mistake, change(Growth, 2, pushed=1), rest=1)
 
@@ -175,9 +181,11 @@ def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
         change(Label, tag=name, at=(box.left + 100, box.top + 1.1 * size * (row + 0.3)), align=LEFT, size=size)
         for row, name in enumerate(("gamma", "radius"))
     ]
-    clear = together(hide(Growth), *kept, after(0.4, show(Proof(box=box, bound=proof))))
+    chart, spoke = Proof(box=box, bound=proof), Carried(ends=replace(_growth(stage), wound=1).ends)
+    stand_up = in_turn(put(spoke), change(Carried, 1.3, ends=chart.ceiling_ends))
+    clear = together(hide(Growth), *kept, stand_up, after(0.4, show(chart)))
     drawn = together(change(Theorem, 1.4, floor=1, joined=1), change(Proof, 1.6, floor=1, ceiling=1))
-    run = change(Proof, 2, easing=ramp, charted=1)
+    run = together(hide(Carried), change(Proof, 2, easing=ramp, charted=1))
     yield Shot("margin.trapped", [say("trapped"), say("for_ever")], clear, drawn, run, think=THINK)
     yield Shot("margin.cross", say("cross"), together(change(Proof, 3, zoomed=1), change(Theorem, 2, squeezed=1)))
     limit = say("bound", limit=stated_limit(proof), updates=len(proof.steps))

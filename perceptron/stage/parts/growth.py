@@ -20,11 +20,22 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import RIGHT, centred, formula, write
 from perceptron.stage.parts.theorem import bounds_as_maths
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part, State
+from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
 _SPOKES, _FIRST_SPOKE = 7, 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Carried(Part):
+    """The weights' arrow, on its way from one picture of the proof to the next."""
+
+    layer = WORDS
+    ends: tuple[XY, XY]
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return arrow(*self.ends, stage.theme.line, 7, role="carried")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +52,11 @@ class Growth(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         return faded(self._one_update(stage), ramp(self.wound, 0.3, 0)) + self._spiral(stage)
+
+    @property
+    def ends(self) -> tuple[XY, XY]:
+        """Of the arrow that it starts from, or that it has wound its way to."""
+        return self._origin, self._tip(_SPOKES if self.wound else _FIRST_SPOKE)
 
     @property
     def _unit(self) -> float:

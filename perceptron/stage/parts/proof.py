@@ -68,6 +68,12 @@ class Proof(Part):
         return self._axes(stage) + self._heights(stage) + self._bounds(stage) + self._run(stage)
 
     @property
+    def ceiling_ends(self) -> tuple[XY, XY]:
+        """From the axis up to the greatest length, half way along."""
+        count = self._span / 2
+        return self._at(count, 0), self._at(count, sqrt(count) * self.bound.rate * self.bound.radius)
+
+    @property
     def _area(self) -> Box:
         return Box(self.box.left + 84, self.box.top + 14, self.box.right - 24, self.box.bottom - 84)
 

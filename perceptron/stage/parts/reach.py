@@ -100,6 +100,10 @@ class Reach(Part):
         """Where the name of the direction ends."""
         return self.box.right, self._place(stage, (0, 0))[1] - 40
 
+    def result_ends(self, stage: Stage) -> tuple[XY, XY]:
+        """Of the arrow of the run's last weights."""
+        return self._place(stage, (0, 0)), self._place(stage, self._seen(stage).chain[-1])
+
     def _seen(self, stage: Stage) -> _Flat:
         return _flat(stage, self.bound.direction, self.bound.rate)
 

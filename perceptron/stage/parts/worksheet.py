@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import dist
 
 from perceptron.drawing.layout import Box, make_layout
 from perceptron.drawing.markup import Style
@@ -152,6 +153,8 @@ def _name_box(frame: Box, at: XY, length: float, radius: float, taken: Sequence[
 
     def clashes(box: Box) -> int:
         near = sum(other.inset(-length / 2 - 4, -18).depth_of(box.centre) > 0 for other in taken)
+        # A name that is nearer to another point would seem to be that one's.
+        near += any(dist(other.centre, box.centre) < dist(at, box.centre) - 1 for other in taken)
         return near + 3 * (frame.inset(length / 2, 14).depth_of(box.centre) < 0)
 
     return min(boxes, key=clashes)
