@@ -78,8 +78,9 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     say, trace = speaker(stage, "fix"), stage.trace
     parts = whole_set(stage, steps=True)
     setting = arrange(*parts, camera=stage.home, weights=trace.start.weights, place=updated(trace, 0))
-    drawn = trace.settings and not trace.settings.start
-    said = [say("random" if drawn else "given" if any(trace.start.weights) else "zeros")]
+    said = [say("given" if any(trace.start.weights) else "zeros")]
+    if trace.settings and not trace.settings.start:
+        said = [say("random")]
     verbs = [flip_of(trace, 0)]
     first = min(fix or 0, *trace.updates[:1], len(trace.steps))
     if first > 1:

@@ -99,7 +99,8 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     # In a square view of the usual size, so that the words are the same in every layout.
     distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
-    said.append(speaker(stage, "landing")("touches" if on_line else "just" if distance < _NEAR else "clear"))
+    gap = "just" if distance < _NEAR else "clear"
+    said.append(speaker(stage, "landing")("touches" if on_line else gap))
     camera = home.pushed_in(
         stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 4.5))
     )

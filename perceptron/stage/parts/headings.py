@@ -33,6 +33,13 @@ def step_name(stage: Stage, step: int) -> str:
     return stage.words("label.step_only", step=step) if step else stage.words("label.start")
 
 
+def place_name(stage: Stage, step: int) -> str:
+    """With its epoch, in a run that has them."""
+    if epoch := step and stage.trace.epoch(step):
+        return stage.words("label.epoch_step", epoch=epoch, step=step)
+    return step_name(stage, step)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Standing(Part):
     """Q on the left, and on the right the place in the run, if the picture has one."""
@@ -44,8 +51,6 @@ class Standing(Part):
         baseline = self.box.centre[1] + 14
         picture = q_of(stage, state, (self.box.left, baseline), 50)
         if state.place:
-            text = step_name(stage, state.place.step)
-            if epoch := state.place.step and stage.trace.epoch(state.place.step):
-                text = stage.words("label.epoch_step", epoch=epoch, step=state.place.step)
+            text = place_name(stage, state.place.step)
             picture.append(write(text, (self.box.right, baseline), stage.theme.muted, 32, align=RIGHT, role="step"))
         return picture

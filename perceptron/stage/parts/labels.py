@@ -6,6 +6,8 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, as_role, bowed, faded, marker, ramp, smooth, staggered
 from perceptron.drawing.text import CENTRE, paragraph, width, write
 from perceptron.drawing.typeset import Style
+from perceptron.stage.parts.chart import while_counted
+from perceptron.stage.parts.headings import place_name
 from perceptron.stage.parts.points import in_sight, mark, mark_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
@@ -110,8 +112,7 @@ class Counter(Part):
         noun = stage.words("label.mistakes", q=q)
         at = (left + 34, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 50, baseline)
         count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] - 22, at[1] - 9), 7.5)]
-        # Half way through a flip there is nothing to count.
-        opacity = ramp(abs(state.flip - 0.5), 0.2, 0.45) if state.flip else 1
+        opacity = while_counted(state)
         picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
         if roomy:
             picture += faded(_place_in_run(stage, state, (left, baseline + 88), box.right - left), self.steps)
@@ -135,9 +136,7 @@ def _place_in_run(stage: Stage, state: State, at: XY, room: float) -> Picture:
     if not state.place:
         return []
     trace, words, (step, phase) = stage.trace, stage.words, state.place
-    text = words("label.step_only", step=step) if step else words("label.start")
-    if epoch := step and trace.epoch(step):
-        text = words("label.epoch_step", epoch=epoch, step=step)
-    elif (flips := len(within(trace.flips, -1, step - (phase != "done")))) > 1:
+    text, flips = place_name(stage, step), len(within(trace.flips, -1, step - (phase != "done")))
+    if flips > 1 and not trace.is_cyclic:
         text += f" · {words('label.flips', flips=flips)}"
     return [write(text, at, stage.theme.muted, 32, room=room, role="step")]
