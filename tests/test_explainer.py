@@ -116,6 +116,7 @@ CLAIMS = {
     "fix.given": lambda s: s.end.weights == s.trace.state(0).weights,
     "fix.zeros": lambda s: not any(s.end.weights),
     "fix.mistake": lambda s: s.wrong and s.sum,
+    "fix.rescaled": lambda s: s.trace.scaling,
     "fix.on_line": lambda s: abs(s.sum) < 1e-9 and not s.trace.verdict(s.beat.step).right,
     "fix.terms_below": lambda s: s.sum < 0,
     "fix.terms_above": lambda s: s.sum > 0,

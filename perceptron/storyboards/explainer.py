@@ -21,7 +21,7 @@ from perceptron.storyboards.landing import landing
 from perceptron.storyboards.lesson import close_ring, look_down, play_steps, shake_mistakes, speaker, whole_set
 
 _SWEEP_SECONDS = 4.5
-_MOST_PICKS = 3
+_MOST_PICKS = 2
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:

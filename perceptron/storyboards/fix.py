@@ -68,7 +68,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     trials, camera = _trials(stage, step), _close_camera(stage, step)
 
     push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.9))
-    said = say("mistake" if side else "on_line")
+    said = [say("mistake" if side else "on_line"), *([say("rescaled")] if trace.scaling else [])]
     yield Shot("training.mistake", said, sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step))
 
     lay = in_turn(show(_number_line(stage, step, trials)), change(NumberLine, 3.2, easing=ramp, laid=1))
@@ -80,8 +80,8 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     if trials and trace.settings:
         ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
         sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
-        said = say("trials" if len(sums) > 1 else "trials_alike", rate=trace.settings.learning_rate)
-        yield Shot("training.trials", said, change(NumberLine, 0.2, wanted=0), *ghosts, rest=0)
+        trying = say("trials" if len(sums) > 1 else "trials_alike", rate=trace.settings.learning_rate)
+        yield Shot("training.trials", trying, change(NumberLine, 0.2, wanted=0), *ghosts, rest=0)
 
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), change(Neuron, 0, aim=None))
     chosen, said_first = trace.steps[step - 1].weight, [say("all" if trace.settings else "loop")]

@@ -68,13 +68,12 @@ def made_up(facts: Facts, weights: Weights) -> Change:
     return Change(slanted, (a, ZERO, EXACT.minus(weighted_sum((a, ZERO, ZERO), middle))), None)
 
 
-def standing_up(stage: Stage, example: Change, onward: Verb | None = None) -> Iterator[Shot]:
-    """`onward` plays the steps that lead up to it."""
+def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     say, (slanted, vertical, step) = speaker(stage, "vertical"), example
     frame, board = _split(stage)
     camera, (above, below) = stage.overhead(frame), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
-    setting = onward or arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
+    setting = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
     aside = together(
         move_camera(camera, 1.1),
         hide(Counter, Marks, Key),
