@@ -78,6 +78,9 @@ class Told(Evidence):
             with_role(self.film.picture(self.beat, self.beat.state(s * self.beat.moving)), "mark") for s in shares
         )
 
+    def has_point_on_line(self):
+        return any(exact.total(self.end.weights, self.trace.as_input(point)) == 0 for point in self.data.points)
+
     def has_twins(self):
         return len(set(zip(self.data.points, self.data.labels, strict=True))) > len(set(self.data.points))
 
@@ -111,6 +114,9 @@ CLAIMS = {
     "line.dial_0": lambda s: s.moves_only(0) and s.says.name == s.facts.bare_features[0],
     "line.dial_1": lambda s: s.moves_only(1) and s.says.name == s.facts.bare_features[1],
     "line.dial_2": lambda s: s.moves_only(2),
+    "line.ask_on_line": lambda s: s.trace.zero not in ("positive", "negative") and s.has_point_on_line(),
+    "line.ask_zero_plus": lambda s: s.trace.zero == "positive" and s.has_point_on_line(),
+    "line.ask_zero_minus": lambda s: s.trace.zero == "negative" and s.has_point_on_line(),
     "line.count": lambda s: s.says.q == s.q(),
     "fix.random": lambda s: s.settings and not s.settings.start,
     "fix.given": lambda s: s.end.weights == s.trace.state(0).weights,

@@ -160,7 +160,9 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     turns = [k for k in range(1, len(rows)) if rows[k - 1][3][0] * rows[k][3][1] != rows[k - 1][3][1] * rows[k][3][0]]
     assume(turns)
     step = beat_named(film, "vector.mistake").end.place.step
-    assert step in turns
+    (a, b, _), (c, d, _) = (rows[k][3].astype(float) for k in (turns[0] - 1, turns[0]))
+    is_sliver = abs(a * d - b * c) < 0.0501 * max(hypot(a, b), hypot(c, d), hypot(c - a, d - b)) ** 2
+    assert step in (turns if is_sliver else turns[:1])
     for name in ("vector.normal", "vector.add", "vector.bias"):
         for share in (0.3, 0.6, 0.85, 1):
             picture = drawn(film, beat_named(film, name), share)
@@ -179,18 +181,64 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     sums = [number(said(effect, "vector.effect")[key]) for key in ("before", "after")]
     assert sums == pytest.approx([before, after], rel=0.006)
     signed = np.column_stack([data[0], np.ones(len(data[0]), int)]) * np.array(data[1])[:, None]
-    broken = ((signed @ rows[step - 1][3] > 0) & (signed @ weights <= 0)).any()
-    assert effect.said[1].key == "vector." + ("not_enough" if label * after <= 0 else ["enough", "breaks"][int(broken)])
+    broken = ((signed @ rows[step - 1][3] > 0) & (signed @ weights <= 0)).sum()
+    assert effect.said[1].values["broken"] == broken
+    assert effect.said[1].key == "vector." + (
+        "not_enough" if label * after <= 0 else ["enough", "breaks"][int(broken > 0)]
+    )
 
 
-def test_the_arrows_show_a_plain_mistake_and_no_sliver():
-    assert beat_named(lecture("and"), "vector.mistake").said[0].key == "vector.wrong"
+def test_the_arrows_show_the_first_turn_unless_it_is_a_sliver():
+    assert beat_named(lecture("and"), "vector.mistake").step == 6
     # The first update that turns the line here is almost along it.
     trace = train([(14, 2), (47, 14), (13, 2), (30, 11)], [-1, 1, -1, 1], textbook=True, scale="none")
     film = film_of(trace, scene="vector")
     picture = drawn(film, beat_named(film, "vector.add"))
     old, new = (unit(np.subtract(*arrow(picture, role))) for role in ("old", "w"))
     assert abs(old @ new) < np.cos(np.radians(20))
+
+
+@pytest.mark.parametrize("name", ["and", "xor"])
+def test_the_class_has_the_rule_and_every_row_of_the_first_epoch(name):
+    film = lecture(name)
+    stops = [beat for beat in film.timeline.beats if beat.chapter == "training" and with_role(drawn(film, beat), "sum")]
+    assert {beat.step for beat in stops} == {1, 2, 3, 4}
+    for beat in stops:
+        for share in (0.2, 0.5, 1):
+            picture = drawn(film, beat, share)
+            assert {shape.opacity for role in ("rule", "heading") for shape in with_role(picture, role)} == {1}
+
+
+def test_the_question_says_how_a_point_on_the_line_counts():
+    keys = [beat_named(lecture(name), "line.how-many").said[0].key for name in ("and", "scaled")]
+    assert keys == ["line.ask_on_line", "line.ask"]
+
+
+def test_each_dial_stops_on_its_own_change():
+    film = lecture("and")
+    usual = beat_named(film, "line.floor").end.weights
+    for index in range(3):
+        changed = np.not_equal(beat_named(film, f"line.dial-{index + 1}").end.weights, usual)
+        assert changed.nonzero()[0].tolist() == [index]
+
+
+def test_a_standardised_weight_can_be_read_off_the_axis():
+    film = lecture("scaled")
+    beat = beat_named(film, "vector.arrow")
+    picture = drawn(film, beat)
+    ticks = [shape for shape in with_role(picture, "tick") if shape.bounds().top > beat.end.camera.frame.bottom]
+    scale = np.polyfit([tick.bounds().centre[0] for tick in ticks], [number(tick.text) for tick in ticks], 1)
+    read = np.polyval(scale, [end[0] for end in arrow(picture, "w")])
+    zoom = said(beat, "vector.zoom")["zoom"]
+    assert read == pytest.approx([0, float(zoom * beat.end.weights[0])], abs=0.02)
+    assert not with_role(drawn(film, beat_named(film, "training.start")), "marks")
+
+
+def test_a_run_that_is_said_to_repeat_does():
+    trace, values = run("xor"), said(beat_named(lecture("xor"), "training.repeats"), "epochs.repeats")
+    first, period = 4 * (values["earlier"] - 1), 4 * (values["later"] - values["earlier"])
+    weights = [trace.state(step).weights for step in range(first, len(trace.steps) + 1)]
+    assert period > 0 and weights[period:] == weights[:-period]
 
 
 def test_a_long_bound_is_rounded_up():
@@ -205,9 +253,9 @@ def test_the_bias_slides_the_line_and_leaves_the_arrow():
     before, after = (drawn(film, beat_named(film, name)) for name in ("vector.rule", "vector.bias"))
     origin, tip = arrow(before, "w")
     assert np.allclose(arrow(after, "w"), (origin, tip))
-    # On step 8 the weights become (2, 1), and the bias goes from −2 to −1.
+    # On step 6 the weights become (1, 0), and the bias goes from −1 to −2.
     places = [(ends(one(picture, "line")) - origin) @ (tip - origin) for picture in (before, after)]
-    assert np.allclose(np.divide(places, (tip - origin) @ (tip - origin)), [[2 / 5, 2 / 5], [1 / 5, 1 / 5]])
+    assert np.allclose(np.divide(places, (tip - origin) @ (tip - origin)), [[1, 1], [2, 2]])
     assert "".join(shape.text for shape in with_role(after, "rule")) == "w ← w + ηyx"
     assert one(after, "bias rule").text == "b ← b + ηy"
 
@@ -239,6 +287,14 @@ def test_the_table_matches_the_board(data):
                 assert values["updates"] == len(mistakes)
             elif key == "epochs.quiet":
                 assert all(k <= step - values["steps"] for k in mistakes)
+            elif key == "epochs.no_change":
+                assert values["step"] == step and step not in mistakes
+            elif key == "epochs.another":
+                assert values["step"] == step == mistakes[-1] != mistakes[0]
+            elif key == "epochs.at_origin":
+                assert rows[step][0] == (0, 0) and rows[step][3][2] == values["value"]
+            elif key == "epochs.mended":
+                assert step == mistakes[-1] == len(trace.steps)
             elif key == "epochs.all_zero":
                 assert rows[step][2] == 0
             elif key == "epochs.only_bias":

@@ -1,4 +1,4 @@
-"""One of Rosenblatt's updates as arrows, and the choice of the update that shows them best."""
+"""One of Rosenblatt's updates as arrows, and the choice of the update to show."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -47,6 +47,12 @@ class Update:
         """1 if the old arrow's right is outside the triangle of the three arrows, and −1 if its left is."""
         (a, b), (c, d) = self.arrow(self.before), self.push
         return 1 if a * d - b * c >= 0 else -1
+
+    @property
+    def fatness(self) -> float:
+        """The height of the three arrows' triangle, as a share of its longest side."""
+        (a, b), (c, d) = old, new = self.arrow(self.before), self.arrow(self.after)
+        return abs(a * d - b * c) / max(hypot(*old), hypot(*new), hypot(*self.push)) ** 2
 
     def clear_share(self, weights: Weights) -> float:
         """How far along this arrow its name is clear of the line."""
@@ -102,9 +108,8 @@ def as_arrows(trace: Trace, step: int, rate: Decimal) -> Update | None:
 
 def clearness(trace: Trace, update: Update) -> float:
     """High for a plain mistake whose arrows make an open triangle, and leave much of the picture to the points."""
-    (a, b), (c, d) = old, new = update.arrow(update.before), update.arrow(update.after)
-    fatness = abs(a * d - b * c) / max(hypot(*old), hypot(*new), hypot(*update.push)) ** 2
+    old, new = update.arrow(update.before), update.arrow(update.after)
     across, up = np.ptp([(0, 0), old, new, update.point], axis=0).tolist()
     verdict = trace.verdict(update.step)
     plain = 0.3 if verdict and verdict.on_line else 1
-    return float(min(fatness, _FAT) * plain * hypot(*update.point) / max(across / 1.5, up))
+    return float(min(update.fatness, _FAT) * plain * hypot(*update.point) / max(across / 1.5, up))

@@ -11,15 +11,17 @@ from perceptron.drawing.layout import Box
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled
+from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.points import Ring
 from perceptron.stage.parts.record import Epochs
 from perceptron.stage.stage import Stage
+from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, put, together
 from perceptron.story.figures import equals, short
 from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import Say, speaker
+from perceptron.storyboards.lesson import Say, ground, speaker
 from perceptron.trace.model import Trace
 
 _LONGEST_SHAPE = 6
@@ -58,13 +60,21 @@ def is_compact(stage: Stage) -> bool:
     return across < _LONGEST_SHAPE * up and up < _LONGEST_SHAPE * across
 
 
-def square_on(stage: Stage, frame: Box) -> Camera:
+def square_on(stage: Stage, frame: Box, *more: Spot) -> Camera:
     """Around the points. Where it can, it gives the units trained on one length, so that distances look true."""
-    camera, unit = stage.overhead(frame, points_reach(stage), equal=False), inputs_of(stage).unit
+    camera, unit = stage.overhead(frame, points_reach(stage, *more), equal=False), inputs_of(stage).unit
     if not is_compact(stage):
         return camera
     pitch = min(camera.scale[0] * unit[0], camera.scale[1] * unit[1])
     return replace(camera, scale=(pitch / unit[0], pitch / unit[1]))
+
+
+def trained_ground(stage: Stage) -> list[Part]:
+    """The points on axes in the units trained on, so that a weight or a table's number can be read off them."""
+    if not stage.trace.scaling:
+        return ground(stage, key=False)
+    rest = [part for part in ground(stage, key=False) if not isinstance(part, Grid | Axes)]
+    return [*rest, Grid(tag="scaled", scaled=True), Axes(tag="scaled", scaled=True)]
 
 
 def circle(indices: tuple[int, ...], colour: str) -> Verb:

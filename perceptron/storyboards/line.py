@@ -10,7 +10,7 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.boundary import Boundary, Ghost
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
 from perceptron.stage.parts.points import Marks, Points, Ring
@@ -20,7 +20,7 @@ from perceptron.stage.placing import emptiest_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, height, opposite
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
@@ -59,16 +59,27 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, other in enumerate(swayed):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        there = together(light_dial(index), turn(other, 1.5))
-        yield Shot(f"line.dial-{index + 1}", said, there, wait(0.6), turn(weights, 0.9), rest=0)
+        # It ends on the changed sheet, beside a trace of the line as it was, so that a slide shows the change.
+        ready = together(light_dial(index), turn(weights, 0.6), show(Ghost(weights=weights)))
+        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.7), rest=0.6)
 
-    down = together(look_down(stage), light_dial(None))
-    yield Shot("line.how-many", say("ask"), down, _name_the_sides(stage, weights), think=THINK - 0.5)
+    down = together(look_down(stage), light_dial(None), turn(weights, 0.9), hide(Ghost, seconds=0.9))
+    said = say(_question(stage, weights))
+    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.5)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
     said = say("count", q=facts.q(weights))
     yield Shot("line.count", said, marks, together(shake_mistakes(1), after(0.6, count)), change(Counter, 0.7, named=1))
+
+
+def _question(stage: Stage, weights: Weights) -> str:
+    """A point on the line is on neither side, so the question says first how it counts."""
+    trace = stage.trace
+    wrong = stage.facts.mistakes(weights).nonzero()[0].tolist()
+    if not any(trace.judge.verdict(weights, index).on_line for index in wrong):
+        return "ask"
+    return {"positive": "ask_zero_plus", "negative": "ask_zero_minus"}.get(trace.zero or "", "ask_on_line")
 
 
 def _swayed(stage: Stage, weights: Weights) -> list[Weights]:

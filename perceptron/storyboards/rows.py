@@ -17,12 +17,12 @@ from perceptron.stage.run_verbs import flip_of, sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import SHORTEST, Verb, after, at_once, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import SHORTEST, Verb, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.geometry import segment
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, points_reach, signed, stated
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, square_on, stated
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _GAP = 14
@@ -30,8 +30,8 @@ _GAP = 14
 _FIRST_LINES = 3
 # Of a longer stretch of steps, only the updates and so many others get a row.
 _MOST_ROWS = 4
-# The rule's opacity while it is not applied.
-IDLE = 0.25
+# So few steps have a shot each, so that slides leave none of them out.
+ROWS_ALONE = 3
 
 
 def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Camera]:
@@ -58,7 +58,7 @@ def run_camera(stage: Stage, frame: Box, *lines: Weights) -> Camera:
             spots = np.linspace(*ends, 20)
             u, v = spots[np.hypot(*(spots - facts.middle).T).argmin()].tolist()
             feet.append((u, v))
-    return stage.overhead(frame, points_reach(stage, *feet), equal=False)
+    return square_on(stage, frame, *feet)
 
 
 def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
@@ -70,12 +70,30 @@ def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
         said.append(say("predict"))
     yield Shot(f"training.mistake-{step}", said, _look(stage, step, 0.8), think=THINK * (len(said) > 2))
     ghost = put(Ghost(weights=trace.state(step - 1).weights))
-    added = together(change(Rule, 0.4, opacity=1), _add(0.8))
-    moved = in_turn(added, ghost, together(update(trace, step, 1.6), after(1.2, change(Rule, 0.4, opacity=IDLE))))
+    moved = in_turn(_add(0.8), ghost, update(trace, step, 1.6))
     yield Shot(f"training.update-{step}", _changed(stage, step), moved)
     if trace.moment(step).flip:
         flipped = say("flip", before=trace.after_update(step).q, q=trace.state(step).q)
         yield Shot(f"training.flip-{step}", flipped, hide(Ghost), flip_of(trace, step, 1.6))
+
+
+def quiet_rows(stage: Stage, done: int, last: int) -> Iterator[Shot]:
+    """Steps that change nothing."""
+    if last - done <= ROWS_ALONE:
+        yield from row_by_row(stage, done, last)
+        return
+    said = lecturer(stage, "epochs")("quiet", steps=last - done)
+    yield Shot(f"training.quiet-{done + 1}", said, brisk_rows(stage, done, last))
+
+
+def row_by_row(stage: Stage, done: int, last: int) -> Iterator[Shot]:
+    say = lecturer(stage, "epochs")
+    for step in range(done + 1, last + 1):
+        if within(stage.trace.updates, step - 1, step):
+            yield Shot(f"training.update-{step}", say("another", step=step), brisk_rows(stage, step - 1, step))
+        else:
+            row = in_turn(_look(stage, step, 0.5), _keep(step, 0.4))
+            yield Shot(f"training.quiet-{step}", say("no_change", step=step), row)
 
 
 def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
@@ -97,7 +115,7 @@ def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
 
 
 def _look(stage: Stage, step: int, pace: float, *, follows: bool = True) -> Verb:
-    """The row before scrolls up, the point's numbers come off the plot, and its sum is judged."""
+    """The row before scrolls up, the point's numbers come in, and its sum is judged."""
     trace = stage.trace
     row = Table(box=table_and_plot(stage)[0], row=step, scrolled=float(not follows), read=0, judged=0, kept=0)
     colour = stage.theme.of_class(label_of(trace, step))
@@ -158,6 +176,8 @@ def _changed(stage: Stage, step: int) -> Phrase:
     if moment.weight is not None:
         return say("nudged", weight=stage.words.weights[moment.weight])
     weights = trace.moment(step).weights
+    if trace.has_bias and not any(trace.judge.points[moment.point or 0]):
+        return say("at_origin", value=canonical(weights[2]))
     if weights[2] and not has_line(weights):
         return say("only_bias", sign=signed(1 if weights[2] > 0 else -1))
     name = "add" if label_of(trace, step) > 0 else "subtract"

@@ -7,48 +7,56 @@ from math import hypot, isfinite
 import numpy as np
 
 from perceptron.data.numbers import EXACT, canonical
-from perceptron.drawing.shapes import XY, along, ramp
+from perceptron.drawing.shapes import XY, Array, along, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow, beside, inputs_of, on_page
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
-from perceptron.stage.parts.labels import Key
+from perceptron.stage.parts.labels import Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
+from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
+from perceptron.story.geometry import height
 from perceptron.story.letters import letters_for
 from perceptron.story.turning import Update, as_arrows, clearness, turning_steps
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed
-from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, trained_ground
+from perceptron.storyboards.lesson import close_ring, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import run_camera
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _WORTH_A_MOVE = 1.15
+# A whole class is left out of the picture only if that makes the arrows this many times longer.
+_WORTH_A_CROP = 2.2
+# In a thinner triangle, the arrows cannot be told apart.
+_SLIVER = 0.05
 # A slide of the line by less than this share of the point's arrow cannot be seen.
 _VISIBLE_SLIDE = 0.02
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
-    update = clearest_update(stage.trace)
+    update = shown_update(stage.trace)
     swung = update.arrow(update.swung)
-    wide = _closer(_equal_axes(stage, update, *_corners(stage), swung), _equal_axes(stage, update, swung))
+    wide = _framing(stage, update, swung)
     yield _opening(stage, update)
     yield _arrow(stage, update, wide)
     if has_line(update.before):
         yield _normal(stage, update)
-    near = _closer(wide, _equal_axes(stage, update))
+    near = _closer(wide, _framing(stage, update))
     yield from _point_as_arrow(stage, update, near)
+    yield from _scaling(stage, update)
     yield from _addition(stage, update, near)
     yield from _bias_and_effect(stage, update)
 
 
-def clearest_update(trace: Trace) -> Update:
+def shown_update(trace: Trace) -> Update:
+    """The first update that turns a line. Where its arrows would lie on one another, the clearest early one."""
     if not trace.settings or not is_rosenblatt(trace):
         raise FalseForTrace("only Rosenblatt's rule adds the point to the weights")
     if not (steps := turning_steps(trace)):
@@ -56,14 +64,15 @@ def clearest_update(trace: Trace) -> Update:
     updates = [update for step in steps if (update := as_arrows(trace, step, trace.settings.learning_rate))]
     if not updates:
         raise FalseForTrace("its numbers are too large or too small to draw as arrows")
+    if updates[0].fatness >= _SLIVER:
+        return updates[0]
     return max(updates, key=lambda update: clearness(trace, update))
 
 
-def _corners(stage: Stage) -> list[XY]:
-    """Of the box around the points, in the units trained on."""
+def _as_inputs(stage: Stage) -> Array:
+    """The points in the units trained on."""
     inputs = inputs_of(stage)
-    points = (stage.facts.view.spots - inputs.origin) / inputs.unit
-    return [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
+    return np.asarray((stage.facts.view.spots - inputs.origin) / inputs.unit)
 
 
 def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
@@ -86,6 +95,18 @@ def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
     return Camera(frame, (u, v - (frame.centre[1] - clear.centre[1]) / scale[1]), scale)
 
 
+def _framing(stage: Stage, update: Update, *more: XY) -> Camera:
+    """Around all the points if the arrows stay long enough, or else around the middle of each class."""
+    points, labels, closest = _as_inputs(stage), stage.facts.labels, _equal_axes(stage, update, *more)
+    corners = points.min(axis=0), points.max(axis=0)
+    middles = [points[labels == label].mean(axis=0) for label in set(labels.tolist())]
+    for places, gain in ((corners, _WORTH_A_MOVE), (middles, _WORTH_A_CROP)):
+        camera = _equal_axes(stage, update, *(place.tolist() for place in places), *more)
+        if closest.scale[0] <= gain * camera.scale[0]:
+            return camera
+    return closest
+
+
 def _closer(camera: Camera, other: Camera) -> Camera:
     """A slight move would only look like drift."""
     return other if other.scale[0] > _WORTH_A_MOVE * camera.scale[0] else camera
@@ -103,7 +124,7 @@ def _dimmed(stage: Stage) -> Points:
 
 def _opening(stage: Stage, update: Update) -> Shot:
     say, camera = lecturer(stage, "vector"), _among_points(stage, update.before)
-    parts = [*ground(stage, key=False), Key(signs=True), Sides(), Boundary(), Marks(), *small_neuron(stage)]
+    parts = [*trained_ground(stage), Key(signs=True), Sides(), Boundary(), Marks(), *small_neuron(stage)]
     setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
     return Shot("vector.opening", say("opening"), shake_mistakes(), setting=setting)
 
@@ -151,18 +172,27 @@ def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Sh
         drawn,
     )
 
+
+def _scaling(stage: Stage, update: Update) -> Iterator[Shot]:
+    """The point's arrow is multiplied by the label and the rate, and carried to the tip of the weights'."""
+    say, theme = lecturer(stage, "vector"), stage.theme
     push = replace(_push(stage, update), tail=(0, 0), vector=update.point, named=0)
     scaled = together(
         change(Vector, 1.4, tag="push", tail=update.turned_push[0], vector=update.push),
         change(Vector, 0.5, tag="point", ghost=1, named=0),
     )
-    times = [say("times_positive" if update.label > 0 else "times_negative")]
-    if has_line(update.before):
-        times.append(say("carry"))
-    elif update.zoom != 1:
+    times = [say("times_positive" if update.label > 0 else "times_negative", value=update.rate)]
+    if update.zoom != 1 and not has_line(update.before):
         times.append(say("zoom", zoom=update.zoom))
-    carried = change(Vector, 1.6, tag="push", tail=update.arrow(update.before))
-    yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1), carried)
+    yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1))
+    if update.label > 0:
+        across, up = update.push
+        opposite = replace(push, tail=update.push, vector=(-across, -up), colour=theme.of_class(-1))
+        unnamed = change(Vector, 0.4, tag="push", named=0)
+        yield Shot("vector.reverse", say("reverse"), unnamed, show(opposite, seconds=1.8), rest=0.8)
+    lying = replace(_push(stage, update), tail=update.turned_push[0])
+    carry = say("carry" if update.label < 0 else "carry_positive")
+    yield Shot("vector.carry", carry, show(lying, seconds=0.9), show(_push(stage, update), seconds=1.6))
 
 
 def _push(stage: Stage, update: Update) -> Vector:
@@ -175,6 +205,20 @@ def _push(stage: Stage, update: Update) -> Vector:
     return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side, share=share)
 
 
+def _off_the_lines(stage: Stage, camera: Camera, arrow: Vector, solid: Weights, dashed: Weights) -> Vector:
+    """The same arrow, with its name slid along it to where it clears the solid line, and the dashed one if it can."""
+    half = width(arrow.text, NAME_SIZE) / 2, NAME_SIZE / 2
+
+    def clearance(one: Vector, weights: Weights) -> float:
+        line = stage.facts.line(weights)
+        slopes = np.abs(np.divide(line[:2], camera.scale))
+        gap = abs(height(line, camera.spot_under(one.name_place(stage, camera)))) - slopes @ half
+        return min(12, float(gap / (np.hypot(*slopes) or 1)))
+
+    tried = [replace(arrow, share=share) for share in (0.5, 0.62, 0.38, 0.75, 0.25, 0.88, 0.12)]
+    return max(tried, key=lambda one: 4 * clearance(one, solid) + clearance(one, dashed))
+
+
 def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, letters, push = lecturer(stage, "vector"), letters_for(stage.facts), _push(stage, update)
     share = update.clear_share(update.turned)
@@ -185,8 +229,8 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
         style="prose",
         colour=stage.theme.muted,
         side=update.side,
-        share=update.clear_share(update.before),
     )
+    old = _off_the_lines(stage, camera, old, update.turned, update.before)
     # The old arrow stays behind, and the name comes back on the other side of the new one.
     renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=-update.side, share=share))
     leave = in_turn(renamed, show(old, Ghost(weights=update.before), seconds=0.3))
@@ -221,10 +265,21 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     digits = next((count for count in range(3, 12) if short(before, count) != short(after, count)), 12)
     old, new = (stage.words.about(short(total, digits), total) for total in (before, after))
     was_wrong, is_wrong = stage.facts.mistakes(update.before), stage.facts.mistakes(update.after)
-    verdict = "breaks" if (is_wrong & ~was_wrong).any() else "enough"
+    broken = int((is_wrong & ~was_wrong).sum())
+    verdict = "breaks" if broken else "enough"
     if is_wrong[update.index]:
         verdict = "not_enough"
-    said_of_sum = [say("effect", before=old, after=new), say(verdict)]
+    said_of_sum = [say("effect", before=old, after=new), say(verdict, broken=broken)]
     settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), show(Points(lifelike=True)), show(Marks()))
-    back = move_camera(_among_points(stage, update.after), 1.4)
-    yield Shot("vector.effect", said_of_sum, together(settle, hide(WeightArrow)), back, close_ring(1))
+    camera = _among_points(stage, update.after)
+    # A crowd leaves no room for them.
+    sums = show(_sums(stage, update, camera, f"{old} → {new}")) if stage.facts.count <= FEW else wait(0)
+    leave = together(settle, hide(WeightArrow), move_camera(camera, 1.4))
+    yield Shot("vector.effect", said_of_sum, leave, together(close_ring(1), sums))
+
+
+def _sums(stage: Stage, update: Update, camera: Camera, text: str) -> Label:
+    """Beside the point whose sums they are."""
+    near, size = camera.at(stage.spot_of(update.index)), (width(text, 44, "math"), 44)
+    at = clear_place(stage, camera, near, size, stage.facts.line(update.after), gap=56)
+    return Label(tag="sums", text=text, at=at, colour=stage.theme.text, size=44)

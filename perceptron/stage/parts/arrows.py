@@ -72,7 +72,8 @@ def beside(stage: Stage, camera: Camera, tail: XY, tip: XY, name: str, side: flo
     across, down = along((0, 0), angle, 1)
     x, y = between(tail, tip, share)
     room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(half + 6, 24)
-    return room.nearest((x + across * (half + 18), y + down * 34))
+    gap = abs(across) * half + abs(down) * 18 + 16
+    return room.nearest((x + across * gap, y + down * gap))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,7 +191,8 @@ class Rule(Part):
         below = (x, y + 58 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
         picture = faded([write(second, below, theme.text, size, "math", role="bias rule")], self.bias)
         if stacked:
-            condition = write(stage.words("vector.condition"), (x, box.top + 32), theme.muted, 32, room=room)
+            test = "vector.test" if stage.trace.zero == "mistake" else "vector.condition"
+            condition = write(stage.words(test, label=letters.label), (x, box.top + 32), theme.muted, 32, room=room)
             picture += faded([condition], ramp(self.built, 0.75, 1))
         colours = theme.line, theme.text, theme.muted, theme.text, self.colour
         for order, (piece, colour) in enumerate(zip(first, colours, strict=True)):

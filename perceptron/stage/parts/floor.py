@@ -1,6 +1,6 @@
 """The floor that the points stand on: its grid, ticks and names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -50,24 +50,28 @@ class Raised(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Grid(Part):
+    """With `scaled`, it follows the standardised inputs."""
+
     layer = GRID
+    scaled: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        return _grid(stage, state.camera)
+        return _grid(stage, state.camera, self.scaled)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Axes(Part):
-    """Ticks and names. The ticks leave when the camera tilts."""
+    """Ticks and names. The ticks leave when the camera tilts. With `scaled`, they give the standardised inputs."""
 
     layer = GRID
     ticks: float = 1
     names: float = 1
+    scaled: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera = state.camera
-        ticks = faded(_ticks(stage, camera), self.ticks * camera.settled * ramp(camera.tilt, 12, 0))
-        return [*ticks, *faded(_names(stage, camera, _droop(stage, state)), self.names)]
+        ticks = faded(_ticks(stage, camera, self.scaled), self.ticks * camera.settled * ramp(camera.tilt, 12, 0))
+        return [*ticks, *faded(_names(stage, camera, _droop(stage, state), self.scaled), self.names)]
 
 
 def _droop(stage: Stage, state: State) -> float:
@@ -91,9 +95,12 @@ class Rules(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def rules(stage: Stage, camera: Camera, index: int) -> Rules:
+def rules(stage: Stage, camera: Camera, index: int, scaled: bool = False) -> Rules:
     view, reach = stage.facts.view, camera.reach
     axis, ends = (view.y, (reach.top, reach.bottom)) if index else (view.x, (reach.left, reach.right))
+    if scaled and (scaling := stage.trace.scaling):
+        factor, offset = scaling.factor[index], EXACT.subtract(axis.centre, scaling.centre[index])
+        axis = replace(axis, centre=EXACT.multiply(offset, factor), half=EXACT.multiply(axis.half, factor))
     gap = axis.gap(_PITCH[index] / (camera.ruled or camera.scale)[index])
     values = axis.ticks(gap, *ends)
     # Long ticks count from a round value, or in a larger unit, and the axis's name says so.
@@ -112,7 +119,7 @@ def _unit(half: Decimal) -> int:
 
 
 @lru_cache(maxsize=8)
-def _grid(stage: Stage, camera: Camera) -> Picture:
+def _grid(stage: Stage, camera: Camera, scaled: bool) -> Picture:
     reach, colour = camera.reach, stage.theme.muted
 
     def lines(columns: list[float], rows: list[float], opacity: float) -> Picture:
@@ -120,10 +127,12 @@ def _grid(stage: Stage, camera: Camera) -> Picture:
         ends += [((reach.left, v), (reach.right, v)) for v in rows if reach.top <= v <= reach.bottom]
         return faded([strokes(((camera.at(a), camera.at(b)) for a, b in ends), colour, 1.5, role="grid")], opacity)
 
-    origin = stage.facts.view.spot((ZERO, ZERO))
+    scaling = stage.trace.scaling
+    origin = stage.facts.view.spot(scaling.centre if scaled and scaling else (ZERO, ZERO))
+    across, up = (rules(stage, camera, index, scaled) for index in (0, 1))
     edge = polygon([camera.at(corner) for corner in camera.window], colour, width=2)
     return [
-        *lines(rules(stage, camera, 0).places, rules(stage, camera, 1).places, 0.15 * camera.settled),
+        *lines(across.places, up.places, 0.15 * camera.settled),
         *lines([origin[0]], [origin[1]], 0.45),
         *faded([edge], 0.6 * (1 - camera.flatness)),
     ]
@@ -135,10 +144,10 @@ def ticks_above(stage: Stage, camera: Camera) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _ticks(stage: Stage, camera: Camera) -> Picture:
+def _ticks(stage: Stage, camera: Camera, scaled: bool) -> Picture:
     frame, colour, picture = camera.frame, stage.theme.muted, Picture()
     baseline = frame.top - 12 if ticks_above(stage, camera) else frame.bottom + 31
-    across, up = rules(stage, camera, 0), rules(stage, camera, 1)
+    across, up = (rules(stage, camera, index, scaled) for index in (0, 1))
     for place, label in zip(across.places, across.labels, strict=True):
         x = frame.centre[0] + (place - camera.centre[0]) * camera.scale[0]
         if x + width(label) / 2 <= frame.right + 14:
@@ -150,10 +159,17 @@ def _ticks(stage: Stage, camera: Camera) -> Picture:
     return picture
 
 
-def axis_name(stage: Stage, camera: Camera, index: int) -> str:
-    words, (_, _, shift, power) = stage.words, rules(stage, camera, index)
+def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False) -> str:
+    words, (_, _, shift, power) = stage.words, rules(stage, camera, index, scaled)
     name, letter = stage.facts.features[index], (words.symbols.x, words.symbols.y)[index]
     name = name if name == letter else f"{name}, {letter}"
+    if scaled and (scaling := stage.trace.scaling):
+        centre, factor = canonical(scaling.centre[index]), words.number(canonical(scaling.factor[index]))
+        offset = f"{'+' if centre < 0 else '−'} {words.number(centre.copy_abs())}"
+        name = stage.facts.variables[index]
+        defined = f"{name} = ({letter} {offset})·{factor}"
+        if width(defined, style="name") < (camera.frame.width, camera.frame.height)[index]:
+            name = defined
     if shift:
         name += f" {'−' if shift > 0 else '+'} {words.number(shift.copy_abs())}"
     if power:
@@ -162,14 +178,14 @@ def axis_name(stage: Stage, camera: Camera, index: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def _names(stage: Stage, camera: Camera, droop: float) -> Picture:
+def _names(stage: Stage, camera: Camera, droop: float, scaled: bool) -> Picture:
     """Overhead they stand beside the ticks. On the tilted floor they lie along its near and left edges."""
     frame, theme, reach = camera.frame, stage.theme, camera.reach
     baseline = frame.top - 46 if ticks_above(stage, camera) else frame.bottom + 66
-    widest = max((width(label) for label in rules(stage, camera, 1).labels), default=0)
+    widest = max((width(label) for label in rules(stage, camera, 1, scaled).labels), default=0)
     bottom = min(frame.bottom, stage.layout.lowest_words)
     beside = frame.left - min(BESIDE_PLOT - 26, widest + 30), (frame.top + bottom) / 2
-    across, up = (axis_name(stage, camera, index) for index in (0, 1))
+    across, up = (axis_name(stage, camera, index, scaled) for index in (0, 1))
     flat = [
         write(across, (frame.centre[0], baseline), theme.x_input, 30, "name", CENTRE, frame.width, role="axis"),
         write(up, beside, theme.y_input, 30, "name", CENTRE, bottom - frame.top, upright=True, role="axis"),

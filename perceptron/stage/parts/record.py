@@ -20,7 +20,9 @@ from perceptron.drawing.shapes import (
     rectangle,
 )
 from perceptron.drawing.text import CENTRE, width, write
-from perceptron.stage.parts.points import Marks
+from perceptron.stage.parts.labels import Counter
+from perceptron.stage.parts.points import FEW, Marks
+from perceptron.stage.parts.table import Table
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.story.stops import within
@@ -73,7 +75,8 @@ class Epochs(Part):
 
         baseline = self.box.bottom - 6
         picture = [write(name, (self.box.left, baseline), theme.muted, 30), *self._tracks(stage, area, pitch, done)]
-        every = next(gap for power in range(7) for gap in (10**power, 2 * 10**power, 5 * 10**power) if gap * pitch > 58)
+        gaps = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
+        every = next(gap for gap in gaps if gap * pitch > width(str(ceil(span))) + 10)
         for epoch in range(every, max(1, ceil(done / count)) + 1, every):
             at = area.left + (epoch - 0.5) * pitch, baseline
             picture.append(write(str(gone + epoch), at, theme.muted, align=CENTRE, role="tick"))
@@ -107,10 +110,37 @@ class HeldMarks(Marks):
         return Marks, self.tag
 
     def draw(self, stage: Stage, state: State) -> Picture:
+        picture = self._marks(stage, state)
+        if state.moving and state.place:
+            picture = as_role("held", faded(self._marks(stage, _held(stage, state)), 0.4)) + picture
+        return picture
+
+    def _marks(self, stage: Stage, state: State) -> Picture:
+        """In a crowd they are rings, which would hide the ring on the point that the table is about."""
+        if stage.facts.count <= FEW:
+            return super().draw(stage, state)
+        if not any(state.weights):
+            return []
+        table = state.find(Table)
+        return faded(super().draw(stage, state), 1 - 0.8 * table.docked if table else 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldCounter(Counter):
+    """While the line moves, it keeps the last step's count."""
+
+    @property
+    def name(self) -> tuple[type, str]:
+        return Counter, self.tag
+
+    def draw(self, stage: Stage, state: State) -> Picture:
         if not state.moving or not state.place:
             return super().draw(stage, state)
-        held = replace(state, weights=stage.trace.state(steps_done(state)).weights)
-        return as_role("held", faded(super().draw(stage, held), 0.4)) + super().draw(stage, state)
+        return as_role("held count", super().draw(stage, _held(stage, state)))
+
+
+def _held(stage: Stage, state: State) -> State:
+    return replace(state, weights=stage.trace.state(steps_done(state)).weights)
 
 
 def steps_done(state: State) -> int:

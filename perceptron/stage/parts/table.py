@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from math import pi, sin
+from math import pi
 
 from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.layout import Box
@@ -69,13 +69,12 @@ class Table(Part):
     docked: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        # The heading gives way to the numbers that fly over it.
-        picture = faded(self._heading(stage), 1 - 0.85 * ramp(sin(pi * self.read), 0, 0.5))
+        picture = self._heading(stage)
         if self.row:
-            picture += self._step(stage, state) + self._changes(stage)
+            picture += self._step(stage) + self._changes(stage)
         if self.scrolled < 1 and self.row > 1:
             older = Table(box=self.box, row=self.row - 1)
-            picture += faded(older._step(stage, state) + older._old_weights(stage), ramp(self.scrolled, 0.5, 0))
+            picture += faded(older._step(stage) + older._old_weights(stage), ramp(self.scrolled, 0.5, 0))
         if self.row:
             picture += self._old_weights(stage)
         return faded(picture, ramp(self.docked, 0.5, 1)) + self._weights(stage, state)
@@ -109,7 +108,7 @@ class Table(Part):
         x = middle - room / 2 - 2
         return [*picture, stroke(((x, box.top), (x, box.bottom - 12)), theme.muted, 2, 0.6)]
 
-    def _step(self, stage: Stage, state: State) -> Picture:
+    def _step(self, stage: Stage) -> Picture:
         trace, theme = stage.trace, stage.theme
         index, verdict = trace.steps[self.row - 1].point, trace.verdict(self.row)
         if index is None or verdict is None or not self.read:
@@ -118,16 +117,14 @@ class Table(Part):
         if "step" in _columns(self.box, trace.has_bias):
             number = centred(str(self.row), self._at(stage, "step", 2), theme.muted, 34, "math", role="step")
             picture += faded([number], ramp(self.read, 0, 0.3))
-        source = state.camera.frame.inset(30, 20).nearest(state.camera.at(stage.spot_of(index)))
-        source = source[0], min(source[1], stage.layout.lowest_words - 16)
         for order, column in enumerate(("x0", "x1", "label")):
             share = staggered(self.read, order, 3, 0.55)
-            at = bowed(source, self._at(stage, column, 2), share, 0.06)
+            at = self._at(stage, column, 1.2 + 0.8 * share)
             if column == "label":
                 shape = centred("+1" if label > 0 else "−1", at, theme.of_class(label), _SIZE, "math", role=column)
             else:
                 shape = self._number(stage, column, point[order], at, theme.of_input(order))
-            picture += faded([shape], ramp(share, 0, 0.25))
+            picture += faded([shape], ramp(share, 0, 0.6))
         total = canonical(weighted_sum(trace.state(self.row - 1).weights, point))
         colour = theme.text if verdict.on_line else theme.of_class(1 if total > 0 else -1)
         x, y = self._at(stage, "sum", 2)
