@@ -5,6 +5,7 @@ import json
 import subprocess
 import time
 import wave
+from base64 import b64decode
 from zipfile import ZipFile
 
 import av
@@ -47,7 +48,9 @@ def frames_of(video):
 def test_the_clips_are_the_film_cut_at_the_html_decks_stops(folder):
     page = (folder / "lesson.html").read_text("utf-8")
     stops = json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])["slides"]
-    film = frames_of((folder / "lesson.mp4").read_bytes())
+    film = frames_of(b64decode(page.partition('id="video" type="text/plain">')[2].partition("</script>")[0]))
+    # The MP4 has fewer keyframes, so its pixels are near the decks' and not equal to them.
+    assert min(psnr(*pair) for pair in zip(film, frames_of((folder / "lesson.mp4").read_bytes()), strict=True)) > 30
     assert len(stops) > 2 and any(stop["main"] > stop["first"] for stop in stops)
     assert stops[-1]["last"] == len(film) - 1
     for stop, (_, clip, poster) in zip(stops, movies(folder / "lesson.pptx"), strict=True):

@@ -58,7 +58,7 @@ def smaller(first: Target, chosen: Format, options: Options, layout: str) -> lis
         steps += [("colours", 28), ("size", small), ("detail", 0.35), ("fps", 8), ("detail", 0.1), ("fps", 5)]
     else:
         steps = [("loss", 2), ("fps", 30), ("loss", 6), ("size", medium), ("loss", 10), ("size", small)]
-        steps += [("fps", 15), ("loss", 14)]
+        steps += [("fps", 15), ("loss", 14), ("loss", 18)]
     replays = any("steps" in SCENES[name].options for name in options.scene)
     kept = {"fps": options.fps, "size": options.size, "detail": not replays, "loss": first.transparent}
     targets = [first]
