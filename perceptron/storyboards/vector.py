@@ -6,7 +6,7 @@ from math import hypot, isfinite
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, canonical
+from perceptron.data.numbers import EXACT, ZERO, canonical
 from perceptron.drawing.shapes import XY, Array, along, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
@@ -216,7 +216,9 @@ def _off_the_lines(stage: Stage, camera: Camera, arrow: Vector, solid: Weights, 
         return min(12, float(gap / (np.hypot(*slopes) or 1)))
 
     tried = [replace(arrow, share=share) for share in (0.5, 0.62, 0.38, 0.75, 0.25, 0.88, 0.12)]
-    return max(tried, key=lambda one: 4 * clearance(one, solid) + clearance(one, dashed))
+    # The frame's edge can push a long name back over its own arrow.
+    shaft = dashed[1], dashed[0].copy_negate(), ZERO
+    return max(tried, key=lambda one: 4 * (clearance(one, solid) + clearance(one, shaft)) + clearance(one, dashed))
 
 
 def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:

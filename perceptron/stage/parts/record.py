@@ -21,7 +21,7 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.labels import Counter
-from perceptron.stage.parts.points import FEW, Marks
+from perceptron.stage.parts.points import FEW, Marks, Ring
 from perceptron.stage.parts.table import Table
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
@@ -116,13 +116,17 @@ class HeldMarks(Marks):
         return picture
 
     def _marks(self, stage: Stage, state: State) -> Picture:
-        """In a crowd they are rings, which would hide the ring on the point that the table is about."""
+        """In a crowd they are rings, which would hide the ring on the point in focus."""
         if stage.facts.count <= FEW:
             return super().draw(stage, state)
         if not any(state.weights):
             return []
-        table = state.find(Table)
-        return faded(super().draw(stage, state), 1 - 0.8 * table.docked if table else 1)
+        aside = 0.0
+        if table := state.find(Table):
+            aside = table.docked
+        elif ring := state.find(Ring):
+            aside = ring.closed * ring.opacity
+        return faded(super().draw(stage, state), 1 - 0.8 * aside)
 
 
 @dataclass(frozen=True, kw_only=True)
