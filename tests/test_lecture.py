@@ -462,7 +462,7 @@ def test_the_last_dials_give_the_last_pictures(name):
         along_line = unit(np.subtract(*ends(one(picture, "fence")))) * (1, -1)
         assert needles(picture)[:2] @ along_line == pytest.approx(0, abs=1e-6)
     picture = drawn(film, beat_named(film, "lecture.next"))
-    weights = np.array([number(one(picture, f"weight {index}").text) for index in range(3)])
+    weights = np.array([number(one(picture, f"strip weight {index}").text) for index in range(3)])
     assert needles(picture) / needles(picture)[0] == pytest.approx(weights / weights[0])
     for no in (-1, 0):
         assert [weights @ (*answers, 1) > 0 for answers in ((1, 1), (1, no), (no, 1))] == [True, False, False]

@@ -164,7 +164,7 @@ class FenceNeuron(Neuron):
         if not (fence := state.find(Fence)):
             return []
         (x, y), text = self.value_place(index), stage.words.number(_BOTH[index])
-        number = write(text, (x, y - 14), stage.theme.of_input(index), 44, "math", RIGHT, role=f"weight {index}")
+        number = write(text, (x, y - 14), stage.theme.of_input(index), 44, "math", RIGHT, role=f"strip weight {index}")
         return faded([number], ramp(fence.shaded, 0.8, 1))
 
 
