@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import between, ramp
+from perceptron.learning.separability import conflicts
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
@@ -236,7 +237,9 @@ def _ending(stage: Stage) -> Iterator[Shot]:
     q = trace.state(last).q
     said = [say("stopped" if trace.settings else "recorded", steps=last, q=q)]
     # That no line can do it is for the next chapter to show.
-    why = [phrase for phrase in [reason(stage.facts)] if phrase and phrase.key != "ending.inseparable"]
+    why = []
+    if (stage.facts.separable or conflicts(trace.dataset)) and (phrase := reason(stage.facts)):
+        why.append(phrase)
     if _cycle(trace):
         # The record would only fill with the same columns.
         leave = together(hide(Epochs), move_camera(run_camera(stage, stage.places.plot), 1))

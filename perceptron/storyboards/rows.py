@@ -64,7 +64,8 @@ def run_camera(stage: Stage, frame: Box, *lines: Weights) -> Camera:
 def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
     said = [_worked(stage, step), _judged(stage, step)]
-    if not any(trace.state(step - 1).weights) and said[1].key == "epochs.on_line":
+    verdict = trace.verdict(step)
+    if not any(trace.state(step - 1).weights) and verdict and not verdict.right:
         said = [say("all_zero")]
     elif not first and is_rosenblatt(trace):
         said.append(say("predict"))
