@@ -26,13 +26,14 @@ from perceptron.stage.run_verbs import fast_forward, turn
 from perceptron.stage.shots import THINK, Budget, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import above_controls, around_points, circle, lecturer, square_on, stated
 
 # The seconds for which an inequality stands still.
 _HOLD = 1.6
+_PUSH = 2.4
 
 
 def shots(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
@@ -95,6 +96,14 @@ def _rings(stage: Stage, indices: Sequence[int], colour: str) -> Verb:
     return circle(tuple(indices) if stage.places.small_plot else (), colour)
 
 
+def _look_at(stage: Stage, index: int | None) -> Verb:
+    """The small plot closes in on a point, or with None shows them all again."""
+    if not (plot := stage.places.small_plot):
+        return wait(_PUSH)
+    camera = around_points(stage, plot)
+    return move_camera(camera if index is None else camera.pushed_in(stage.spot_of(index), 2), _PUSH)
+
+
 def _definitions(stage: Stage) -> str:
     letters, count = letters_for(stage.facts), 2 + stage.trace.has_bias
     weights, inputs = stage.words.weights[:count], (*stage.facts.variables, "1")[:count]
@@ -110,15 +119,18 @@ def _arrow(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
     aside = hide(Floor, Grid, Sides, Boundary, Points, Strip, seconds=1.2)
     if stage.places.small_plot:
         aside = move_camera(around_points(stage, stage.places.small_plot), 1.2)
-    yield Shot("margin.why", say("dashed"), show(name, seconds=1.4))
+    yield Shot("margin.why", say("dashed"), show(name, seconds=0.8), spread=False)
 
     named = show(replace(name, at=reach.direction_place(stage), size=40, align=RIGHT), seconds=1.2)
     leave = together(hide(Axes, Neuron), aside, named, after(0.7, put(reach), change(Reach, 1.6, axis=1)))
     yield Shot("margin.scale", say("scale"), leave)
 
-    grow = _working(stage, _definitions(stage), stage.theme.text), change(Reach, 1.8, easing=ramp, grown=0.5)
-    yield Shot("margin.joined", say("joined" if trace.has_bias else "joined_no_bias"), *grow, rest=1)
-    yield Shot("margin.direction", say("direction"), change(Reach, 2, easing=ramp, grown=1))
+    grow = (
+        _working(stage, _definitions(stage), stage.theme.text),
+        after(0.8, change(Reach, 0.8, easing=ramp, grown=0.5)),
+    )
+    yield Shot("margin.joined", say("joined" if trace.has_bias else "joined_no_bias"), *grow, rest=1, spread=False)
+    yield Shot("margin.direction", say("direction"), after(0.8, change(Reach, 0.8, easing=ramp, grown=1)), spread=False)
 
 
 def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
@@ -131,13 +143,14 @@ def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[S
     shown = _rounded(weights, 2)
     sign = "=" if shown == weights and least.startswith("=") else "≈"
     quotient = f"{letters_for(stage.facts).gamma} {sign} {least[2:]} / |{_listed(stage, shown)}|"
-    worked = _rings(stage, band.touching, colour), _working(stage, quotient, colour)
+    closer = together(_rings(stage, band.touching, colour), _look_at(stage, band.touching[0]))
+    worked = closer, _working(stage, quotient, colour)
     yield Shot("margin.least", say("least", value=least), *worked, _constant(stage, "gamma", proof, colour), rest=1)
 
     compared = say(
         "smaller" if band.weights[2] else "is_margin", half=stated(stage, band.half_width).removeprefix("= ")
     )
-    yield Shot("margin.gamma", [say("gamma"), compared], change(Reach, 2.4, least=1))
+    yield Shot("margin.gamma", [say("gamma"), compared], together(change(Reach, 2.4, least=1), _look_at(stage, None)))
 
     rewind = together(hide(Circled), hide(Label, tag="working"), turn(trace.start.weights, 0.5, place=Place(0)))
     seconds = min(4.5, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
