@@ -196,7 +196,8 @@ def _outcome(stage: Stage, step: int) -> Phrase:
     now, before = trace.steps[step - 1], trace.state(step - 1).weights
     index = now.point or 0
     label, point = trace.dataset.labels[index], trace.judge.points[index]
-    old, new = (total_of(terms_of(stage, weights, index)) * label for weights in (before, now.weights))
+    sums = (total_of(terms_of(stage, weights, index)) for weights in (before, now.weights))
+    old, new = (EXACT.multiply(total, label) for total in sums)
     crosses = trace.judge.side(before, point) * trace.judge.side(now.weights, point) < 0
     if new < old:
         effect = "backward"
