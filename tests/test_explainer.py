@@ -123,6 +123,12 @@ CLAIMS = {
     "fix.zeros": lambda s: not any(s.end.weights),
     "fix.mistake": lambda s: s.wrong and s.sum,
     "fix.rescaled": lambda s: s.trace.scaling,
+    "fix.trials_negative": lambda s: s.moment.weights in s.trials and min(s.trace.judge.points[s.end.focus]) < 0,
+    "data.kinds_xor": lambda s: all(
+        (x != y) == (label > 0) for (x, y), label in zip(s.data.points, s.data.labels, strict=True)
+    ),
+    "vertical.school_scaled": lambda s: s.trace.scaling,
+    "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "fix.on_line": lambda s: abs(s.sum) < 1e-9 and not s.trace.verdict(s.beat.step).right,
     "fix.terms_below": lambda s: s.sum < 0,
     "fix.terms_above": lambda s: s.sum > 0,
@@ -200,6 +206,9 @@ NO_CLAIM = {
         "line.ask",
         "fix.picks",
         "fix.skips",
+        "sign_flip.rescues",
+        "classify.sum",
+        "summary.other",
         "fix.one_by_one",
         "landing.onward",
         "fix.again",

@@ -30,7 +30,7 @@ _STRANGE_INSECT = Decimal(38), Decimal(54)
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
     point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
-    room, camera = stage.places.large, stage.home
+    room, (camera, heading) = stage.places.large, _under_a_heading(stage)
     box = close_up(stage, point, room)
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
@@ -42,7 +42,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("stranger"),
         together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 0.8,
+        think=THINK - 1,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
@@ -51,11 +51,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     verbs = together(back, send_to_axes(stage, camera, point, 1.5)), found
     yield Shot("classify.place", say("place"), *verbs, rest=0.2)
 
-    card = reckoning(stage, point)
+    card = reckoning(stage, point, heading)
     if trace.scaling:
         yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=0.6)
     work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    yield Shot("classify.verdict", _verdict(stage, point), work, change(Specimen, 0.5, known=1), rest=1.1)
+    yield Shot("classify.sum", say("sum"), work, rest=0.1)
+    yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.6, known=1))
 
     if others:
         drops = (
@@ -63,6 +64,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         )
         axes = together(hide(Label, Guides, Card), show(Axes()))
         yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
+
+
+def _under_a_heading(stage: Stage) -> tuple[Camera, Box]:
+    """The floor, and room above it for the sum."""
+    heading, frame = stage.home.frame.cut_top(132, 14)
+    return stage.overhead(frame), heading._replace(left=stage.places.plot.left, right=stage.places.plot.right)
 
 
 def drop(stage: Stage, camera: Camera, point: Point, tag: str, *, known: float = 1) -> Verb:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from perceptron.data.builtin import BUILTINS
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
@@ -45,11 +46,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     swings, point = _swings(facts), stage.trace.dataset.points[index]
     setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
     gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, _name_the_classes(stage, wide)))
-    yield Shot("data.kinds", say("kinds", first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
+    kinds = "kinds_xor" if stage.trace.dataset == BUILTINS["xor"]() else "kinds"
+    yield Shot("data.kinds", say(kinds, first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
 
     appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=1)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.7)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)

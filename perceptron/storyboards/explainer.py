@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from perceptron.messages import note
-from perceptron.stage.parts.boundary import Boundary, Sides
-from perceptron.stage.parts.labels import Counter
-from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Ring
+from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import Total
-from perceptron.stage.run_verbs import flip_of, go_to, sample, update, updated
+from perceptron.stage.run_verbs import flip_of, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
@@ -27,10 +24,14 @@ _MOST_PICKS = 2
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield from _chapters(stage, budget, {"data": data, "neuron": neuron, "line": line})
     yield from _training(stage, budget)
-    # A line that fails on a quarter of its own points is not worth asking about a stranger.
-    if stage.facts.new or 4 * stage.trace.result.q < stage.facts.count:
+    if stage.facts.new or not _fails(stage):
         yield from _chapters(stage, budget, {"classify": classify})
     yield from _chapters(stage, budget, {"many-lines": many_lines, "summary": summary})
+
+
+def _fails(stage: Stage) -> bool:
+    """With a quarter of the points wrong at best, the lesson is the failure, and side matters only delay it."""
+    return 4 * stage.trace.result.q >= stage.facts.count
 
 
 def _chapters(stage: Stage, budget: Budget, storyboards: dict[str, ModuleType]) -> Iterator[Shot]:
@@ -62,15 +63,16 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             at = step
 
     # What the run does not show is made up before its end, so that nothing comes between the end and its use.
-    now, made_up = trace.moment(at).weights, list[Shot]()
+    place = Place(at) if at == flip else updated(trace, at)
+    now, made_up = (trace.state(at) if at == flip else trace.moment(at)).weights, list[Shot]()
     can_flip = trace.settings and trace.settings.flip != "never"
     if can_flip and not flip and "sign-flip" not in budget.without:
         made_up += sign_flip.made_up(stage, now)
-    if not upright and "vertical" not in budget.without:
+    if not upright and "vertical" not in budget.without and not _fails(stage):
         made_up += vertical.standing_up(stage, vertical.made_up(facts, now))
     yield from made_up
-    resume = _resume(stage, at) if made_up else in_turn(_back_to_the_run(stage), _flip_if_due(stage))
-    yield from landing(stage, at, resume, seconds)
+    resume = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=now, place=place)
+    yield from landing(stage, at, in_turn(resume if made_up else _back_to_the_run(stage), _flip_if_due(stage)), seconds)
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
@@ -85,7 +87,9 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     first = min(fix or 0, *trace.updates[:1], len(trace.steps))
     if first > 1:
         said.append(say("picks"))
-        verbs += [_pick(stage, step) for step in range(max(1, first - _MOST_PICKS), first)]
+        picks = [_pick(stage, step) for step in range(max(1, first - _MOST_PICKS), first)]
+        # One ring is lost in a crowd that has many.
+        verbs += [change(Points, 0.3, dim=1), *picks, change(Points, 0.3, dim=0)] if stage.facts.count > FEW else picks
     elif fix:
         said.append(say("one_by_one"))
     yield Shot("training.start", said, *verbs, setting=setting)
@@ -121,14 +125,6 @@ def _flip_if_due(stage: Stage) -> Verb:
         return (flip_of(stage.trace, start.place.step) if start.place and due else wait(0))(stage, start)
 
     return bind
-
-
-def _resume(stage: Stage, step: int) -> Verb:
-    """From a made-up case to the state after this step. The line is taken away, since the run never turned so."""
-    parts = whole_set(stage, steps=True)
-    bare = [part for part in parts if not isinstance(part, Boundary | Sides | Marks | Counter | Neuron)]
-    back = arrange(*bare, camera=stage.home), go_to(stage.trace, step)
-    return in_turn(*back, show(*parts))
 
 
 def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:

@@ -34,7 +34,7 @@ _SEARCHED = 40
 
 
 def step_to_explain(stage: Stage) -> int | None:
-    """The early update that shows the idea best: its line is in sight, moves, and ends by putting its point right."""
+    """The early update that shows the idea best: its line is in sight, and crosses its point while most is still to learn."""
     trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
@@ -51,8 +51,9 @@ def step_to_explain(stage: Stage) -> int | None:
         return (
             max(map(abs, stage.spot_of(index))) <= 1,
             in_sight,
-            moves,
             crosses,
+            2 * trace.state(step - 1).q > trace.state(0).q,
+            moves,
             all(trace.judge.points[index]),
             plainly,
         )
@@ -80,7 +81,10 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     if trials and trace.settings:
         ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
         sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
-        trying = say("trials" if len(sums) > 1 else "trials_alike", rate=trace.settings.learning_rate)
+        kind = "trials" if len(sums) > 1 else "trials_alike"
+        if min(trace.judge.points[index]) < 0:
+            kind = "trials_negative"
+        trying = say(kind, rate=trace.settings.learning_rate)
         yield Shot("training.trials", trying, change(NumberLine, 0.2, wanted=0), *ghosts, rest=0)
 
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), change(Neuron, 0, aim=None))
@@ -97,7 +101,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
 
 def _rule(stage: Stage) -> Iterator[Shot]:
     say, (down, up) = speaker(stage, "fix"), stage.facts.classes
-    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost), light_dial(None))
+    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring), light_dial(None))
     yield Shot("training.rule", say("rule_up", name=up), bare, _centre_zero, _push(1))
     yield Shot("training.rule-down", say("rule_down", name=down), _push(2))
 

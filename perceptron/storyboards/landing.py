@@ -37,7 +37,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
     pick = in_turn(sample(trace, last), close_ring())
     if within(trace.updates, at, last - 1):
-        sweep = play_steps(stage, at, last - 1, seconds)
+        sweep = play_steps(stage, at, last - 1, seconds + 1.5)
         said = say("faster" if len(within(trace.updates, at, last - 1)) > _FEW_UPDATES else "onward")
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
@@ -56,7 +56,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
     say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
     if within(trace.updates, at, end):
         said = say(_how_it_goes_on(stage))
-        yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5), setting=setting)
+        yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5, flips=1), setting=setting)
         setting = wait(0)
     if not result.q:
         yield _nearest(stage, [say("ends_right")], in_turn(setting, go_to(trace, result.step)))
@@ -99,10 +99,10 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     # In a square view of the usual size, so that the words are the same in every layout.
     distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
-    gap = "just" if distance < _NEAR else "clear"
+    gap = "just" if distance < _NEAR and facts.count <= FEW else "clear"
     said.append(speaker(stage, "landing")("touches" if on_line else gap))
     camera = home.pushed_in(
-        stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 4.5))
+        stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 3))
     )
     side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 2), change(Points, 1.5, dim=0.6), hide(Axes))

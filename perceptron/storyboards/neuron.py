@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron.data.numbers import ZERO
+from perceptron.data.numbers import ONE, ZERO, canonical
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import LEFT, RIGHT, fitting, width
 from perceptron.stage.parts.floor import Axes
@@ -17,15 +17,16 @@ from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, in
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
+from perceptron.story.figures import short
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
 from perceptron.trace.neuron import ANSWER_ON_LINE
 
 _INPUT_SIZE, _NOTE_SIZE = 58, 36
-_NOTE_TAGS = ("raw 0", "rescaled 0"), ("raw 1", "rescaled 1")
+_NOTE_TAGS = ("raw 0", "rescaled 0"), ("raw 1", "rescaled 1"), ("average", "average name")
 _SEARCHED = 300
 
 
@@ -37,8 +38,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
-        rescale = say("rescale" if stage.trace.settings else "rescale_given")
-        yield Shot("neuron.rescale", rescale, *(_rescale(stage, index, neuron, axis) for axis in (0, 1)), rest=0.6)
+        by_average = stage.trace.settings and stage.trace.has_bias
+        centre = _mark_the_average(stage) if by_average else wait(0)
+        moves = (_rescale(stage, index, neuron, axis) for axis in (0, 1))
+        yield Shot("neuron.rescale", say("rescale" if by_average else "rescale_given"), centre, *moves, rest=1)
 
     notes = together(*(hide(Label, tag=tag, seconds=0.3) for tags in _NOTE_TAGS for tag in tags))
     dials = in_turn(notes, at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
@@ -47,8 +50,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
     )
 
-    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.4, easing=ramp, multiplied=1))
-    add = in_turn(change(Products, 2.1, easing=ramp, added=1), put(Total(sent=0)))
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.1, easing=ramp, multiplied=1))
+    add = in_turn(change(Products, 1.8, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
     light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
@@ -97,28 +100,44 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
     return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
 
 
+def _mark_the_average(stage: Stage) -> Verb:
+    frame, scaling, colour = stage.places.small_plot, stage.trace.scaling, stage.theme.text
+    if not frame or not scaling:
+        return wait(0)
+    at = stage.overhead(frame).at(stage.facts.view.spot(scaling.centre))
+    name = f"+ {stage.words('label.average')}"
+    return show(
+        Label(tag="average", text="+", at=at, colour=colour, size=64, style="bold"),
+        Label(
+            tag="average name", text=name, at=(frame.centre[0], frame.top - 26), colour=colour, size=32, style="name"
+        ),
+    )
+
+
 def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
-    """The measured number steps down, an arrow leads to the rescaled one, and that takes its place."""
+    """The measured number steps down into its formula, and the result takes its place."""
     (x, y), tag, (raw_tag, note_tag) = neuron.wiring.inputs[axis], INPUT_TAGS[axis], _NOTE_TAGS[axis]
     colour, text = stage.theme.of_input(axis), input_text(stage, index, axis)
     measured = stage.facts.coordinate(stage.trace.dataset.points[index], axis)
     raw = Label(tag=raw_tag, text=measured, at=(x, y), colour=colour, size=_INPUT_SIZE)
     half = width(measured, _NOTE_SIZE, "math") / 2
     below = max(x, neuron.box.left + half), y + 60
-    relation = "≈" if text.startswith("≈") else "="
-    note = Label(
-        tag=note_tag,
-        text=f"→ {input_names(stage)[axis]} {relation} {text.lstrip('≈')}",
-        at=(below[0] + half + 10, below[1]),
-        colour=colour,
-        size=_NOTE_SIZE,
-        align=LEFT,
-    )
+    start = below[0] - half - width("(", _NOTE_SIZE, "math"), below[1]
+    formula, room = _scaling_formula(stage, measured, axis), neuron.wiring.body[0] - start[0] - 90
+    note = Label(tag=note_tag, text=formula, at=start, colour=colour, size=_NOTE_SIZE, align=LEFT, room=room)
     step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, below, _NOTE_SIZE, 0.5))
     name = _name(stage, neuron, axis, stage.facts.bare_features[axis])
     lettered = fitting([f"{name.text}, {input_names(stage)[axis]}"], name.room, "name")
     name = replace(name, text=lettered or name.text)
-    return in_turn(step_down, show(note), show(replace(raw, tag=tag, text=text), name))
+    work = together(show(note), hide(Label, tag=raw_tag))
+    return in_turn(step_down, work, after(0.3, show(replace(raw, tag=tag, text=text), name)))
+
+
+def _scaling_formula(stage: Stage, measured: str, axis: int) -> str:
+    scaling, words = stage.trace.scaling, stage.words
+    centre, factor = (scaling.centre[axis], scaling.factor[axis]) if scaling else (ZERO, ONE)
+    shift = stage.facts.coordinate((centre.copy_abs(),) * 2, axis)
+    return f"({measured} {'+' if centre < 0 else '−'} {shift})·{words.factor(canonical(short(factor, 3)))}"
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:

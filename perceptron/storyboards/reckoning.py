@@ -10,7 +10,6 @@ from perceptron.drawing.text import LEFT, width
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.specimen import Card
 from perceptron.stage.parts.working import INPUT_TAGS, addends, colour_of, total_of
-from perceptron.stage.placing import clear_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, show, together
 from perceptron.story.figures import equals
@@ -37,13 +36,11 @@ class Reckoning(NamedTuple):
         return [label for label in self.products if label.tag in INPUT_TAGS]
 
 
-def reckoning(stage: Stage, point: Point) -> Reckoning:
-    facts, camera, rows = stage.facts, stage.home, _rows(stage, point)
+def reckoning(stage: Stage, point: Point, room: Box) -> Reckoning:
+    rows = _rows(stage, point)
     length = max(sum(width(piece.text, 1, "math") for piece in row) for row in rows)
-    size = max(SMALLEST_TYPE, min(_SIZE, (camera.frame.width - 2 * _PADDING - 16) / length))
-    room = length * size + 2 * _PADDING, 2.4 * size + _PADDING
-    near = camera.at(facts.view.spot(point))
-    box = Box.around(clear_place(stage, camera, near, room, facts.line(facts.result), 50), *room)
+    size = max(SMALLEST_TYPE, min(_SIZE, (room.width - 2 * _PADDING) / length))
+    box = Box.around(room.centre, length * size + 2 * _PADDING, 2.4 * size + _PADDING)
     return Reckoning(box, _laid(rows[0], box, 0.29, size), _laid(rows[1], box, 0.73, size))
 
 

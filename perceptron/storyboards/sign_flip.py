@@ -62,11 +62,11 @@ def made_up(stage: Stage, weights: Weights) -> Iterator[Shot]:
         setting=setting,
         think=THINK - 0.8,
     )
-    yield Shot("sign-flip.negate", [say("rocks"), _outcome(stage, weights)], flip(3.2), shake_mistakes())
-    back = turn(weights, place=place)
-    yield Shot("sign-flip.answer", say("back"), flip(1.6), back)
+    yield Shot("sign-flip.negate", say("rocks"), flip(2.8))
+    yield Shot("sign-flip.answer", _outcome(stage, weights), shake_mistakes())
     flips = stage.trace.settings and stage.trace.settings.flip != "never"
-    yield Shot("sign-flip.rule", _when(stage) if flips else None, look_down(stage))
+    said = [say("rescues"), _when(stage)] if flips else [say("back")]
+    yield Shot("sign-flip.rule", said, flip(1.6), turn(weights, place=place), look_down(stage))
 
 
 def _when(stage: Stage) -> Phrase:

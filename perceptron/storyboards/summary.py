@@ -30,7 +30,11 @@ _UPRIGHT: Line = 1, 0, 0
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
-    setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
+
+    def setting(stage: Stage, start: State) -> Motion:
+        dials = [part for part in start.parts if isinstance(part, Neuron)]
+        return arrange(*parts, *dials, camera=None, weights=facts.result, place=Place(trace.result.step))(stage, start)
+
     dials = in_turn(*(light_dial(index, 0.3) for index in (*range(2 + trace.has_bias), None)))
     said = say("three" if trace.has_bias else "two")
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
@@ -55,7 +59,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     first = together(hide(Hulls, Crossing), judged)
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
-    yield Shot("summary.two", say("two_lines", name=facts.classes[1]), first, second, rest=1.2)
+    yield Shot(
+        "summary.two",
+        [say("two_lines", name=facts.classes[1]), *[say("solved")] * is_crosswise],
+        first,
+        second,
+        rest=1.2,
+    )
     grow = _more_neurons(6, 1.6), _more_neurons(12, 1.2)
     yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK - 0.5)
 
@@ -65,7 +75,7 @@ def _enlarge_neuron(stage: Stage) -> Verb:
     large = stage.places.large
     side = min(large.width, large.height) * 0.86
     neuron = Neuron(box=Box.around(large.centre, min(large.width, side * 1.2), side))
-    return together(plot_aside(stage), after(0.55, show(neuron)))
+    return together(plot_aside(stage), after(0.55, show(neuron, seconds=0.9)))
 
 
 def _shrink_neuron(stage: Stage) -> Verb:
@@ -137,14 +147,9 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    yield Shot(
-        "summary.between",
-        say("between"),
-        hide(Sides, Boundary),
-        change(Cast, 0.2, judged=0),
-        _draw_hulls(pairs),
-        rest=1.4,
-    )
+    bare = together(hide(Sides, Boundary), change(Cast, 0.45, judged=0), put(Hulls(corners=pairs, drawn=0)))
+    yield Shot("summary.between", say("between"), bare, change(Hulls, 1.4, drawn=0.5), rest=1)
+    yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), rest=1)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
     yield Shot("summary.why", say("why"), ring, think=1.4)
 

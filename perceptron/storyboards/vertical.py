@@ -73,11 +73,13 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     frame, board = _split(stage)
     camera, (above, below) = stage.overhead(frame), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
-    setting = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=slanted, place=place)
+    parts = [part for part in whole_set(stage, steps=True) if step or not isinstance(part, Counter | Marks)]
+    setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
     aside = together(
         move_camera(camera, 1.1),
         hide(Counter, Marks, Key),
-        change(Axes, 0.4, names=float(frame.height > 320)),
+        # The ticks are in the data's own units, which a rescaled slope would not match.
+        change(Axes, 0.4, names=float(frame.height > 320), ticks=float(not stage.trace.scaling)),
         change(Points, 1, dim=0.95),
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
@@ -87,7 +89,13 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
 
     formula = show(SchoolFormula(box=below, negative=slanted[1] < 0, divided=0))
     school = together(formula, _draw_triangle(stage, camera, slanted))
-    yield Shot("vertical.school", say("school"), school, change(SchoolFormula, 0.6, divided=1), rest=1)
+    yield Shot(
+        "vertical.school",
+        say("school_scaled" if stage.trace.scaling else "school"),
+        school,
+        change(SchoolFormula, 0.6, divided=1),
+        rest=1,
+    )
 
     ask = say("ask_made_up" if step is None else "ask")
     cause = wait(0) if step is None else in_turn(sample(stage.trace, step), together(close_ring(), show(Marks())))
@@ -100,9 +108,11 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
     solved = say("solve_scaled" if stage.trace.scaling else "solve", equation=stage.facts.equation(vertical))
-    yield Shot("vertical.solve", [solved, say("moral")] if step is None else solved, clear, solve, rest=1)
+    yield Shot("vertical.solve", solved, together(clear, change(Axes, 0.45, ticks=1)), solve, rest=1)
 
-    if step is not None:
+    if step is None:
+        yield Shot("vertical.moral", say("moral"), hide(OwnEquation, seconds=0.3), turn(slanted, 1.8), rest=0.1)
+    else:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
         yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.8)

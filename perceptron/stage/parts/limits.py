@@ -62,7 +62,7 @@ class Hulls(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         picture = Picture()
         for order, (label, spots) in enumerate(zip((-1, 1), self.corners, strict=True)):
-            colour, share = stage.theme.of_class(label), ramp(self.drawn, 0.4 * order, 0.6 + 0.4 * order)
+            colour, share = stage.theme.of_class(label), ramp(self.drawn, 0.5 * order, 0.5 + 0.5 * order)
             corners = [state.camera.at(spot) for spot in spots]
             around = [*corners, corners[0]] if len(corners) != 2 else corners
             whole, part = divmod(share * (len(around) - 1), 1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from perceptron.data.numbers import EXACT, ROUGH, ZERO, canonical
 from perceptron.drawing.insects import insect
@@ -14,7 +14,6 @@ from perceptron.drawing.shapes import (
     as_role,
     between,
     bowed,
-    disc,
     faded,
     marker,
     ramp,
@@ -82,6 +81,7 @@ class NumberLine(Part):
             *self._track(stage, level),
             *faded(self._names(stage, level, ends[-1]), 1 - trying),
             centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"),
+            *self._guide(stage, state, ends, level),
             *faded(own, 1 - self.cleared),
             *self._pushes(stage, level),
         ]
@@ -90,7 +90,7 @@ class NumberLine(Part):
     def _ruler(self) -> Box:
         """What each trial adds is written to the right of the sum."""
         return self.box._replace(
-            left=self.box.left + 20, right=self.box.right - (20 + 120 * bool(self.trials) * (1 - self.cleared))
+            left=self.box.left + 20, right=self.box.right - (20 + 150 * bool(self.trials) * (1 - self.cleared))
         )
 
     def _row(self, index: int) -> float:
@@ -101,7 +101,6 @@ class NumberLine(Part):
         return [
             stroke(((box.left, level), (zero, level)), theme.negative, 7, 0.5),
             stroke(((zero, level), (box.right, level)), theme.positive, 7, 0.5),
-            stroke(((zero, self.box.top + 42), (zero, level)), theme.line, 2, 0.4),
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
@@ -115,19 +114,38 @@ class NumberLine(Part):
             picture += faded([shape], max(self.cleared, ramp(free, 56, 80)))
         return picture
 
+    def _label(self, stage: Stage, state: State, index: int, over: float) -> tuple[str, str, float, float]:
+        """A term's weight and input, and the middle and half width of the two together."""
+        weight = weight_text(stage, state, index)
+        factor = f"·{_bracketed(input_text(stage, state.focus or 0, index))}" if index < 2 else ""
+        half = width(weight + factor, 38, "math") / 2
+        return weight, factor, min(max(over, self.box.left + half), self.box.right - half), half
+
+    def _guide(self, stage: Stage, state: State, ends: list[float], level: float) -> Picture:
+        """The line at 0, which leaves a gap wherever it would run through a term's digits."""
+        zero, top, picture = ends[0], self.box.top + 42, Picture()
+        for index, (start, end) in enumerate(pairwise(ends)):
+            _, _, middle, half = self._label(stage, state, index, (start + end) / 2)
+            opacity = max(self.cleared, ramp(abs(zero - middle) - half, 0, 12))
+            picture.append(stroke(((zero, top), (zero, self._row(index))), stage.theme.line, 2, 0.4 * opacity))
+            top = self._row(index)
+        return [*picture, stroke(((zero, top), (zero, level)), stage.theme.line, 2, 0.4)]
+
     def _term(self, stage: Stage, state: State, index: int, start: float, end: float, share: float) -> Picture:
         """Its weight comes from the dial and its input from the point, and then its arrow grows."""
         if not share or state.focus is None:
             return []
         colour, y = stage.theme.of_input(index), self._row(index)
-        weight = weight_text(stage, state, index)
-        factor = f"·{_bracketed(input_text(stage, state.focus, index))}" if index < 2 else ""
-        before, half = width(weight, 38, "math"), width(weight + factor, 38, "math") / 2
-        x = min(max((start + end) / 2, self.box.left + half), self.box.right - half) - half + before
+        weight, factor, middle, half = self._label(stage, state, index, (start + end) / 2)
+        x = middle - half + width(weight, 38, "math")
         baseline = y - 10
         neuron, source, flown = state.find(Neuron), state.find(Label, INPUT_TAGS[index]), smooth(share, 0, 0.7)
         weight_at = bowed(neuron.value_place(index), (x, baseline), flown, 0.08) if neuron else (x, baseline)
-        factor_at = bowed(source.at, (x, baseline), flown, 0.08) if source else (x, baseline)
+        factor_at = (
+            bowed(source.at, (x + 30 * (1 - flown), baseline), smooth(share, 0.1, 0.7), -0.08)
+            if source
+            else (x, baseline)
+        )
         label = [
             write(weight, weight_at, colour, 38, "math", RIGHT, role=f"weight {index}"),
             write(factor, factor_at, colour, 38, "math", LEFT),
@@ -137,21 +155,23 @@ class NumberLine(Part):
         return [*link, *arrow((start, y), (tip, y), colour, 5, f"term {index}"), *faded(label, ramp(share, 0.05, 0.25))]
 
     def _trials(self, stage: Stage, state: State, now: XY, after_sum: float) -> Picture:
-        """Each leaves a ring where its sum would be. Only the one being tried has its arrow and its numbers."""
+        """Each leaves a tick where its sum would be. Only the one being tried has its arrow and its numbers."""
         picture, index, (x, level) = Picture(), state.focus or 0, now
         for row, weights in enumerate(self.trials):
             turn, colour = self.tried * len(self.trials) - row, stage.theme.of_input(row)
             goal = self.x_of(total_of(terms_of(stage, weights, index)))
             tip = tween(x, goal, smooth(turn, 0.1, 1)), level
-            rate = stage.words.number(canonical(abs(EXACT.subtract(weights[row], state.weights[row]))))
-            size = input_text(stage, index, row).lstrip("≈−") if row < 2 else "1"
-            text = f"{'+' if goal >= x else '−'} {rate}·{size}"
+            step = canonical(EXACT.subtract(weights[row], state.weights[row]))
+            given = _bracketed(input_text(stage, index, row)) if row < 2 else "1"
+            text = f"{'−' if step < 0 else '+'} {stage.words.number(step.copy_abs())}·{given}"
             at = after_sum + 10, level + 53
             own = [
                 *arrow(now, tip, colour, 6),
                 write(text, at, colour, 38, "math", LEFT, self.box.right + 30 - at[0], role="gain"),
             ]
-            picture += faded([disc(tip, 9 + 5 * row, colour, width=3, role="trial")], ramp(turn, 0.1, 0.3))
+            picture += faded(
+                [stroke(((goal, level - 15), (goal, level + 15)), colour, 5, role="trial")], ramp(turn, 0.85, 1)
+            )
             picture += faded(own, min(ramp(turn, 0.12, 0.3), ramp(turn, 1.12, 1.001)))
         return faded(picture, 1 - self.faded)
 
@@ -160,7 +180,9 @@ class NumberLine(Part):
         for order, label in enumerate((1, -1)):
             share, y = ramp(self.pushed, order, order + 1), tween(self.box.top + 88, level - 44, order)
             start = zero - label * reach
-            x = tween(start, zero + label * reach, smooth(share, 0.35, 1))
+            # One nudge may not be enough, so it takes several.
+            hops = sum(smooth(share, 0.2 + 0.27 * hop, 0.4 + 0.27 * hop) for hop in range(3))
+            x = tween(start, zero + 0.5 * label * reach, hops / 3)
             trail = arrow((start, y), (x - label * 34, y), stage.theme.of_class(label), 6)
             shapes = [*(trail if abs(x - start) > 36 else []), *_likeness(stage, (x, y), label, 1.6)]
             picture += faded(as_role(f"push {label}", shapes), ramp(share, 0, 0.15))

@@ -83,7 +83,8 @@ def input_text(stage: Stage, index: int, axis: int) -> str:
     if not stage.trace.scaling:
         return stage.facts.coordinate(point, axis)
     value = stage.trace.as_input(point)[axis]
-    return stage.words.about(canonical(short(value, 3)), value)
+    # One more digit is worth it if the products on screen then add up exactly.
+    return stage.words.about(canonical(short(value, 4 if short(value, 4) == value else 3)), value)
 
 
 def sum_text(stage: Stage, state: State, value: Decimal, digits: int = 3) -> str:
