@@ -68,7 +68,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 def _under_a_heading(stage: Stage) -> tuple[Camera, Box]:
     """The floor, and room above it for the sum."""
-    heading, frame = stage.home.frame.cut_top(132, 14)
+    # In the tall layout the ticks are above the floor.
+    gap = 100 if stage.layout.name == "tall" else 14
+    heading, frame = stage.home.frame.cut_top(132, gap)
     return stage.overhead(frame), heading._replace(left=stage.places.plot.left, right=stage.places.plot.right)
 
 

@@ -34,7 +34,7 @@ _SEARCHED = 40
 
 
 def step_to_explain(stage: Stage) -> int | None:
-    """The early update that shows the idea best: its line is in sight, and crosses its point while most is still to learn."""
+    """The update that shows the idea best: in sight, with most still to learn, and crossing its point."""
     trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
@@ -51,8 +51,8 @@ def step_to_explain(stage: Stage) -> int | None:
         return (
             max(map(abs, stage.spot_of(index))) <= 1,
             in_sight,
+            4 * trace.state(step - 1).q >= 3 * trace.state(0).q,
             crosses,
-            2 * trace.state(step - 1).q > trace.state(0).q,
             moves,
             all(trace.judge.points[index]),
             plainly,

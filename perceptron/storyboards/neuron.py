@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron.data.numbers import ONE, ZERO, canonical
+from perceptron.drawing.layout import SMALLEST_TYPE
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import LEFT, RIGHT, fitting, width
 from perceptron.stage.parts.floor import Axes
@@ -102,7 +103,7 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
 
 def _mark_the_average(stage: Stage) -> Verb:
     frame, scaling, colour = stage.places.small_plot, stage.trace.scaling, stage.theme.text
-    if not frame or not scaling:
+    if not frame or not scaling or frame.bottom > stage.layout.lowest_words:
         return wait(0)
     at = stage.overhead(frame).at(stage.facts.view.spot(scaling.centre))
     name = f"+ {stage.words('label.average')}"
@@ -124,6 +125,7 @@ def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
     below = max(x, neuron.box.left + half), y + 60
     start = below[0] - half - width("(", _NOTE_SIZE, "math"), below[1]
     formula, room = _scaling_formula(stage, measured, axis), neuron.wiring.body[0] - start[0] - 90
+    formula = formula if width(formula, SMALLEST_TYPE, "math") <= room else f" {measured}"
     note = Label(tag=note_tag, text=formula, at=start, colour=colour, size=_NOTE_SIZE, align=LEFT, room=room)
     step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, below, _NOTE_SIZE, 0.5))
     name = _name(stage, neuron, axis, stage.facts.bare_features[axis])
