@@ -47,6 +47,13 @@ class Told(Evidence):
     trials = property(lambda s: next(part.trials for part in s.end.parts if hasattr(part, "trials")))
     before_step = property(lambda s: s.trace.state(s.beat.step - 1).weights)
 
+    def passed(self):
+        """The weights from the step at which the beat begins to its last."""
+        return [self.trace.state(step).weights for step in range(self.beat.start.place.step, self.beat.step + 1)]
+
+    def made_up(self):
+        return any(one.key == "sign_flip.made_up" for beat in self.film.timeline.beats for one in beat.said)
+
     def is_nearest(self):
         sums = [abs(self.total(self.end.weights, index)) for index in range(len(self.data.points))]
         return not self.q() and float(abs(self.sum)) == pytest.approx(float(min(sums)))
@@ -127,8 +134,20 @@ CLAIMS = {
     "data.kinds_xor": lambda s: all(
         (x != y) == (label > 0) for (x, y), label in zip(s.data.points, s.data.labels, strict=True)
     ),
-    "vertical.school_scaled": lambda s: s.trace.scaling,
-    "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "fix.dial_up": lambda s: s.settings.rule == "article",
+    "fix.dial_down": lambda s: s.settings.rule == "article",
+    "fix.dials_up": lambda s: s.settings.rule == "rosenblatt",
+    "fix.dials_down": lambda s: s.settings.rule == "rosenblatt",
+    "fix.mostly_right": lambda s: 2 * len(set(s.passed())) < len(s.passed()) + 2,
+    "landing.swings": lambda s: len(turns := [key for key, _ in groupby(s.passed())]) > len(set(turns)),
+    "landing.undoes": lambda s: not exact.separable(s.data),
+    "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
+    "fix.others_gain": lambda s: s.wrong and s.says.q == s.q() < s.q(s.before_step) == s.says.before,
+    "sign_flip.uses": lambda s: s.settings.flip != "never",
+    "landing.counted": lambda s: (
+        s.says.steps == len(s.passed()) - 1
+        and s.says.n == sum(s.beat.start.place.step < step <= s.beat.step for step in s.trace.updates)
+    ),
     "fix.on_line": lambda s: abs(s.sum) < 1e-9 and not s.trace.verdict(s.beat.step).right,
     "fix.terms_below": lambda s: s.sum < 0,
     "fix.terms_above": lambda s: s.sum > 0,
@@ -159,15 +178,15 @@ CLAIMS = {
     "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.puzzle": lambda s: s.says.q == s.q() and s.q(negated(s.end.weights)) < s.q(),
     "sign_flip.stems": lambda s: 2 * s.q() > len(s.data.points),
-    "sign_flip.negate": lambda s: s.end.weights == negated(s.beat.start.weights) == s.moment.flip.weights,
+    "sign_flip.negate": lambda s: (
+        s.end.weights == negated(s.beat.start.weights) and (s.made_up() or s.end.weights == s.moment.flip.weights)
+    ),
     "sign_flip.rocks": lambda s: s.end.weights == negated(s.beat.start.weights),
     "sign_flip.outcome": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "sign_flip.when_better": lambda s: s.settings.flip == "better",
     "vertical.ask": lambda s: s.end.weights[1] and is_vertical(s.moment.weights) and s.wrong,
     "vertical.race": lambda s: is_vertical(s.end.weights),
-    "vertical.why": lambda s: s.trace.has_bias,
-    "vertical.why_no_bias": lambda s: not s.trace.has_bias,
     "vertical.solve": lambda s: solves_to(s) and not s.trace.scaling,
     "vertical.solve_scaled": lambda s: solves_to(s) and s.trace.scaling,
     "classify.rescale": lambda s: s.trace.scaling,
@@ -206,7 +225,9 @@ NO_CLAIM = {
         "line.ask",
         "fix.picks",
         "fix.skips",
-        "sign_flip.rescues",
+        "vertical.why",
+        "sign_flip.helps",
+        "summary.add_neurons",
         "classify.sum",
         "summary.other",
         "fix.one_by_one",

@@ -42,7 +42,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("stranger"),
         together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 1,
+        think=THINK - 1.2,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
@@ -55,7 +55,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if trace.scaling:
         yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=0.6)
     work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    yield Shot("classify.sum", say("sum"), work, rest=0.1)
+    yield Shot("classify.sum", say("sum"), work, rest=0.5)
     yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.6, known=1))
 
     if others:

@@ -45,8 +45,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     wide, index = _wide_camera(stage), _typical(facts)
     swings, point = _swings(facts), stage.trace.dataset.points[index]
     setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
-    gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, _name_the_classes(stage, wide)))
-    kinds = "kinds_xor" if stage.trace.dataset == BUILTINS["xor"]() else "kinds"
+    kinds, names = "kinds", _name_the_classes(stage, wide)
+    if stage.trace.dataset == BUILTINS["xor"]():
+        kinds, names = "kinds_xor", _name_the_switches(stage, wide)
+    gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, names))
     yield Shot("data.kinds", say(kinds, first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
 
     appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
@@ -96,6 +98,17 @@ def _swings(facts: Facts) -> list[Weights]:
         if np.dot(facts.line(lines[index - 1]), facts.line(lines[index])) < 0:
             lines[index] = negated(lines[index])
     return lines
+
+
+def _name_the_switches(stage: Stage, camera: Camera) -> Verb:
+    data, labels = stage.trace.dataset, []
+    for index, (point, label) in enumerate(zip(data.points, data.labels, strict=True)):
+        states = ", ".join(stage.words("label.on" if value > 0 else "label.off") for value in point)
+        x, y = camera.at(stage.spot_of(index))
+        for row, text in enumerate((states, stage.facts.classes[label > 0])):
+            at, colour = (x, y + (-56, 56)[row]), (stage.theme.text, stage.theme.of_class(label))[row]
+            labels.append(Label(tag=f"switches {index} {row}", text=text, at=at, colour=colour, size=44, style="name"))
+    return in_turn(*(show(*labels[start : start + 2]) for start in range(0, len(labels), 2)))
 
 
 def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
@@ -164,7 +177,7 @@ def _measuring_camera(stage: Stage) -> Camera:
 
 def _bring_the_rest(stage: Stage) -> Verb:
     swap = in_turn(hide(Specimen, seconds=0), put(Points(lifelike=True, arrived=0)))
-    others = change(Points, 2.8, easing=ramp, arrived=1)
+    others = change(Points, 2.3, easing=ramp, arrived=1)
     axes = after(0.5, show(*(part for part in ground(stage, key=False) if not isinstance(part, Points)), seconds=0.8))
     camera = after(0.4, move_camera(stage.centred, 1.8))
     return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.7, others), axes), at_once(focus=None))

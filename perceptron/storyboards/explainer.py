@@ -6,11 +6,11 @@ from types import ModuleType
 from perceptron.messages import note
 from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import Total
-from perceptron.stage.run_verbs import flip_of, sample, update, updated
+from perceptron.stage.run_verbs import flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, show, wait
+from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, put, show, wait
 from perceptron.story.stops import within
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
 from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
@@ -18,7 +18,7 @@ from perceptron.storyboards.landing import landing
 from perceptron.storyboards.lesson import close_ring, look_down, play_steps, shake_mistakes, speaker, whole_set
 
 _SWEEP_SECONDS = 4.5
-_MOST_PICKS = 2
+_MOST_PICKS, _MOST_BLINKS = 2, 3
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -61,18 +61,13 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield from _into_trouble(stage, at, step, seconds)
             yield from sign_flip.of_the_run(stage, step)
             at = step
+    yield from landing(stage, at, in_turn(_back_to_the_run(stage), _flip_if_due(stage)), seconds)
 
-    # What the run does not show is made up before its end, so that nothing comes between the end and its use.
-    place = Place(at) if at == flip else updated(trace, at)
-    now, made_up = (trace.state(at) if at == flip else trace.moment(at)).weights, list[Shot]()
     can_flip = trace.settings and trace.settings.flip != "never"
     if can_flip and not flip and "sign-flip" not in budget.without:
-        made_up += sign_flip.made_up(stage, now)
+        yield from sign_flip.made_up(stage)
     if not upright and "vertical" not in budget.without and not _fails(stage):
-        made_up += vertical.standing_up(stage, vertical.made_up(facts, now))
-    yield from made_up
-    resume = arrange(*whole_set(stage, steps=True), camera=stage.home, weights=now, place=place)
-    yield from landing(stage, at, in_turn(resume if made_up else _back_to_the_run(stage), _flip_if_due(stage)), seconds)
+        yield from vertical.standing_up(stage, vertical.made_up(facts))
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
@@ -108,6 +103,12 @@ def _pick(stage: Stage, step: int) -> Verb:
     )
 
 
+def _blink(stage: Stage, step: int) -> Verb:
+    """A step that changes nothing, at the quickest pace that does not flash."""
+    verdict = stage.trace.verdict(step)
+    return in_turn(sample(stage.trace, step), put(Ring(ticked=float(bool(verdict and verdict.right)))), wait(SHORTEST))
+
+
 def _back_to_the_run(stage: Stage) -> Verb:
     """From a close-up, or from the sheet, to the usual set."""
 
@@ -131,10 +132,16 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
     """The steps between two that are explained."""
     trace = stage.trace
     if within(trace.updates, at, last) or (trace.moment(at).flip and at):
-        sweep = play_steps(stage, at, last, seconds, flips=0)
-        said = speaker(stage, "fix")("again")
+        updates = within(trace.updates, at, last)
+        end = updates[-1] if updates else at
+        sweep = play_steps(stage, at, end, seconds, flips=0)
+        said = [speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")]
+        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[:_MOST_BLINKS]]
+        if stage.facts.count <= FEW and trace.judge.on_line(trace.state(last).weights):
+            said += neuron.about_zero(stage)
         name = f"training.steps-{at + 1}-{last}"
-        yield Shot(name, said, _flip_if_due(stage), sweep, setting=_back_to_the_run(stage), rest=0.2)
+        verbs = _flip_if_due(stage), sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
+        yield Shot(name, said, *verbs, setting=_back_to_the_run(stage), rest=0.1)
 
 
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:

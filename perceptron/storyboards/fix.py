@@ -94,7 +94,11 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         yield Shot("training.chance", say("chance"), together(clear, in_turn(*hops, light_dial(chosen))))
         said_first = []
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", [*said_first, _outcome(stage, step)], clear, trail, update(trace, step, 3), rest=0.7)
+    said = [*said_first, _outcome(stage, step)]
+    old, now = trace.state(step - 1).q, trace.moment(step)
+    if now.q < old and not trace.judge.verdict(now.weights, index).right:
+        said.append(say("others_gain", before=old, q=now.q))
+    yield Shot("training.fix", said, clear, trail, update(trace, step, 3), rest=0.7)
     if trace.settings:
         yield from _rule(stage)
 
@@ -102,8 +106,25 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
 def _rule(stage: Stage) -> Iterator[Shot]:
     say, (down, up) = speaker(stage, "fix"), stage.facts.classes
     bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring), light_dial(None))
-    yield Shot("training.rule", say("rule_up", name=up), bare, _centre_zero, _push(1))
-    yield Shot("training.rule-down", say("rule_down", name=down), _push(2))
+    how = "dial" if stage.trace.settings and stage.trace.settings.rule == "article" else "dials"
+    said = say("rule_up", name=up), say(f"{how}_up")
+    yield Shot("training.rule", said, bare, _centre_zero, together(_push(1), _point_the_bias(1)))
+    said = say("rule_down", name=down), say(f"{how}_down")
+    yield Shot("training.rule-down", said, together(_push(2), _point_the_bias(-1)), change(Neuron, 0, aim=None))
+
+
+def _point_the_bias(way: int) -> Verb:
+    """Of the three dials, it alone moves every point's sum the same way."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        weights = start.weights
+        if not stage.trace.has_bias:
+            return wait(0)(stage, start)
+        aim = with_weight(weights, 2, EXACT.fma(way, stage.facts.sway(weights, 2), weights[2]))
+        needle = change(Neuron, 0, aim=weights), light_dial(2), change(Neuron, 1.5, aim=aim)
+        return in_turn(*needle)(stage, start)
+
+    return bind
 
 
 def _centre_zero(stage: Stage, start: State) -> Motion:

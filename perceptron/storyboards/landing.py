@@ -1,6 +1,7 @@
 """The end of a run: the middle steps pass quickly, and the last one slowly."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import hypot
 
 import numpy as np
@@ -18,6 +19,7 @@ from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, speaker
+from perceptron.trace.model import Trace
 
 # On the page, a point this near to the line looks as if it touched it.
 _NEAR = 30
@@ -37,8 +39,8 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
     pick = in_turn(sample(trace, last), close_ring())
     if within(trace.updates, at, last - 1):
-        sweep = play_steps(stage, at, last - 1, seconds + 1.5)
-        said = say("faster" if len(within(trace.updates, at, last - 1)) > _FEW_UPDATES else "onward")
+        sweep = play_steps(stage, at, last - 1, seconds + 3)
+        said = say(_how_it_nears(trace, at, last - 1), n=len(within(trace.updates, at, last - 1)), steps=last - 1 - at)
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
     if stage.facts.count > FEW:
@@ -48,12 +50,25 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
     verbs = pick, trail, update(trace, last, 2.4), flip_of(trace, last), hide(Ghost, Ring)
-    yield Shot("training.last", said, *verbs, setting=setting, rest=1.1)
+    yield Shot("training.last", said, *verbs, setting=setting, rest=0.8)
     yield _nearest(stage, [say("solved", steps=last)], wait(0))
+
+
+def _how_it_nears(trace: Trace, at: int, last: int) -> str:
+    updates = within(trace.updates, at, last)
+    if len(updates) > _FEW_UPDATES:
+        return "counted"
+    states = [trace.state(step).weights for step in (at, *updates)]
+    return "swings" if len(set(states)) < len(states) else "onward"
 
 
 def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
+    first = within(trace.updates, at, end)[:_FEW_UPDATES]
+    if _how_it_goes_on(stage) == "restless" and stage.facts.count <= FEW and first:
+        slowly = [play_steps(stage, before, step, 1) for before, step in pairwise([at, *first])]
+        yield Shot("training.undo", say("undoes"), *slowly, setting=setting)
+        at, setting, seconds = first[-1], wait(0), 0.6 * seconds
     if within(trace.updates, at, end):
         said = say(_how_it_goes_on(stage))
         yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5, flips=1), setting=setting)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import product
 from math import atan2, cos, degrees, radians, sin
 
-from perceptron.data.numbers import EXACT
+from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
@@ -47,11 +47,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     tilt = together(
         put(Stems(first=0, grown=0)), hide(Ring), change(Points, 1.8, dim=0), move_camera(stage.tilted, 1.8)
     )
-    yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.5, easing=ramp, grown=1), setting=setting)
+    yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.3, easing=ramp, grown=1), setting=setting)
 
     unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.6, spread=1)), hide(Total))
     swing = together(move_camera(_edge_on(stage, weights, relief), 2.2), change(Axes, 0.5, names=0))
-    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=0.8)
+    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=0.6)
 
     back = together(move_camera(stage.tilted, 1.8), after(1.3, change(Axes, 0.5, names=1)))
     draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.3, drawn=1))
@@ -65,7 +65,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     down = together(look_down(stage), light_dial(None), turn(weights, 0.9), hide(Ghost, seconds=0.9))
     said = say(_question(stage, weights))
-    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.5)
+    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.7)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
@@ -83,12 +83,16 @@ def _question(stage: Stage, weights: Weights) -> str:
 
 
 def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
-    """Each weight changed by itself, the way that leaves the sheet the lower."""
+    """Each weight changed by itself, the way that leaves the sheet the lower, and the line among the points."""
     swayed = []
     for index in range(2 + stage.trace.has_bias):
         change = stage.facts.sway(weights, index)
-        both = (with_weight(weights, index, EXACT.fma(sign, change, weights[index])) for sign in (1, -1))
-        swayed.append(max(both, key=stage.relief_for))
+        for share in map(Decimal, ("1", "0.5", "0.25")):
+            both = (with_weight(weights, index, EXACT.fma(sign * share, change, weights[index])) for sign in (1, -1))
+            other = max(both, key=stage.relief_for)
+            if stage.facts.is_among_points(other):
+                break
+        swayed.append(with_weight(other, index, canonical(other[index])))
     return swayed
 
 

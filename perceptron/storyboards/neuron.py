@@ -57,10 +57,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
     sides = say("lamp", above=facts.classes[1], below=facts.classes[0])
-    yield Shot("neuron.lamp", [sides, *_about_zero(stage)], light)
+    yield Shot("neuron.lamp", [sides, *about_zero(stage)], light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
-    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=0.5)
+    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=0.2)
 
 
 def example_point(facts: Facts) -> int:
@@ -71,7 +71,7 @@ def example_point(facts: Facts) -> int:
     return int(indices[order[int(len(order) * 0.97)]])
 
 
-def _about_zero(stage: Stage) -> list[Phrase]:
+def about_zero(stage: Stage) -> list[Phrase]:
     """What a sum of 0 counts as, if the run has one."""
     trace, facts, say = stage.trace, stage.facts, speaker(stage, "neuron")
     verdicts = [trace.verdict(step) for step in range(1, min(len(trace.steps), _SEARCHED) + 1)]
@@ -106,7 +106,7 @@ def _mark_the_average(stage: Stage) -> Verb:
     if not frame or not scaling or frame.bottom > stage.layout.lowest_words:
         return wait(0)
     at = stage.overhead(frame).at(stage.facts.view.spot(scaling.centre))
-    name = f"+ {stage.words('label.average')}"
+    name = stage.words("label.average")
     return show(
         Label(tag="average", text="+", at=at, colour=colour, size=64, style="bold"),
         Label(

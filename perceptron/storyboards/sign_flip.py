@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from perceptron.stage.run_verbs import flip, turn, updated
+from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
@@ -17,7 +17,7 @@ _SEARCHED = 200
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     step = own_flip(stage.facts)
-    return made_up(stage, stage.facts.result) if step is None else of_the_run(stage, step)
+    return made_up(stage) if step is None else of_the_run(stage, step)
 
 
 def own_flip(facts: Facts, after: int = -1) -> int | None:
@@ -37,7 +37,7 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
     puzzle = say("puzzle", q=before.q)
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.7)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
     yield Shot(
         "sign-flip.stems",
         say("stems"),
@@ -46,27 +46,23 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     )
     yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)), rest=0.6)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
-    yield Shot("sign-flip.rule", _when(stage) if step and trace.settings else say("back"), look_down(stage))
+    rule = [say("helps"), _when(stage)] if step and trace.settings else [say("back")]
+    yield Shot("sign-flip.rule", rule, look_down(stage))
 
 
-def made_up(stage: Stage, weights: Weights) -> Iterator[Shot]:
-    """The short form, for a run that has no such flip: these weights, turned over and back."""
-    say, facts = speaker(stage, "sign_flip"), stage.facts
-    weights = weights if facts.shows(weights) else facts.specimen
-    place = Place(stage.trace.result.step) if weights == facts.result else None
-    setting = arrange(*whole_set(stage), camera=stage.home, weights=weights, place=place)
-    yield Shot(
-        "sign-flip.puzzle",
-        say("made_up"),
-        look_from_the_side(stage, weights, negated(weights)),
-        setting=setting,
-        think=THINK - 0.8,
-    )
-    yield Shot("sign-flip.negate", say("rocks"), flip(2.8))
-    yield Shot("sign-flip.answer", _outcome(stage, weights), shake_mistakes())
-    flips = stage.trace.settings and stage.trace.settings.flip != "never"
-    said = [say("rescues"), _when(stage)] if flips else [say("back")]
-    yield Shot("sign-flip.rule", said, flip(1.6), turn(weights, place=place), look_down(stage))
+def made_up(stage: Stage) -> Iterator[Shot]:
+    """The short form, for a run that has no such flip: its own result, with the sides swapped, is flipped back."""
+    say, facts, settings = speaker(stage, "sign_flip"), stage.facts, stage.trace.settings
+    good = facts.result if facts.shows(facts.result) else facts.specimen
+    if facts.q(negated(good)) < facts.q(good):
+        good = negated(good)
+    bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
+    setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
+    yield Shot("sign-flip.puzzle", say("made_up"), flip(1.2), shake_mistakes(), setting=setting, think=THINK - 0.8)
+    rock = look_from_the_side(stage, good, bad, seconds=1.4), flip(2.6, place=place)
+    yield Shot("sign-flip.negate", [say("negate"), say("rocks")], *rock)
+    said = [_outcome(stage, bad), *([say("uses")] if settings and settings.flip != "never" else [])]
+    yield Shot("sign-flip.answer", said, look_down(stage))
 
 
 def _when(stage: Stage) -> Phrase:

@@ -20,7 +20,7 @@ from perceptron.stage.parts.specimen import box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, motion, put, show, together
+from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, motion, move_camera, put, show, together
 from perceptron.story.geometry import Line, Spot
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
@@ -50,22 +50,21 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.9)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 1)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
-    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.8, rounds=1))
+    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.6, rounds=1))
     if is_crosswise:
         yield from _why(stage, yard)
 
     first = together(hide(Hulls, Crossing), judged)
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
-    yield Shot(
-        "summary.two",
-        [say("two_lines", name=facts.classes[1]), *[say("solved")] * is_crosswise],
-        first,
-        second,
-        rest=1.2,
-    )
+    if is_crosswise:
+        closer = together(first, move_camera(yard.camera, 1))
+        yield Shot("summary.two", say("add_neurons"), closer, second)
+        yield Shot("summary.solved", say("solved", name=facts.classes[1]), _swell(), rest=1.2)
+    else:
+        yield Shot("summary.two", say("two_lines", name=facts.classes[1]), first, second, rest=1.2)
     grow = _more_neurons(6, 1.6), _more_neurons(12, 1.2)
     yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK - 0.5)
 
@@ -151,7 +150,20 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     yield Shot("summary.between", say("between"), bare, change(Hulls, 1.4, drawn=0.5), rest=1)
     yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), rest=1)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    yield Shot("summary.why", say("why"), ring, think=1.4)
+    yield Shot("summary.why", say("why"), together(ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2)), think=1)
+
+
+def _swell() -> Verb:
+    """Each of the four in turn, as if called by name."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        actors, verbs = start.part(Cast).actors, []
+        for called in actors:
+            larger = called._replace(size=(1.5 * called.size[0], 1.5 * called.size[1]))
+            verbs.append(change(Cast, 0.45, actors=tuple(larger if one is called else one for one in actors)))
+        return in_turn(*verbs, change(Cast, 0.45, actors=actors))(stage, start)
+
+    return bind
 
 
 def _more_neurons(count: int, seconds: float) -> Verb:

@@ -1,9 +1,10 @@
 """As the second weight goes to 0 the line stands up. The slope breaks, and the neuron's own equation does not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from perceptron.data.numbers import EXACT, ZERO
+from perceptron.data.numbers import EXACT, ROUGH, ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
@@ -25,6 +26,7 @@ from perceptron.storyboards.lesson import close_ring, light_dial, look_from_the_
 from perceptron.trace.neuron import Weights, weighted_sum
 
 _SEARCHED = 200
+_MOST_UNEVEN = 3
 
 
 class Change(NamedTuple):
@@ -37,9 +39,7 @@ class Change(NamedTuple):
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     step = own_vertical(stage.facts)
-    return standing_up(
-        stage, made_up(stage.facts, stage.facts.result) if step is None else of_the_run(stage.facts, step)
-    )
+    return standing_up(stage, made_up(stage.facts) if step is None else of_the_run(stage.facts, step))
 
 
 def own_vertical(facts: Facts, after: int = 0) -> int | None:
@@ -56,10 +56,10 @@ def of_the_run(facts: Facts, step: int) -> Change:
     return Change(facts.trace.state(step - 1).weights, facts.trace.moment(step).weights, step)
 
 
-def made_up(facts: Facts, weights: Weights) -> Change:
+def made_up(facts: Facts) -> Change:
     """The line turns about y = 0 if it stays in sight that way, and else about the plot's middle."""
     middle = facts.trace.as_input(facts.view.point((0, 0)))
-    for slanted in (weights, facts.specimen):
+    for slanted in (facts.result, facts.specimen):
         a, b, c = slanted
         for bias in (c, weighted_sum((ZERO, b, c), middle)) if facts.trace.has_bias else (c,):
             across, _, offset = facts.line((a, ZERO, bias))
@@ -71,7 +71,7 @@ def made_up(facts: Facts, weights: Weights) -> Change:
 def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     say, (slanted, vertical, step) = speaker(stage, "vertical"), example
     frame, board = _split(stage)
-    camera, (above, below) = stage.overhead(frame), board.cut_top(board.height * 0.3)
+    camera, (above, below) = _camera(stage, frame), board.cut_top(board.height * 0.3)
     place = None if step is None else Place(step - 1)
     parts = [part for part in whole_set(stage, steps=True) if step or not isinstance(part, Counter | Marks)]
     setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
@@ -84,14 +84,14 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
-    why = say("why" if stage.trace.has_bias else "why_no_bias")
-    yield Shot("vertical.own", why, aside, own, setting=setting, rest=0.3)
-
+    why = say("why")
     formula = show(SchoolFormula(box=below, negative=slanted[1] < 0, divided=0))
-    school = together(formula, _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.own", why, aside, own, formula, setting=setting, rest=0.3)
+
+    school = _draw_triangle(stage, camera, slanted)
     yield Shot(
         "vertical.school",
-        say("school_scaled" if stage.trace.scaling else "school"),
+        say("school"),
         school,
         change(SchoolFormula, 0.6, divided=1),
         rest=1,
@@ -100,7 +100,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     ask = say("ask_made_up" if step is None else "ask")
     cause = wait(0) if step is None else in_turn(sample(stage.trace, step), together(close_ring(), show(Marks())))
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
-    yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.5)
+    yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.8)
 
     stand = turn(vertical, 3, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1))
@@ -115,7 +115,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     else:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
-        yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.8)
+        yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.4)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:
@@ -129,6 +129,18 @@ def _split(stage: Stage) -> tuple[Box, Box]:
         return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip
     bottom = min(frame.bottom, stage.layout.lowest_words) - 76
     return frame._replace(left=places.plot.left, bottom=bottom), places.strip
+
+
+def _camera(stage: Stage, frame: Box) -> Camera:
+    """Rescaled inputs get equal axes, so that the slope looks like the number beside it."""
+    camera, view, scaling = stage.overhead(frame), stage.facts.view, stage.trace.scaling
+    if not scaling or view.fixed:
+        return camera
+    ratio = abs(float(ROUGH.divide(view.x.half * scaling.factor[0], view.y.half * scaling.factor[1])))
+    across, up = camera.scale
+    if not 1 / _MOST_UNEVEN < ratio < _MOST_UNEVEN:
+        return camera
+    return replace(camera, scale=(min(across, up * ratio), min(across / ratio, up)))
 
 
 def _draw_triangle(stage: Stage, camera: Camera, weights: Weights) -> Verb:

@@ -108,7 +108,9 @@ class Counter(Part):
         name = write("Q =", (left, baseline), theme.text, size * 0.72, "math")
         x = left + (width("Q = ", size * 0.72, "math") + 4) * self.named
         digits = stage.words.format_field(q, "")
-        number = write(digits, (x, baseline), theme.text, size, "math", room=box.right - x - 40, role="q")
+        # The run never stops on a line that is only passed through, so its count is dim.
+        ink = theme.muted if state.moving else theme.text
+        number = write(digits, (x, baseline), ink, size, "math", room=box.right - x - 40, role="q")
         noun = stage.words("label.mistakes", q=q)
         at = (left + 34, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 50, baseline)
         count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] - 22, at[1] - 9), 7.5)]

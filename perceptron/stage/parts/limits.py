@@ -71,6 +71,9 @@ class Hulls(Part):
                 between(around[int(whole)], around[min(int(whole) + 1, len(around) - 1)], part),
             ]
             picture += faded([polygon(corners, colour, 0.16)], ramp(share, 0.7, 1))
+            if len(corners) == 2:
+                # A pair encloses nothing, so its side is shown as a band along it.
+                picture += faded([stroke(way, colour, 110, 0.2)], min(1, 6 * share))
             picture += faded([stroke(way, colour, 5, role="hull")], min(1, 20 * share))
         return picture
 

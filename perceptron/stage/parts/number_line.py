@@ -181,10 +181,11 @@ class NumberLine(Part):
             share, y = ramp(self.pushed, order, order + 1), tween(self.box.top + 88, level - 44, order)
             start = zero - label * reach
             # One nudge may not be enough, so it takes several.
-            hops = sum(smooth(share, 0.2 + 0.27 * hop, 0.4 + 0.27 * hop) for hop in range(3))
-            x = tween(start, zero + 0.5 * label * reach, hops / 3)
-            trail = arrow((start, y), (x - label * 34, y), stage.theme.of_class(label), 6)
-            shapes = [*(trail if abs(x - start) > 36 else []), *_likeness(stage, (x, y), label, 1.6)]
+            hops, hop = [smooth(share, 0.2 + 0.27 * n, 0.4 + 0.27 * n) for n in range(3)], 0.5 * label * reach
+            shapes = _likeness(stage, (start + hop * sum(hops) + label * 30, y), label, 1.6)
+            for n, done in enumerate(hops):
+                tail = start + hop * n
+                shapes += arrow((tail, y), (tail + 0.92 * hop * done, y), stage.theme.of_class(label), 5)
             picture += faded(as_role(f"push {label}", shapes), ramp(share, 0, 0.15))
         return picture
 

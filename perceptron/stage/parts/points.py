@@ -231,7 +231,7 @@ class Marks(Part):
         opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
         radius, points = radius_of(stage, camera), state.find(Points)
         if facts.count > FEW:
-            opacity *= _unstemmed(camera) * (1 - 0.6 * points.dim if points else 1)
+            opacity *= _unstemmed(camera) ** 2 * (1 - 0.6 * points.dim if points else 1)
         if facts.count > _CROWD:
             return faded([Shape(Stamps(CIRCLE, centres[wrong], 0.5 * radius), colour, role="marks")], opacity)
         if facts.count > FEW:
