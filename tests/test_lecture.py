@@ -289,6 +289,10 @@ def test_the_table_matches_the_board(data):
                 assert all(k <= step - values["steps"] for k in mistakes)
             elif key == "epochs.no_change":
                 assert values["step"] == step and step not in mistakes
+            elif key in ("epochs.right", "epochs.right_again"):
+                assert step not in mistakes and (key == "epochs.right" or step - 1 not in mistakes)
+            elif key == "epochs.back_to_zero":
+                assert not any(rows[step][3])
             elif key == "epochs.another":
                 assert values["step"] == step == mistakes[-1] != mistakes[0]
             elif key == "epochs.at_origin":
@@ -345,6 +349,7 @@ def test_the_band_is_empty_and_as_wide_as_is_said(data):
     )
     widest = beat_named(film, "margin.widest")
     assert number(widest.said[0].values["width"]) == pytest.approx(2 * best, rel=0.006)
+    assert number(widest.said[0].values["half"]) == pytest.approx(best, rel=0.006)
     assert (widest.said[0].key == "margin.same") == (own == pytest.approx(best))
     assert number(with_role(drawn(film, widest), "gauge number")[-1].text) == pytest.approx(best, rel=0.006)
     for share in (0.3, 0.5, 1):
@@ -471,6 +476,8 @@ def test_the_last_dials_give_the_last_pictures(name):
 def test_the_proofs_constants_are_worked_with_the_constant_input():
     film = lecture("and")
     worked = [one(drawn(film, beat_named(film, f"margin.{name}")), "working").text for name in ("least", "radius")]
+    product = one(drawn(film, beat_named(film, "margin.product")), "working").text
+    assert eval(product.translate(str.maketrans({"−": "-", "·": "*", "×": "*", "=": "=="})))
     assert worked == ["γ = 1 / |(2, 2, −3)|", "R = |(1, 1, 1)|"]
     assert not with_role(drawn(film, beat_named(film, "margin.why")), "band edge")
 

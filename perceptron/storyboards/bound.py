@@ -29,11 +29,13 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
-from perceptron.storyboards.lecturing import above_controls, around_points, circle, lecturer, square_on, stated
+from perceptron.storyboards.lecturing import above_controls, around_points, circle, lecturer, signed, square_on, stated
 
 # The seconds for which an inequality stands still.
 _HOLD = 1.6
 _PUSH = 2.4
+# A longer sum is not written out.
+_LONGEST_SUM = 26
 
 
 def shots(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[Shot]:
@@ -110,6 +112,24 @@ def _definitions(stage: Stage) -> str:
     return f"{letters.w} = {_listed(stage, weights)},  {letters.point} = {_listed(stage, inputs)}"
 
 
+def _inputs(stage: Stage, index: int) -> tuple[Decimal, ...]:
+    return (*stage.trace.judge.points[index], ONE)[: 2 + stage.trace.has_bias]
+
+
+def _product(stage: Stage, band: Band, value: str) -> str:
+    """Label × sum at a point that touches the band, term by term where that is short and exact."""
+    index, weights = band.touching[0], _direction(stage, band)
+    terms = []
+    for order, pair in enumerate(zip(weights, _inputs(stage, index), strict=True)):
+        weight, factor = (stage.words.number(canonical(number)) for number in pair)
+        factor = f"({factor})" if pair[1] < 0 else factor
+        terms.append(f"{weight}·{factor}" if order < 2 else weight)
+    total = " + ".join(terms).replace("+ −", "− ")
+    if len(total) > _LONGEST_SUM:
+        return f"{letters_for(stage.facts).label} × {stage.words('table.sum')} {value}"
+    return f"{signed(stage.trace.dataset.labels[index])} × ({total}) {value}"
+
+
 def _arrow(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
     say, trace = lecturer(stage, "margin"), stage.trace
     name, reach = _name_of_direction(stage, band), Reach(box=_room(stage)[1], bound=proof)
@@ -123,13 +143,22 @@ def _arrow(stage: Stage, band: Band, proof: Bound) -> Iterator[Shot]:
 
     named = show(replace(name, at=reach.direction_place(stage), size=40, align=RIGHT), seconds=1.2)
     leave = together(hide(Axes, Neuron), aside, named, after(0.7, put(reach), change(Reach, 1.6, axis=1)))
-    yield Shot("margin.scale", say("scale"), leave)
+    title = Label(tag="working", text=say("space").text, at=_room(stage)[0].centre, colour=stage.theme.muted)
+    x, y = reach.direction_place(stage)
+    heading = replace(name, text=say("direction_of").text, tag="heading", at=(x, y - 48), size=32, align=RIGHT)
+    titles = show(replace(title, size=44, style="prose"), replace(heading, style="prose"))
+    yield Shot("margin.scale", say("scale"), leave, titles)
 
     grow = (
         _working(stage, _definitions(stage), stage.theme.text),
         after(0.8, change(Reach, 0.8, easing=ramp, grown=0.5)),
     )
-    yield Shot("margin.joined", say("joined" if trace.has_bias else "joined_no_bias"), *grow, rest=1, spread=False)
+    yield Shot("margin.joined", say("joined" if trace.has_bias else "joined_no_bias"), *grow, rest=0.6, spread=False)
+    if trace.has_bias:
+        point = _rounded(_inputs(stage, band.touching[0]), 2)
+        gained = _working(stage, f"{_listed(stage, point[:2])} → {_listed(stage, point)}", stage.theme.text)
+        ringed = _rings(stage, band.touching[:1], band_colour(stage))
+        yield Shot("margin.one", say("gains_one"), together(ringed, gained), rest=1)
     yield Shot("margin.direction", say("direction"), after(0.8, change(Reach, 0.8, easing=ramp, grown=1)), spread=False)
 
 
@@ -143,17 +172,18 @@ def _reach(stage: Stage, band: Band, proof: Bound, budget: Budget) -> Iterator[S
     shown = _rounded(weights, 2)
     sign = "=" if shown == weights and least.startswith("=") else "≈"
     quotient = f"{letters_for(stage.facts).gamma} {sign} {least[2:]} / |{_listed(stage, shown)}|"
-    closer = together(_rings(stage, band.touching, colour), _look_at(stage, band.touching[0]))
-    worked = closer, _working(stage, quotient, colour)
-    yield Shot("margin.least", say("least", value=least), *worked, _constant(stage, "gamma", proof, colour), rest=1)
-
-    compared = say(
-        "smaller" if band.weights[2] else "is_margin", half=stated(stage, band.half_width).removeprefix("= ")
-    )
-    yield Shot("margin.gamma", [say("gamma"), compared], together(change(Reach, 2.4, least=1), _look_at(stage, None)))
+    closer = together(_look_at(stage, band.touching[0]), _working(stage, _product(stage, band, least), colour))
+    ringed = wait(0) if trace.has_bias else _rings(stage, band.touching[:1], colour)
+    yield Shot("margin.product", say("product"), together(ringed, closer), rest=1.4, spread=False)
+    worked = _working(stage, quotient, colour), _constant(stage, "gamma", proof, colour)
+    yield Shot("margin.least", say("least" if trace.has_bias else "least_no_bias"), *worked, rest=1)
+    if band.weights[2]:
+        half = stated(stage, band.half_width).removeprefix("= ")
+        yield Shot("margin.smaller", say("smaller", half=half), _look_at(stage, None))
+    yield Shot("margin.gamma", say("gamma"), together(change(Reach, 2.4, least=1), _look_at(stage, None)))
 
     rewind = together(hide(Circled), hide(Label, tag="working"), turn(trace.start.weights, 0.5, place=Place(0)))
-    seconds = min(4.5, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
+    seconds = min(3.5, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
     replay = change(Reach, 0.7, near=0, chained=1), fast_forward(0, len(trace.steps), seconds)
     stated_floor = put(Theorem(box=_room(stage)[0])), change(Theorem, floor=1)
     yield Shot("margin.floor", say("floor"), rewind, *replay, *stated_floor, rest=_HOLD)
@@ -167,23 +197,27 @@ def _length(stage: Stage, proof: Bound) -> Iterator[Shot]:
     say, trace, letters, colour = lecturer(stage, "margin"), stage.trace, letters_for(stage.facts), stage.theme.line
     growth, reach = _growth(stage), Reach(box=_room(stage)[1], bound=proof)
     carry = put(Carried(ends=reach.result_ends(stage))), change(Carried, 1.3, ends=growth.ends)
-    leave = together(hide(Reach), hide(Label, tag="direction"), change(Theorem, 0.6, floor=0), in_turn(*carry))
+    names = together(hide(Label, tag="direction"), hide(Label, tag="heading"))
+    leave = together(hide(Reach), names, change(Theorem, 0.6, floor=0), in_turn(*carry))
     clear = in_turn(leave, together(show(growth), hide(Carried)))
     mistake = _working(stage, f"{letters.label}({letters.w}·{letters.point}) ≤ 0", stage.theme.text)
     yield Shot("margin.backward", say("backward"), clear, mistake, change(Growth, 2, pushed=1), rest=1)
 
     longest = int(np.hypot(*np.array(trace.judge.points, float).T).argmax())
-    inputs = (*trace.judge.points[longest], ONE)[: 2 + trace.has_bias]
+    inputs = _inputs(stage, longest)
     shown = _rounded(inputs, 3)
     length = f"{letters.radius} {'=' if shown == inputs else '≈'} |{_listed(stage, shown)}|"
     worked = _rings(stage, [longest], colour), _working(stage, length, colour)
     said = say("radius" if trace.has_bias else "radius_no_bias")
-    yield Shot("margin.radius", said, *worked, _constant(stage, "radius", proof, colour))
+    yield Shot(
+        "margin.radius", said, *worked, together(_constant(stage, "radius", proof, colour), change(Growth, limited=1))
+    )
 
     swing = together(hide(Circled), hide(Label, tag="working")), change(Growth, 1.6, swung=1)
     yield Shot("margin.worst", say("worst"), *swing, change(Theorem, squares=1), rest=_HOLD)
-    wound = together(change(Growth, 3, easing=ramp, wound=1), after(2, change(Theorem, squares=0)))
-    yield Shot("margin.ceiling", say("ceiling"), wound, change(Theorem, ceiling=1), rest=_HOLD)
+    summed = after(0.8, change(Theorem, 0.6, squares=0), change(Theorem, summed=1))
+    yield Shot("margin.squares", say("squares"), together(change(Growth, 3, easing=ramp, wound=1), summed), rest=0.8)
+    yield Shot("margin.ceiling", say("ceiling"), change(Theorem, 0.6, summed=0), change(Theorem, ceiling=1))
 
 
 def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
@@ -191,17 +225,21 @@ def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
     box, size = _room(stage)[1], 28 if stage.layout.name == "plane" else 36
     # The constants wait in the chart's empty corner, for the sum at the end.
     kept = [
-        change(Label, tag=name, at=(box.left + 100, box.top + 1.1 * size * (row + 0.3)), align=LEFT, size=size)
+        change(Label, tag=name, at=(box.left + 100, box.top + 1.1 * size * (row + 0.9)), align=LEFT, size=size)
         for row, name in enumerate(("gamma", "radius"))
     ]
     chart, spoke = Proof(box=box, bound=proof), Carried(ends=replace(_growth(stage), wound=1).ends)
-    stand_up = in_turn(put(spoke), change(Carried, 1.3, ends=chart.ceiling_ends))
-    clear = together(hide(Growth), *kept, stand_up, after(0.4, show(chart)))
-    drawn = together(change(Theorem, 1.4, floor=1, joined=1), change(Proof, 1.6, floor=1, ceiling=1))
-    run = together(hide(Carried), change(Proof, 2, easing=ramp, charted=1))
-    yield Shot("margin.trapped", [say("trapped"), say("for_ever")], clear, drawn, run, think=THINK)
+    reach = Reach(box=box, bound=proof, axis=1, grown=1)
+    lie_down = put(spoke), together(hide(Growth), change(Carried, 1, ends=reach.result_ends(stage))), show(reach)
+    both = change(Theorem, 1.4, floor=1, joined=1)
+    yield Shot("margin.shadow", say("shadow"), together(in_turn(*lie_down), both), rest=1)
+    clear = together(hide(Reach), *kept, change(Carried, 1.3, ends=chart.ceiling_ends), after(0.4, show(chart)))
+    run = together(hide(Carried), change(Proof, 1.6, easing=ramp, charted=1))
+    yield Shot("margin.trapped", say("trapped"), clear, change(Proof, 1.2, floor=1, ceiling=1), run)
+    yield Shot("margin.for-ever", say("for_ever"), think=THINK / 2)
     yield Shot("margin.cross", say("cross"), together(change(Proof, 3, zoomed=1), change(Theorem, 2, squeezed=1)))
     limit = say("bound", limit=stated_limit(proof), updates=len(proof.steps))
-    yield Shot("margin.cancel", say("cancel"), change(Theorem, 2.4, solved=1), rest=1)
+    yield Shot("margin.cancel", say("cancel"), change(Theorem, 2.4, easing=ramp, cancelled=1))
+    yield Shot("margin.solve", say("solve"), change(Theorem, 2, easing=ramp, solved=1), rest=0.8)
     yield Shot("margin.bound", limit, change(Proof, 2.4, crossed=1))
     yield Shot("margin.theorem", say("theorem"), change(Proof, 2.4, beyond=1), rest=1)

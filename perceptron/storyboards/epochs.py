@@ -172,7 +172,7 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     lands = trace.ending == "solved" and last > step
     end = last - 1 if lands else last
     if updates := within(trace.updates, step, end):
-        seconds = min(7, 1 + 0.7 * len(updates)) * budget.detail
+        seconds = min(5, 1 + 0.7 * len(updates)) * budget.detail
         said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
         if within(trace.flips, step, end):
             said.append(say("flips"))
@@ -219,7 +219,7 @@ def _cycle_shown(trace: Trace) -> int:
 
 def _repeats(stage: Stage, step: int, earlier: int, later: int) -> Iterator[Shot]:
     say, end = lecturer(stage, "epochs"), _cycle_shown(stage.trace)
-    yield Shot("training.sweep", say("sweep_epochs"), _close_table(stage), fast_forward(step, end, 5))
+    yield Shot("training.sweep", say("sweep_epochs"), _close_table(stage), fast_forward(step, end, 3))
     said = say("repeats", earlier=earlier, later=later)
     yield Shot("training.repeats", said, fast_forward(end, end + stage.facts.count, 2.5))
 

@@ -88,13 +88,18 @@ def quiet_rows(stage: Stage, done: int, last: int) -> Iterator[Shot]:
 
 
 def row_by_row(stage: Stage, done: int, last: int) -> Iterator[Shot]:
-    say = lecturer(stage, "epochs")
+    say, trace, was_right = lecturer(stage, "epochs"), stage.trace, False
     for step in range(done + 1, last + 1):
-        if within(stage.trace.updates, step - 1, step):
-            yield Shot(f"training.update-{step}", say("another", step=step), brisk_rows(stage, step - 1, step))
-        else:
-            row = in_turn(_look(stage, step, 0.5), _keep(step, 0.4))
-            yield Shot(f"training.quiet-{step}", say("no_change", step=step), row)
+        if within(trace.updates, step - 1, step):
+            is_undone = not any(trace.state(step).weights) and not any(trace.start.weights)
+            said, was_right = say("back_to_zero" if is_undone else "another", step=step), False
+            yield Shot(f"training.update-{step}", said, brisk_rows(stage, step - 1, step))
+            continue
+        name, verdict = "no_change", trace.verdict(step)
+        if verdict and verdict.right:
+            name = "right_again" if was_right else "right"
+        was_right = name == "right"
+        yield Shot(f"training.quiet-{step}", say(name, step=step), _look(stage, step, 0.3), _keep(step, 0.25))
 
 
 def brisk_rows(stage: Stage, done: int, last: int) -> Verb:

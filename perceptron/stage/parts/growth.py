@@ -42,11 +42,13 @@ class Carried(Part):
 class Growth(Part):
     """Any weights, and the half disc in which a mistake's update must end. It is a diagram, not a step of the run.
 
+    `limited` names the half disc's radius.
     `swung` takes the update through the half disc to the worst case, and `wound` repeats that case as a spiral.
     """
 
     box: Box
     pushed: float = 0
+    limited: float = 0
     swung: float = 0
     wound: float = 0
 
@@ -84,12 +86,15 @@ class Growth(Part):
         allowed = [
             polygon(rim, theme.text, 0.09),
             dashed(rim[0], rim[-1], theme.muted, 2.5),
-            write(letters.rate + letters.radius, (old[0] + 18, old[1] - unit / 2), theme.text, 46, "math"),
         ]
+        limit = write(letters.rate + letters.radius, (old[0] + 18, old[1] - unit / 2), theme.text, 46, "math")
+        push_name = centred(letters.push, (new[0], new[1] - 34), theme.positive, 42, "math")
         name = centred(letters.w, (origin[0] + unit * 0.4, origin[1] + 36), theme.muted, 50, "math")
         new_name = centred(letters.w + "′", along(between(origin, new, 0.5), -2.1, 40), theme.line, 50, "math")
         return [
             *faded(allowed, self.pushed),
+            *faded([limit], self.limited),
+            *faded([push_name], ramp(self.pushed, 0.7, 1) * ramp(self.swung, 0.3, 0)),
             *arrow(origin, old, theme.muted, 7, role="old"),
             name,
             *arrow(old, new, theme.positive, 6, role="push"),

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
     CIRCLE,
-    CROSS,
     Picture,
     Shape,
     Stamps,
@@ -40,7 +39,7 @@ def _updates(stage: Stage) -> NDArray[np.int_]:
 
 @dataclass(frozen=True, kw_only=True)
 class Epochs(Part):
-    """A column for each epoch, filled from the top: a cross for each update. There is room for `span` of them.
+    """A column for each epoch, filled from the top: a big dot for each update. There is room for `span` of them.
 
     `checked` goes on past a solved run's end, through the clean epoch that it had no need to make.
     """
@@ -57,7 +56,7 @@ class Epochs(Part):
         name = stage.words("table.epoch")
         area = Box(self.box.left + width(name, 30) + 16, self.box.top, self.box.right, self.box.bottom - 38)
         span = max(self.span, ceil(done / count))
-        # An endless run on a handful of points shows only its latest epochs, in which each cross can be read.
+        # An endless run on a handful of points shows only its latest epochs, in which each dot can be read.
         scrolls, gone = count <= _FEW_ROWS and stage.trace.ending != "solved", 0
         if scrolls:
             span = min(span, _MOST_COLUMNS)
@@ -83,9 +82,9 @@ class Epochs(Part):
         updates = updates[: bisect_right(updates, done)]
         if min(row, pitch) > 9:
             passed = np.setdiff1d(np.arange(1, done + 1), updates)
-            picture.append(Shape(Stamps(CIRCLE, centres(passed), 3), theme.line, role="passed"))
-        crosses = Stamps(CROSS, centres(updates), size)
-        return [*picture, Shape(crosses, theme.text, width=max(1.2, 0.45 * size), role="updates")]
+            picture.append(Shape(Stamps(CIRCLE, centres(passed), min(3, 0.4 * size)), theme.muted, role="passed"))
+        # A cross would read as a point that is wrong now.
+        return [*picture, Shape(Stamps(CIRCLE, centres(updates), size), theme.line, role="updates")]
 
     def _tracks(self, stage: Stage, area: Box, pitch: float, done: int) -> Picture:
         """The ground that has been covered. Narrow columns run together."""
