@@ -45,6 +45,7 @@ class Told(Evidence):
     label = property(lambda s: s.data.labels[s.end.focus])
     wrong = property(lambda s: s.is_wrong(s.shown, s.end.focus))
     trials = property(lambda s: next(part.trials for part in s.end.parts if hasattr(part, "trials")))
+    tried = property(lambda s: int(s.beat.name[-1]) - 1)
     before_step = property(lambda s: s.trace.state(s.beat.step - 1).weights)
 
     def passed(self):
@@ -130,7 +131,16 @@ CLAIMS = {
     "fix.zeros": lambda s: not any(s.end.weights),
     "fix.mistake": lambda s: s.wrong and s.sum,
     "fix.rescaled": lambda s: s.trace.scaling,
-    "fix.trials_negative": lambda s: s.moment.weights in s.trials and min(s.trace.judge.points[s.end.focus]) < 0,
+    "fix.positive": lambda s: s.trace.judge.points[s.end.focus][s.tried] > 0,
+    "fix.negative": lambda s: s.trace.judge.points[s.end.focus][s.tried] < 0,
+    "fix.no_input": lambda s: not s.trace.judge.points[s.end.focus][s.tried],
+    "fix.try_up": lambda s: s.trials[s.tried][s.tried] - s.end.weights[s.tried] == s.says.rate,
+    "fix.try_down": lambda s: s.end.weights[s.tried] - s.trials[s.tried][s.tried] == s.says.rate,
+    "fix.bias_up": lambda s: s.label > 0,
+    "fix.bias_down": lambda s: s.label < 0,
+    "fix.tie": lambda s: abs(s.sum) < 1e-9,
+    "summary.imperfect": lambda s: s.q(),
+    "data.numbers_xor": lambda s: {value for point in s.data.points for value in point} == {-1, 1},
     "data.kinds_xor": lambda s: all(
         (x != y) == (label > 0) for (x, y), label in zip(s.data.points, s.data.labels, strict=True)
     ),
@@ -143,7 +153,8 @@ CLAIMS = {
     "landing.undoes": lambda s: not exact.separable(s.data),
     "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
     "fix.others_gain": lambda s: s.wrong and s.says.q == s.q() < s.q(s.before_step) == s.says.before,
-    "sign_flip.uses": lambda s: s.settings.flip != "never",
+    "sign_flip.uses_better": lambda s: s.settings.flip == "better",
+    "sign_flip.uses_worse": lambda s: s.settings.flip == "worse",
     "landing.counted": lambda s: (
         s.says.steps == len(s.passed()) - 1
         and s.says.n == sum(s.beat.start.place.step < step <= s.beat.step for step in s.trace.updates)
@@ -226,7 +237,6 @@ NO_CLAIM = {
         "fix.picks",
         "fix.skips",
         "vertical.why",
-        "sign_flip.helps",
         "summary.add_neurons",
         "classify.sum",
         "summary.other",

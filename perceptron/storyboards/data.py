@@ -60,7 +60,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         boxes, reading = {index: box}, measure(stage, point, box, stage.layout.content)
     else:
         boxes, reading = tabulate(stage, [index, *_other_rows(facts, index)])
-    yield Shot("data.numbers", say("numbers"), _single_out(stage, wide, boxes), reading, rest=0.6)
+    yield Shot(
+        "data.numbers",
+        say("numbers_xor" if kinds == "kinds_xor" else "numbers"),
+        _single_out(stage, wide, boxes),
+        reading,
+        rest=0.6,
+    )
     yield Shot("data.point", say("point"), *_find_the_point(stage, index))
     yield Shot("data.everyone", say("everyone", n=facts.count), _bring_the_rest(stage))
 

@@ -137,11 +137,20 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         sweep = play_steps(stage, at, end, seconds, flips=0)
         said = [speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")]
         picks = [_blink(stage, step) for step in range(end + 1, last + 1)[:_MOST_BLINKS]]
-        if stage.facts.count <= FEW and trace.judge.on_line(trace.state(last).weights):
-            said += neuron.about_zero(stage)
         name = f"training.steps-{at + 1}-{last}"
         verbs = _flip_if_due(stage), sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
         yield Shot(name, said, *verbs, setting=_back_to_the_run(stage), rest=0.1)
+
+
+def _tie(stage: Stage, step: int) -> Shot | None:
+    """A point on the line has a verdict that the picture alone does not explain."""
+    trace, said = stage.trace, neuron.about_zero(stage)
+    weights = trace.state(step).weights
+    tied = [index for index in range(stage.facts.count) if trace.judge.verdict(weights, index).on_line]
+    if not tied or not said:
+        return None
+    look = at_once(focus=tied[0]), close_ring(), show(Total()), wait(0.8), hide(Ring, Total, seconds=0.3)
+    return Shot("training.tie", [speaker(stage, "fix")("tie"), *said], *look, setting=_back_to_the_run(stage), rest=0)
 
 
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
@@ -154,6 +163,8 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
         return
     yield from _onward(stage, at, step - 1, seconds)
     index = trace.steps[step - 1].point or 0
+    if stage.facts.count <= FEW and (tie := _tie(stage, step - 1)):
+        yield tie
     way = "too_low" if trace.dataset.labels[index] > 0 else "too_high"
     verbs = sample(trace, step), close_ring(), show(Total())
     yield Shot("training.again", say(way), *verbs, setting=_back_to_the_run(stage))

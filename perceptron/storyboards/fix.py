@@ -79,13 +79,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK - 0.8)
 
     if trials and trace.settings:
-        ghosts = (_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials))
-        sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
-        kind = "trials" if len(sums) > 1 else "trials_alike"
-        if min(trace.judge.points[index]) < 0:
-            kind = "trials_negative"
-        trying = say(kind, rate=trace.settings.learning_rate)
-        yield Shot("training.trials", trying, change(NumberLine, 0.2, wanted=0), *ghosts, rest=0)
+        yield from _try_each(stage, step, trials, trace.settings.learning_rate)
 
     clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), change(Neuron, 0, aim=None))
     chosen, said_first = trace.steps[step - 1].weight, [say("all" if trace.settings else "loop")]
@@ -98,14 +92,37 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     old, now = trace.state(step - 1).q, trace.moment(step)
     if now.q < old and not trace.judge.verdict(now.weights, index).right:
         said.append(say("others_gain", before=old, q=now.q))
+        clear = together(clear, show(Counter()))
     yield Shot("training.fix", said, clear, trail, update(trace, step, 3), rest=0.7)
     if trace.settings:
         yield from _rule(stage)
 
 
+def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...], rate: Decimal) -> Iterator[Shot]:
+    say, trace = speaker(stage, "fix"), stage.trace
+    index, before = trace.steps[step - 1].point or 0, trace.state(step - 1).weights
+    tries = [_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials)]
+    begin, point = change(NumberLine, 0.2, wanted=0), trace.judge.points[index]
+    if min(point) >= 0:
+        sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
+        said = [say("trials" if len(sums) > 1 else "trials_alike", rate=rate)]
+        yield Shot("training.trials", said, begin, *tries, rest=0)
+        return
+    # With a negative input the dials turn different ways, so each gets its own reason.
+    for order, (weights, verb) in enumerate(zip(trials, tries, strict=True)):
+        way = "up" if weights[order] > before[order] else "down"
+        if order == 2:
+            said = [say(f"bias_{way}")]
+        elif point[order]:
+            said = [say("positive" if point[order] > 0 else "negative"), say(f"try_{way}", rate=rate)]
+        else:
+            said = [say("no_input")]
+        yield Shot(f"training.trial-{order + 1}", said, begin, verb, rest=0)
+
+
 def _rule(stage: Stage) -> Iterator[Shot]:
     say, (down, up) = speaker(stage, "fix"), stage.facts.classes
-    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring), light_dial(None))
+    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring, Counter), light_dial(None))
     how = "dial" if stage.trace.settings and stage.trace.settings.rule == "article" else "dials"
     said = say("rule_up", name=up), say(f"{how}_up")
     yield Shot("training.rule", said, bare, _centre_zero, together(_push(1), _point_the_bias(1)))
@@ -120,9 +137,11 @@ def _point_the_bias(way: int) -> Verb:
         weights = start.weights
         if not stage.trace.has_bias:
             return wait(0)(stage, start)
-        aim = with_weight(weights, 2, EXACT.fma(way, stage.facts.sway(weights, 2), weights[2]))
-        needle = change(Neuron, 0, aim=weights), light_dial(2), change(Neuron, 1.5, aim=aim)
-        return in_turn(*needle)(stage, start)
+        aim = with_weight(weights, 2, EXACT.fma(way, ROUGH.divide(stage.facts.sway(weights, 2), 8), weights[2]))
+        ready = together(light_dial(2), hide(Ghost, seconds=0.3))
+        begin = change(Neuron, 0, aim=weights), put(Ghost(weights=weights, colour=stage.theme.of_class(way)))
+        move = together(change(Neuron, 1.2, aim=aim), change(Ghost, 1.2, weights=aim))
+        return in_turn(ready, *begin, after(0.3, move))(stage, start)
 
     return bind
 

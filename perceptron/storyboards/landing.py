@@ -66,9 +66,12 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
     say, trace, result, end = speaker(stage, "landing"), stage.trace, stage.trace.result, len(stage.trace.steps)
     first = within(trace.updates, at, end)[:_FEW_UPDATES]
     if _how_it_goes_on(stage) == "restless" and stage.facts.count <= FEW and first:
-        slowly = [play_steps(stage, before, step, 1) for before, step in pairwise([at, *first])]
-        yield Shot("training.undo", say("undoes"), *slowly, setting=setting)
-        at, setting, seconds = first[-1], wait(0), 0.6 * seconds
+        # It stops before a flip, which would hide what the last nudge has cost.
+        last = next((step for step in first if trace.moment(step).flip), first[-1])
+        before = [play_steps(stage, *pair, 1) for pair in pairwise([at, *within(first, at, last - 1)])]
+        nudge = sample(trace, last), close_ring(), update(trace, last, 1.6), shake_mistakes(0.9)
+        yield Shot("training.undo", say("undoes"), *before, *nudge, setting=setting, rest=0.8)
+        at, setting = last, in_turn(hide(Ring), flip_of(trace, last))
     if within(trace.updates, at, end):
         said = say(_how_it_goes_on(stage))
         yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5, flips=1), setting=setting)

@@ -22,7 +22,7 @@ from perceptron.trace.neuron import Weights
 Say = Callable[..., Phrase]
 
 _MOST_UPDATES = 4
-_ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring
+_ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring, Marks
 
 
 def speaker(stage: Stage, section: str) -> Say:

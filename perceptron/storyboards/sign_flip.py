@@ -2,14 +2,23 @@
 
 from collections.abc import Iterator
 
+from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
+from perceptron.stage.verbs import show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import look_down, look_from_the_side, shake_mistakes, speaker, whole_set
+from perceptron.storyboards.lesson import (
+    look_down,
+    look_from_the_side,
+    shake_mistakes,
+    small_neuron,
+    speaker,
+    whole_set,
+)
 from perceptron.trace.neuron import Weights, negated
 
 _SEARCHED = 200
@@ -46,7 +55,7 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     )
     yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)), rest=0.6)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
-    rule = [say("helps"), _when(stage)] if step and trace.settings else [say("back")]
+    rule = _when(stage) if step and trace.settings else say("back")
     yield Shot("sign-flip.rule", rule, look_down(stage))
 
 
@@ -57,11 +66,18 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     if facts.q(negated(good)) < facts.q(good):
         good = negated(good)
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
-    setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
+    # The dials would give the answer away.
+    parts = [part for part in whole_set(stage) if not isinstance(part, Neuron)]
+    setting = arrange(*parts, camera=stage.home, weights=good)
     yield Shot("sign-flip.puzzle", say("made_up"), flip(1.2), shake_mistakes(), setting=setting, think=THINK - 0.8)
-    rock = look_from_the_side(stage, good, bad, seconds=1.4), flip(2.6, place=place)
+    rock = (
+        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
+        flip(2.6, place=place),
+    )
     yield Shot("sign-flip.negate", [say("negate"), say("rocks")], *rock)
-    said = [_outcome(stage, bad), *([say("uses")] if settings and settings.flip != "never" else [])]
+    said = [_outcome(stage, bad)]
+    if settings and settings.flip != "never":
+        said.append(say(f"uses_{settings.flip}"))
     yield Shot("sign-flip.answer", said, look_down(stage))
 
 

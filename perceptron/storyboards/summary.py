@@ -15,7 +15,7 @@ from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.layers import Network
 from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, MoreLines
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.specimen import box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import WHOLE_VIEW, Stage
@@ -29,14 +29,14 @@ _UPRIGHT: Line = 1, 0, 0
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
-    parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
+    parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary(), Marks()
 
     def setting(stage: Stage, start: State) -> Motion:
         dials = [part for part in start.parts if isinstance(part, Neuron)]
         return arrange(*parts, *dials, camera=None, weights=facts.result, place=Place(trace.result.step))(stage, start)
 
     dials = in_turn(*(light_dial(index, 0.3) for index in (*range(2 + trace.has_bias), None)))
-    said = say("three" if trace.has_bias else "two")
+    said = [say("three" if trace.has_bias else "two"), *([say("imperfect")] if trace.result.q else [])]
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
     yard = _Yard(stage)
@@ -45,8 +45,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     is_crosswise = facts.count == 4 and not facts.separable and not facts.labels.sum() and not has_twins
     if not facts.separable and not is_crosswise:
         outlines = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
-        said = say("twins" if has_twins else "overlap")
-        yield Shot("summary.overlap", said, clear, hide(Sides, Boundary), _draw_hulls(outlines), rest=1.2)
+        why = say("twins" if has_twins else "overlap")
+        yield Shot("summary.overlap", why, clear, hide(Sides, Boundary, Marks), _draw_hulls(outlines), rest=1.2)
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
@@ -130,7 +130,7 @@ def _stand_crosswise(yard: _Yard) -> Verb:
         box = box_on_floor(stage, yard.camera, stage.trace.dataset.points[taken[-1]])
         starts.append(Actor(yard.camera.reach.nearest(stage.spot_of(taken[-1])), goal.label, (box.width, box.height)))
     walk = after(0.3, change(Cast, 1.3, actors=goals, gait=5))
-    leave = hide(Points, Sides, Grid)
+    leave = hide(Points, Sides, Grid, Marks)
     return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.6)))
 
 

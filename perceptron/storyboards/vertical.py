@@ -79,7 +79,9 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
         move_camera(camera, 1.1),
         hide(Counter, Marks, Key),
         # The ticks are in the data's own units, which a rescaled slope would not match.
-        change(Axes, 0.4, names=float(frame.height > 320), ticks=float(not stage.trace.scaling)),
+        change(
+            Axes, 0.4, names=float(frame.height > 320 and not stage.trace.scaling), ticks=float(not stage.trace.scaling)
+        ),
         change(Points, 1, dim=0.95),
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
@@ -102,17 +104,21 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
     yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.8)
 
-    stand = turn(vertical, 3, place=None if step is None else updated(stage.trace, step))
+    stand = turn(vertical, 3 if step else 2.4, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1))
 
     clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
     solved = say("solve_scaled" if stage.trace.scaling else "solve", equation=stage.facts.equation(vertical))
-    yield Shot("vertical.solve", solved, together(clear, change(Axes, 0.45, ticks=1)), solve, rest=1)
+    yield Shot(
+        "vertical.solve",
+        solved,
+        together(clear, change(Axes, 0.45, ticks=1, names=float(frame.height > 320))),
+        solve,
+        rest=1,
+    )
 
-    if step is None:
-        yield Shot("vertical.moral", say("moral"), hide(OwnEquation, seconds=0.3), turn(slanted, 1.8), rest=0.1)
-    else:
+    if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
         yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.4)

@@ -76,7 +76,7 @@ class NumberLine(Part):
             centred(text, (middle, level + 42), colour_of(stage, value), 38, "math", role="sum"),
         ]
         own += faded(total, ramp(self.laid * (len(terms) + 0.5), len(terms), len(terms) + 0.5))
-        trying = ramp(self.tried, 0, 0.03) * (1 - self.faded)
+        trying = ramp(self.tried, 0, 0.03) * ramp(self.faded, 1, 0.6)
         return [
             *self._track(stage, level),
             *faded(self._names(stage, level, ends[-1]), 1 - trying),
@@ -173,19 +173,16 @@ class NumberLine(Part):
                 [stroke(((goal, level - 15), (goal, level + 15)), colour, 5, role="trial")], ramp(turn, 0.85, 1)
             )
             picture += faded(own, min(ramp(turn, 0.12, 0.3), ramp(turn, 1.12, 1.001)))
-        return faded(picture, 1 - self.faded)
+        return faded(picture, ramp(self.faded, 0.6, 0))
 
     def _pushes(self, stage: Stage, level: float) -> Picture:
-        picture, zero, reach = Picture(), self.x_of(ZERO), self.box.width * 0.24
+        picture, zero, reach = Picture(), self.x_of(ZERO), self.box.width * 0.1
         for order, label in enumerate((1, -1)):
             share, y = ramp(self.pushed, order, order + 1), tween(self.box.top + 88, level - 44, order)
             start = zero - label * reach
-            # One nudge may not be enough, so it takes several.
-            hops, hop = [smooth(share, 0.2 + 0.27 * n, 0.4 + 0.27 * n) for n in range(3)], 0.5 * label * reach
-            shapes = _likeness(stage, (start + hop * sum(hops) + label * 30, y), label, 1.6)
-            for n, done in enumerate(hops):
-                tail = start + hop * n
-                shapes += arrow((tail, y), (tail + 0.92 * hop * done, y), stage.theme.of_class(label), 5)
+            tip = tween(start, zero + 0.3 * label * reach, smooth(share, 0.35, 1))
+            shapes = arrow((start, y), (tip, y), stage.theme.of_class(label), 6)
+            shapes += _likeness(stage, (tip + label * 30, y), label, 1.6)
             picture += faded(as_role(f"push {label}", shapes), ramp(share, 0, 0.15))
         return picture
 

@@ -149,7 +149,7 @@ def _quotient(stage: Stage, state: State) -> str:
         return "= ?"
     k = slope_form(state.weights)[0]
     if state.moving:
-        return f"= {stage.words.number(short(k, 2))}"
+        return f"≈ {stage.words.number(short(k, 3))}"
     return _is(stage, k)
 
 
