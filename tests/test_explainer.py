@@ -159,6 +159,7 @@ CLAIMS = {
         s.says.steps == len(s.passed()) - 1
         and s.says.n == sum(s.beat.start.place.step < step <= s.beat.step for step in s.trace.updates)
     ),
+    "fix.flips_first": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
     "fix.on_line": lambda s: abs(s.sum) < 1e-9 and not s.trace.verdict(s.beat.step).right,
     "fix.terms_below": lambda s: s.sum < 0,
     "fix.terms_above": lambda s: s.sum > 0,

@@ -233,7 +233,7 @@ def _squeeze(stage: Stage, proof: Bound) -> Iterator[Shot]:
     lie_down = put(spoke), together(hide(Growth), change(Carried, 1, ends=reach.result_ends(stage))), show(reach)
     both = change(Theorem, 1.4, floor=1, joined=1)
     yield Shot("margin.shadow", say("shadow"), together(in_turn(*lie_down), both), rest=1)
-    clear = together(hide(Reach), *kept, change(Carried, 1.3, ends=chart.ceiling_ends), after(0.4, show(chart)))
+    clear = together(hide(Reach), *kept, change(Carried, 1.3, ends=chart.result_ends), after(0.4, show(chart)))
     run = together(hide(Carried), change(Proof, 1.6, easing=ramp, charted=1))
     yield Shot("margin.trapped", say("trapped"), clear, change(Proof, 1.2, floor=1, ceiling=1), run)
     yield Shot("margin.for-ever", say("for_ever"), think=THINK / 2)

@@ -78,7 +78,11 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     said = [say("given" if any(trace.start.weights) else "zeros")]
     if trace.settings and not trace.settings.start:
         said = [say("random")]
-    verbs = [flip_of(trace, 0)]
+    name, verbs = "training.start", list[Verb]()
+    if flipped := trace.start.flip:
+        said.append(say("flips_first", before=trace.start.q, q=flipped.q))
+        yield Shot(name, said, wait(1), flip_of(trace, 0, 1.6), setting=setting)
+        name, said, setting = "training.pick", [], wait(0)
     first = min(fix or 0, *trace.updates[:1], len(trace.steps))
     if first > 1:
         said.append(say("picks"))
@@ -87,7 +91,8 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
         verbs += [change(Points, 0.3, dim=1), *picks, change(Points, 0.3, dim=0)] if stage.facts.count > FEW else picks
     elif fix:
         said.append(say("one_by_one"))
-    yield Shot("training.start", said, *verbs, setting=setting)
+    if said:
+        yield Shot(name, said, *verbs, setting=setting)
     if fix and fix > first:
         yield Shot("training.skip", say("skips"), play_steps(stage, first - 1, fix - 1, 3, flips=0))
 

@@ -95,7 +95,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         clear = together(clear, show(Counter()))
     yield Shot("training.fix", said, clear, trail, update(trace, step, 3), rest=0.7)
     if trace.settings:
-        yield from _rule(stage)
+        yield from _rule(stage, step)
 
 
 def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...], rate: Decimal) -> Iterator[Shot]:
@@ -114,31 +114,37 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...], rate: Decima
         if order == 2:
             said = [say(f"bias_{way}")]
         elif point[order]:
-            said = [say("positive" if point[order] > 0 else "negative"), say(f"try_{way}", rate=rate)]
+            said = [
+                say("positive" if point[order] > 0 else "negative", value=input_text(stage, index, order)),
+                say(f"try_{way}", rate=rate),
+            ]
         else:
             said = [say("no_input")]
         yield Shot(f"training.trial-{order + 1}", said, begin, verb, rest=0)
 
 
-def _rule(stage: Stage) -> Iterator[Shot]:
+def _rule(stage: Stage, step: int) -> Iterator[Shot]:
     say, (down, up) = speaker(stage, "fix"), stage.facts.classes
     bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring, Counter), light_dial(None))
     how = "dial" if stage.trace.settings and stage.trace.settings.rule == "article" else "dials"
     said = say("rule_up", name=up), say(f"{how}_up")
-    yield Shot("training.rule", said, bare, _centre_zero, together(_push(1), _point_the_bias(1)))
+    yield Shot("training.rule", said, bare, _centre_zero, together(_push(1), _sketch_a_nudge(step, 1)))
     said = say("rule_down", name=down), say(f"{how}_down")
-    yield Shot("training.rule-down", said, together(_push(2), _point_the_bias(-1)), change(Neuron, 0, aim=None))
+    yield Shot("training.rule-down", said, together(_push(2), _sketch_a_nudge(step, -1)), change(Neuron, 0, aim=None))
 
 
-def _point_the_bias(way: int) -> Verb:
-    """Of the three dials, it alone moves every point's sum the same way."""
+def _sketch_a_nudge(step: int, way: int) -> Verb:
+    """One more nudge of the true size, on the dial that this step turned, which moves its point's sum this way."""
 
     def bind(stage: Stage, start: State) -> Motion:
-        weights = start.weights
-        if not stage.trace.has_bias:
+        trace, weights = stage.trace, start.weights
+        now = trace.steps[step - 1]
+        if now.weight is None or not trace.settings:
             return wait(0)(stage, start)
-        aim = with_weight(weights, 2, EXACT.fma(way, ROUGH.divide(stage.facts.sway(weights, 2), 8), weights[2]))
-        ready = together(light_dial(2), hide(Ghost, seconds=0.3))
+        given = (*trace.judge.points[now.point or 0], ONE)[now.weight]
+        sign = way if given >= 0 else -way
+        aim = with_weight(weights, now.weight, EXACT.fma(sign, trace.settings.learning_rate, weights[now.weight]))
+        ready = together(light_dial(now.weight), hide(Ghost, seconds=0.3))
         begin = change(Neuron, 0, aim=weights), put(Ghost(weights=weights, colour=stage.theme.of_class(way)))
         move = together(change(Neuron, 1.2, aim=aim), change(Ghost, 1.2, weights=aim))
         return in_turn(ready, *begin, after(0.3, move))(stage, start)

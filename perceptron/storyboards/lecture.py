@@ -105,5 +105,5 @@ def _next_question(stage: Stage, *, knows_limit: bool) -> Iterator[Shot]:
     feeders = put(Feeders(box=room._replace(right=room.at(0.46, 0)[0]), wired=0))
     wired = together(change(Feeders, 2.6, easing=ramp, wired=1), after(1, change(Fence, 1.6, parted=1)))
     shaded = change(Fence, 1.6, shaded=1)
-    yield Shot("lecture.two", say("two_lines"), change(Neuron, 0.8, box=box), feeders, wired)
-    yield Shot("lecture.next", say("next"), shaded, think=THINK)
+    yield Shot("lecture.two", say("two_lines"), change(Neuron, 0.8, box=box), feeders, wired, shaded)
+    yield Shot("lecture.next", say("next"), think=THINK)

@@ -68,10 +68,10 @@ class Proof(Part):
         return self._axes(stage) + self._heights(stage) + self._bounds(stage) + self._run(stage)
 
     @property
-    def ceiling_ends(self) -> tuple[XY, XY]:
-        """From the axis up to the greatest length, half way along."""
-        count = self._span / 2
-        return self._at(count, 0), self._at(count, sqrt(count) * self.bound.rate * self.bound.radius)
+    def result_ends(self) -> tuple[XY, XY]:
+        """From the axis up to the length of the run's last weights."""
+        count = len(self.bound.steps)
+        return self._at(count, 0), self._at(count, self.bound.length[-1])
 
     @property
     def _area(self) -> Box:
