@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -69,7 +69,7 @@ def replacing_all(paths: Sequence[Path]) -> Iterator[list[Path]]:
     written, troubles = [], []
     for path, target, draft in zip(paths, targets, drafts, strict=True):
         try:
-            if target.exists():
+            with suppress(FileNotFoundError):
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
             written.append(str(path))

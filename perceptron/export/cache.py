@@ -9,6 +9,7 @@ from threading import Lock
 from platformdirs import user_cache_path
 
 from perceptron.files import replacing
+from perceptron.messages import InputError
 
 MAX_BYTES = 1_000_000_000
 _SEAL = sha256().digest_size
@@ -50,7 +51,7 @@ class Cache:
     def put(self, key: str, content: bytes) -> None:
         if not self._folder:
             return
-        with suppress(OSError), replacing(self._folder / key) as draft:
+        with suppress(OSError, InputError), replacing(self._folder / key) as draft:
             draft.write_bytes(_seal(key, content) + content)
         with self._lock:
             self._added += len(content)

@@ -21,7 +21,7 @@ RUN_SECONDS = 62
 # About what it takes to tell one update in full. The first, a flip and a rare state take more.
 _STEP_SECONDS = 6.5
 # The shares of a long run's time that go to its detailed steps, and to the rest.
-_DETAILED, _QUICK = 0.55, 0.24
+_DETAILED, _QUICK = 0.55, 0.25
 # A short run is told whole, even if that takes longer. A long one may run over a little, and keeps its key updates.
 _WHOLE, _SLACK, _KEPT = 1.7, 1.2, 3
 # A stretch goes step by step if it has this long for each of its steps.
