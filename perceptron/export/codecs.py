@@ -46,10 +46,8 @@ def _x264(loss: int, drifts: bool) -> dict[str, str]:
     order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1:stitchable=1"
     # A size limit is worth the wait for a slower preset.
     preset = "veryfast" if loss else "superfast"
-    # Whole-pixel motion spares x264 an interpolated copy of every frame. Under a drift it would cost half as many
-    # bytes again.
-    precision = "subme=2" if drifts or loss else "subme=0:no-deblock=1"
-    search = f"partitions=p8x8,i8x8,i4x4:{precision}"
+    # These search a little harder than the quick preset does, which saves a tenth of the bytes.
+    search = "partitions=p8x8,i8x8,i4x4:subme=2"
     return {"preset": preset, "x264-params": f"{quality}:{search}:{order}", "forced-idr": "1"}
 
 
