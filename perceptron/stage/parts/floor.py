@@ -15,7 +15,7 @@ from perceptron.stage.state import GRID, GROUND, Part, State
 from perceptron.story.geometry import height
 
 # The least room for a tick, across and up.
-_PITCH = 96, 62
+TICK_PITCH = 96, 62
 # A longer tick would not fit beside the plot.
 _LONGEST_TICK = 64
 # Beside the tilted floor, a longer name stands upright.
@@ -101,7 +101,7 @@ def rules(stage: Stage, camera: Camera, index: int, scaled: bool = False) -> Rul
     if scaled and (scaling := stage.trace.scaling):
         factor, offset = scaling.factor[index], EXACT.subtract(axis.centre, scaling.centre[index])
         axis = replace(axis, centre=EXACT.multiply(offset, factor), half=EXACT.multiply(axis.half, factor))
-    gap = axis.gap(_PITCH[index] / (camera.ruled or camera.scale)[index])
+    gap = axis.gap(TICK_PITCH[index] / (camera.ruled or camera.scale)[index])
     values = axis.ticks(gap, *ends)
     # Long ticks count from a round value, or in a larger unit, and the axis's name says so.
     far = axis.ticks(axis.gap(0.4), -1, 1)[0]
