@@ -2,9 +2,11 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from random import Random
 
+import numpy as np
 import pypdfium2
 import pytest
 from films import film_of, holds, with_role
@@ -24,6 +26,11 @@ def sorted_file():
     ], labels
 
 
+def long_numbers():
+    rng, labels = Random(1), [1, -1, -1] * 20
+    return [(rng.gauss(60 + 5 * label, 15), rng.gauss(0, 1)) for label in labels], labels
+
+
 RUNS = {
     "and": (AND, {"textbook": True}),
     "solved at once": (("and",), {"textbook": True}),
@@ -35,9 +42,11 @@ RUNS = {
     "article": (("insects",), {}),
     "better": (("vertical",), {"flip": "better", "seed": 4}),
     "large": (sorted_file(), {"textbook": True}),
+    "rounded": (long_numbers(), {"textbook": True, "epochs": 1}),
 }
 
 
+@cache
 def pages(name, **options):
     data, settings = RUNS[name]
     film = film_of(perceptron.train(*data, **settings), scene="worksheet", size=A4, **options)
@@ -49,6 +58,10 @@ def table(page, name="row"):
     return [row for row in rows if row]
 
 
+def words_on(page):
+    return " ".join(shape.text for shape in with_role(page, "text")).replace("\u00a0", " ")
+
+
 def exact(text):
     return Fraction(text.split(" = ")[-1].replace("−", "-"))
 
@@ -56,13 +69,14 @@ def exact(text):
 @pytest.mark.parametrize("name", RUNS)
 def test_the_printed_rule_gives_the_printed_answers(name):
     _, (questions, answers) = pages(name)
-    text = " ".join(shape.text for shape in with_role(questions, "text"))
+    text = words_on(questions)
     header, start, *given = table(questions)
     count = len(header) - 7 - 2 * ("flip?" in header)
     weights, rate = [*map(exact, start[1 : 1 + count]), 0][:3], exact(re.search(r"η = (\d+(\.\d+)?)", text)[1])
     picks = re.search(r"in turn: (.*?)\.", text)
     picks = picks and [header.index(pick) - 7 for pick in picks[1].split(", ")]
-    listed = [list(map(exact, row[1:])) for row in table(questions, "listed")[1:]]
+    listed = [list(map(exact, column[1:])) for column in list(zip(*table(questions, "listed"), strict=True))[1:]]
+    listed = listed or {tuple(map(exact, row[2:])) for row in given if len(row) > 1}
 
     def is_wrong(weights, x, y, label):
         total = weights[0] * x + weights[1] * y + weights[2]
@@ -106,8 +120,12 @@ def test_the_answers_match_show_step_for_step(name):
             assert {shown[step][1] for step in range(first, last + 1)} == {"no change"}
         elif own := shown.get(int(row[0])):
             count, is_wrong = 2 + trace.has_bias, own[7] != own[5]
-            assert (row[1], row[6] == "yes", exact(row[5])) == (f"#{own[2]}", is_wrong, own[6])
-            assert list(map(exact, row[7 : 7 + count])) == own[9 : 9 + count]
+            assert (row[1], row[6] == "yes") == (f"#{own[2]}", is_wrong)
+            numbers, true = [*map(exact, (row[5], *row[7 : 7 + count]))], [own[6], *own[9 : 9 + count]]
+            if "rounded" in words_on(answers):
+                assert numbers[1:] == pytest.approx([*map(float, true[1:])], rel=0.01, abs=0.05)
+            else:
+                assert numbers == true
         else:
             assert (trace.ending, row[6]) == ("solved", "no")
     assert rows[0][0] == "1"
@@ -117,12 +135,14 @@ def test_the_answers_match_show_step_for_step(name):
 def test_each_drawn_line_has_the_points_on_the_sides_that_its_step_gives_them(name):
     trace, (_, answers) = pages(name)
     starts = [index for index, shape in enumerate(answers) if shape.role == "panel"]
-    assert starts
+    assert len(starts) > 1
     for start, stop in zip(starts, [*starts[1:], None], strict=True):
         panel = answers[start:stop]
-        a, b, c = trace.state(int(panel[0].text.split()[1])).weights
+        if "hulls" in panel[0].text:
+            continue
+        a, b, c = trace.state(int(panel[0].text.split()[-1])).weights
         sides = [shape for shape in with_role(panel, "positive side") if shape.form.runs]
-        assert bool(with_role(panel, "line") or with_role(panel, "pointer")) == bool(a or b)
+        assert with_role(panel, "line") and not with_role(panel, "pointer")
         for index, (x, y) in enumerate(trace.dataset.points):
             for point in with_role(panel, f"point {index}")[: bool(a * x + b * y + c)]:
                 assert any(holds(side, point.place[4:]) for side in sides) == (a * x + b * y + c > 0)
@@ -130,13 +150,51 @@ def test_each_drawn_line_has_the_points_on_the_sides_that_its_step_gives_them(na
 
 @pytest.mark.parametrize(
     ("name", "answer"),
-    [("and", "Yes: a line"), ("xor", "No: the convex hulls"), ("no bias", "Not without a bias"), ("large", "Yes")],
+    [("and", "is finished"), ("xor", "the hulls meet"), ("no bias", "Not without a bias"), ("large", "is finished")],
 )
 def test_the_last_task_is_answered_for_the_data(name, answer):
-    assert f"Task 3. {answer}" in " ".join(shape.text for shape in pages(name)[1][1])
+    assert answer in words_on(pages(name)[1][1])
 
 
-@pytest.mark.parametrize(("name", "lang"), [("and", "en"), ("scaled", "ru"), ("article", "ru"), ("large", "en")])
+@pytest.mark.parametrize("name", RUNS)
+def test_page_one_has_all_that_the_answers_use_and_room_to_write_them(name):
+    trace, (questions, answers) = pages(name)
+    asked, answered, last = words_on(questions), words_on(answers), int(table(questions)[-1][0])
+    assert len(with_role(questions, "answer line")) >= 3
+    assert (f"Stop at step {last}:" in asked) == (last < len(trace.steps))
+    assert ("hulls" in answered) == ("A rubber band" in answered)
+    steps = re.findall(r"\d+", re.search(r"for the weights after steps? (.*?)\.", asked)[1])
+    assert [shape.text.split()[-1] for shape in with_role(answers, "panel")][: len(steps)] == steps
+    assert set(steps) <= {row[0] for row in table(questions)}
+    if found := re.search(r"No\. With (w₁ = (\S+), w₂ = (\S+), b = (\S+)), every", answered):
+        a, b, c = weights = list(map(exact, found.groups()[1:]))
+        assert found[1] in asked or weights == list(map(exact, table(answers)[-1][7:10]))
+        for (x, y), label in zip(trace.judge.points, trace.dataset.labels, strict=True):
+            total = a * Fraction(x) + b * Fraction(y) + c
+            assert label * total > 0 or (total == 0 and trace.zero == ("positive" if label > 0 else "negative"))
+
+
+@pytest.mark.parametrize("name", ["and", "xor", "scaled", "large"])
+def test_the_grid_has_whole_square_cells_and_each_asked_line_crosses_it(name):
+    trace, (questions, _) = pages(name)
+    ends = with_role(questions, "cells")[0].curves().reshape(-1, 4, 2)[:, ::3].round(2)
+    across, up = (np.unique(ends[..., axis]) for axis in (0, 1))
+    gaps = np.concatenate([np.diff(across), np.diff(up)])
+    assert gaps == pytest.approx(gaps[0], abs=0.03)
+    ticks = [(exact(shape.text), shape.bounds().centre) for shape in with_role(questions, "tick")]
+    xs = [value for value, (x, y) in ticks if y > up[-1] + 5]
+    ys = [value for value, (x, y) in ticks if y <= up[-1] + 5]
+    assert xs[1] - xs[0] == ys[1] - ys[0]
+    for step in re.findall(r"\d+", re.search(r"for the weights after steps? (.*?)\.", words_on(questions))[1]):
+        a, b, c = map(Fraction, trace.state(min(int(step), len(trace.steps))).weights)
+        cell = xs[1] - xs[0]
+        sums = [a * x + b * y + c for x in (xs[0], xs[-1] + cell) for y in (ys[0], ys[-1] + cell)]
+        assert min(sums) < 0 < max(sums)
+
+
+@pytest.mark.parametrize(
+    ("name", "lang"), [("and", "en"), ("scaled", "ru"), ("article", "ru"), ("rounded", "ru"), ("xor", "ru")]
+)
 def test_no_words_are_cut_or_overlap_or_leave_the_page(name, lang):
     for page in pages(name, lang=lang)[1]:
         words = [(shape.text, shape.bounds()) for shape in page if shape.text]
@@ -149,21 +207,12 @@ def test_no_words_are_cut_or_overlap_or_leave_the_page(name, lang):
             assert min(across, down) < 1, (first, second)
 
 
-def test_long_numbers_are_rounded_and_still_lead_to_the_run_s_mistakes():
-    rng, labels = Random(1), [1, -1, -1] * 20
-    points = [(rng.gauss(60 + 5 * label, 15), rng.gauss(0, 1)) for label in labels]
-    trace = perceptron.train(points, labels, textbook=True, epochs=1)
-    film = film_of(trace, scene="worksheet", size=A4)
-    questions, answers = map(film.picture, film.timeline.beats)
-    assert any("rounded" in shape.text for shape in questions)
-    weights = [0, 0, 0]
+def test_long_numbers_are_rounded_to_three_digits_and_still_lead_to_the_run_s_mistakes():
+    trace, (questions, answers) = pages("rounded")
+    assert "rounded" in words_on(questions)
     for row in (row for row in table(answers)[2:] if len(row) > 1):
-        x, y, label = map(exact, row[2:5])
-        if wrong := label * (weights[0] * x + weights[1] * y + weights[2]) <= 0:
-            weights = [weights[0] + label * x, weights[1] + label * y, weights[2] + label]
-        assert (row[6] == "yes") == wrong == (int(row[0]) in trace.updates)
-        assert list(map(exact, row[7:])) == pytest.approx(weights, abs=0.05)
-        assert max(map(len, row)) <= 8
+        assert (row[6] == "yes") == (int(row[0]) in trace.updates)
+        assert max(len(re.findall(r"\d", cell)) for cell in row[2:4]) <= 3
 
 
 def test_by_default_it_is_two_white_a4_pages_of_real_text(tmp_path, monkeypatch):
@@ -205,6 +254,6 @@ def test_a_second_sheet_goes_on_from_where_the_first_stopped():
 def test_the_points_used_are_marked_in_a_crowd_and_the_answers_plots_have_ticks():
     _, (questions, answers) = pages("large")
     names = ", ".join(shape.text for shape in with_role(questions, "number")).split(", ")
-    assert sorted(names) == sorted(row[0] for row in table(questions, "listed")[1:])
+    assert sorted(names) == sorted({row[1] for row in table(questions)[2:] if len(row) > 1})
     assert len(with_role(questions, "used")) == len(with_role(questions, "number"))
     assert len(with_role(answers, "tick")) >= 4 * len(with_role(answers, "panel")) > 0

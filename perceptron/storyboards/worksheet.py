@@ -11,12 +11,15 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import put
 from perceptron.story.exercise import MOST_ROWS, Exercise
 from perceptron.story.facts import Facts
+from perceptron.story.tasks import Tasks
+
+_DIGITS = 3, 4, 5, 6, 8
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
-    exercise = _exercise(stage.facts)
-    yield Shot("worksheet.questions", None, put(Page(exercise=exercise, answers=False)))
-    yield Shot("worksheet.answers", None, put(Page(exercise=exercise, answers=True)))
+    tasks = Tasks(_exercise(stage.facts))
+    yield Shot("worksheet.questions", None, put(Page(tasks=tasks, answers=False)))
+    yield Shot("worksheet.answers", None, put(Page(tasks=tasks, answers=True)))
 
 
 def _exercise(facts: Facts) -> Exercise:
@@ -41,7 +44,8 @@ def _exercise(facts: Facts) -> Exercise:
             f"A worksheet holds {MOST_ROWS} rows, which end at step {reached}. "
             f"Use --steps {facts.steps[0]}:{reached}, and begin another sheet at step {reached + 1}."
         )
-    for digits in (None, 4, 5, 6, 8):
+    # A standardised input is nobody's own number, so it is never worth its long tail.
+    for digits in _DIGITS if trace.scaling else (None, *_DIGITS):
         exercise = Exercise(facts, trace.settings, digits)
         if exercise.can_be_followed() and _fits(exercise):
             return exercise
@@ -50,4 +54,5 @@ def _exercise(facts: Facts) -> Exercise:
 
 def _fits(exercise: Exercise) -> bool:
     steps = table_of_steps(exercise, BODY.width, answers=True)
-    return steps.width <= BODY.width and list_of_points(exercise).width <= BODY.width / 2
+    tables = [steps] + [list_of_points(exercise)] * exercise.needs_list
+    return all(table.width <= BODY.width for table in tables)

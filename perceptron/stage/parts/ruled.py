@@ -9,7 +9,8 @@ from perceptron.drawing.markup import Style
 from perceptron.drawing.shapes import Picture, rectangle, strokes
 from perceptron.drawing.text import centred, width
 from perceptron.stage.stage import Stage
-from perceptron.story.exercise import Exercise, Row, Skip
+from perceptron.story.exercise import LONGEST_SUM, Exercise, Row, Skip
+from perceptron.story.figures import equals, short
 
 _PADDING = 18
 # The least room in which a student can write a weight.
@@ -54,7 +55,7 @@ class Ruled(NamedTuple):
             for cell, left, right in zip(cells, own, own[1:], strict=False):
                 if cell.hidden or not cell.text:
                     continue
-                place, size = row._replace(left=left, right=right), min(32, 28 * scale, max(28, row.height * 0.62))
+                place, size = row._replace(left=left, right=right), min(30, 28 * scale, max(28, row.height * 0.62))
                 picture += [rectangle(place, theme.update, 0.13)] * cell.strong
                 role = f"{self.name} {number}"
                 picture.append(centred(cell.text, place.centre, theme.text, size, cell.style, place.width - 8, role))
@@ -66,50 +67,54 @@ def _label(exercise: Exercise, index: int) -> Cell:
 
 
 def list_of_points(exercise: Exercise) -> Ruled:
-    symbols, points = exercise.facts.words.symbols, exercise.trace.dataset.points
-    rows = [
-        [Cell(exercise.say("point_column"), "name"), Cell(symbols.x), Cell(symbols.y), Cell(exercise.letters.label)]
-    ]
-    for index in exercise.listed:
-        coordinates = (Cell(exercise.number(value)) for value in points[index])
-        rows.append([Cell(f"#{index + 1}", "name"), *coordinates, _label(exercise, index)])
-    return Ruled("listed", rows)
+    """One point to a column."""
+    columns = [[Cell(exercise.say("point_column"), "name"), *_input_names(exercise)]]
+    columns += [_point(exercise, index) for index in exercise.named]
+    return Ruled("listed", [list(row) for row in zip(*columns, strict=True)])
+
+
+def _input_names(exercise: Exercise) -> list[Cell]:
+    return [*map(Cell, exercise.facts.variables), Cell(exercise.letters.label)]
+
+
+def _point(exercise: Exercise, index: int) -> list[Cell]:
+    inputs = (Cell(exercise.number(value)) for value in exercise.inputs(index))
+    return [Cell(f"#{index + 1}", "name"), *inputs, _label(exercise, index)]
 
 
 def table_of_steps(exercise: Exercise, room: float, *, answers: bool) -> Ruled:
-    """With each sum worked out, if it is exact and there is room. The blank table has the same columns."""
+    """With each sum worked out, if there is room. The blank table has the same columns."""
     worked = _steps(exercise, answers, worked=True)
-    return worked if worked.width <= room and not exercise.digits else _steps(exercise, answers, worked=False)
+    return worked if worked.width <= room else _steps(exercise, answers, worked=False)
 
 
 def _steps(exercise: Exercise, answers: bool, worked: bool) -> Ruled:
-    say, facts, trace, count = exercise.say, exercise.facts, exercise.trace, 2 + exercise.trace.has_bias
+    say, facts, count = exercise.say, exercise.facts, 2 + exercise.trace.has_bias
     header = [Cell(say("step"), "name"), Cell(say("point_column"), "name")]
-    header += [*map(Cell, facts.variables), Cell(exercise.letters.label)]
+    header += _input_names(exercise)
     header += [Cell(say("sum_column"), "name"), Cell(say("mistake"), "name")]
     header += [Cell(name, least=_HANDWRITING) for name in facts.words.weights[:count]]
     start = [Cell(say("start"), "name"), *[Cell("")] * 6]
-    start += [Cell(exercise.number(weight)) for weight in exercise.start.weights[:count]]
+    start += [Cell(exercise.number(weight)) for weight in exercise.start[:count]]
     if exercise.flips:
         header += [Cell("Q"), Cell(say("flip"), "name")]
-        start += [Cell(str(exercise.start.q)), Cell("")]
+        start += [Cell(str(exercise.start_q)), Cell("")]
     rows = [header, start]
     for row in exercise.table:
         if isinstance(row, Skip):
             rows.append([Cell(say("skipped", first=row.first, last=row.last), "name")])
             continue
-        given = [Cell(str(row.step)), Cell(f"#{row.point + 1}", "name")]
-        given += [
-            *(Cell(exercise.number(value)) for value in trace.judge.points[row.point]),
-            _label(exercise, row.point),
-        ]
+        given = [Cell(str(row.step)), *_point(exercise, row.point)]
         rows.append(given + [cell._replace(hidden=not answers) for cell in _answer(exercise, row, worked)])
     return Ruled("row", rows)
 
 
 def _answer(exercise: Exercise, row: Row, worked: bool) -> list[Cell]:
-    say, trace, total = exercise.say, exercise.trace, exercise.number(row.total)
-    cells = [Cell(f"{_working(exercise, row)} = {total}" if worked else total)]
+    say, trace, shown = exercise.say, exercise.trace, short(row.total, LONGEST_SUM)
+    total = exercise.facts.words.about(shown, row.total)
+    if worked:
+        total = f"{_working(exercise, row)} {equals(shown, row.total)} {exercise.number(shown)}"
+    cells = [Cell(total)]
     cells.append(Cell(say("yes"), "bold") if row.mistake else Cell(say("no"), "name"))
     pairs = list(zip(row.before, row.weights, strict=True))[: 2 + trace.has_bias]
     cells += [Cell(exercise.number(new), strong=new != old) for old, new in pairs]
@@ -126,5 +131,5 @@ def _working(exercise: Exercise, row: Row) -> str:
     def added(value: Decimal) -> str:
         return f" {'−' if value < 0 else '+'} {exercise.number(value.copy_abs())}"
 
-    (a, b, bias), (x, y) = row.before, exercise.trace.judge.points[row.point]
+    (a, b, bias), (x, y) = row.before, exercise.inputs(row.point)
     return f"{exercise.number(a)}·{factor(x)}{added(b)}·{factor(y)}" + added(bias) * exercise.trace.has_bias
