@@ -9,6 +9,7 @@ class Scene(NamedTuple):
     `options` are those that mean something only in some scenes. `runs` is how many seeds it trains by default.
     `spare` lists the chapters that a short film goes without, least important first. A `sheet` is pages, not a film.
     One that is meant for printing gives its `paper`, in points.
+    A `taught` scene's slides have headings and fuller tables.
     """
 
     shows: str
@@ -18,6 +19,7 @@ class Scene(NamedTuple):
     races: bool = False
     textbook: bool = False
     sheet: bool = False
+    taught: bool = False
     paper: tuple[float, float] | None = None
     spare: tuple[str, ...] = ()
     module: str | None = None
@@ -42,6 +44,7 @@ SCENES = {
     "lecture": Scene(
         "the textbook's lecture on the perceptron",
         textbook=True,
+        taught=True,
         spare=("bound", "line", "data", "neuron", "margin", "lift", "loss", "vector", "table"),
     ),
     "vector": Scene("the weights as an arrow, and an update as arrows head to tail", textbook=True),

@@ -7,6 +7,7 @@ from importlib import import_module
 from math import inf
 from pathlib import Path
 
+from perceptron.catalogue import SCENES
 from perceptron.drawing.layout import is_legible
 from perceptron.export.cache import Cache
 from perceptron.export.formats import Format, format_of
@@ -109,16 +110,16 @@ class Exporter:
         getattr(import_module(f"perceptron.export.{module}"), function)(draft, self._output(chosen, target))
 
     def _output(self, chosen: Format, target: Target) -> Output:
-        pace = Pace()
+        pace = Pace(deck=chosen.use == "slides" and SCENES[self._options.scene[0]].taught)
         if chosen.kind == "loop":
             first = target_for(chosen, self._options)
             frames = most_frames(first.size) if self._is_for_posting else inf
             pace = Pace(cuts=True, frames=frames, fps=float(first.fps), detail=target.detail)
-        film = self._with_sound(target.size) if chosen.has_sound else self._request.film(target.size, pace)
+        film = self._with_sound(target.size, pace) if chosen.has_sound else self._request.film(target.size, pace)
         return Output(film, target, self._options, pace, self._player, self._cache, self._spool, self._bar)
 
-    def _voiced(self, size: tuple[int, int]) -> Film:
-        film, options = self._request.film(size, Pace()), self._options
+    def _voiced(self, size: tuple[int, int], pace: Pace) -> Film:
+        film, options = self._request.film(size, pace), self._options
         timeline = film.timeline
         if options.narrate or options.voice:
             from perceptron.export.voice import narrated

@@ -22,12 +22,16 @@ _TITLE_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Pace:
-    """What a format asks of a film. `cuts` replaces fades and camera moves, and `detail` below 1 merges more steps."""
+    """What a format asks of a film. `cuts` replaces fades and camera moves, and `detail` below 1 merges more steps.
+
+    `deck` asks for slides to teach from.
+    """
 
     cuts: bool = False
     frames: float = inf
     fps: float = 25
     detail: float = 1
+    deck: bool = False
 
 
 def plan(stage: Stage, scenes: Sequence[str], pace: Pace, speed: float = 1, duration: float | None = None) -> Timeline:

@@ -1,6 +1,7 @@
 """What an author asked for. Each output gets its own film from it, and they share what is slow to find."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -70,7 +71,7 @@ class RenderRequest:
 
     def _film(self, size: Size, pace: Pace) -> Film:
         """Its timing does not depend on the size, so subtitles fit a film of any layout."""
-        options, stage = self.options, self.stage(size, pace.cuts)
+        options, stage = self.options, replace(self.stage(size, pace.cuts), deck=pace.deck)
         timeline = plan(stage, options.scene, pace, options.speed or 1, options.duration)
         return Film(stage, self.script.apply(timeline, stage) if self.script else timeline)
 

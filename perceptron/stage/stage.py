@@ -25,13 +25,17 @@ _EQUAL_SHAPE = 1.22
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """`cuts` turns fades and camera moves into cuts, because they change every pixel of a GIF."""
+    """`cuts` turns fades and camera moves into cuts, because they change every pixel of a GIF.
+
+    A `deck` waits to be read, so it may hold more than a film's frame.
+    """
 
     facts: Facts
     theme: Theme
     layout: Layout
     title: str | None = None
     cuts: bool = False
+    deck: bool = False
 
     @property
     def trace(self) -> Trace:
