@@ -222,10 +222,13 @@ class Marks(Part):
     layer = MARKS
     shaken: float = 0
 
+    def wrong(self, stage: Stage, state: State) -> NDArray[np.bool_]:
+        return stage.facts.mistakes(state.facing)
+
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, facts, colour = state.camera, stage.facts, stage.theme.text
         indices, centres = in_sight(stage, camera)
-        wrong = facts.mistakes(state.facing)[indices]
+        wrong = self.wrong(stage, state)[indices]
         swell = 1 + 0.7 * sin(pi * self.shaken)
         # Half way through a flip there is nothing to be right or wrong about.
         opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
