@@ -15,7 +15,7 @@ from cases import CASES
 from evidence import Evidence
 from films import film_of, with_role
 from PIL import Image
-from reading import moments, numbers_in
+from reading import moments, numbers_in, value_of
 
 from perceptron import Recorder, train
 from perceptron.drawing.canvas import on_page, paint, rgb
@@ -44,8 +44,9 @@ class Told(Evidence):
     sum = property(lambda s: s.total(s.end.weights, s.end.focus))
     label = property(lambda s: s.data.labels[s.end.focus])
     wrong = property(lambda s: s.is_wrong(s.shown, s.end.focus))
-    trials = property(lambda s: next(part.trials for part in s.end.parts if hasattr(part, "trials")))
-    tried = property(lambda s: int(s.beat.name[-1]) - 1)
+    trials = property(lambda s: [part.after for part in s.end.parts if hasattr(part, "after")])
+    turns = property(lambda s: [after[dial] - s.end.weights[dial] for dial, after in enumerate(s.trials)])
+    inputs = property(lambda s: s.trace.judge.points[s.end.focus])
     before_step = property(lambda s: s.trace.state(s.beat.step - 1).weights)
 
     def passed(self):
@@ -102,15 +103,17 @@ def negated(weights):
 
 
 def solves_to(s):
+    if s.trace.scaling:
+        place, rounding = value_of(s.says.equation.split(" ", 2)[2])
+        return abs(place + Fraction(s.end.weights[2]) / Fraction(s.end.weights[0])) <= rounding
     text = s.says.equation.replace(s.facts.words.symbols.x, "x")
-    return exact.is_equation_of(text, exact.unscaled(s.end.weights, s.trace.scaling), s.facts.view)
+    return exact.is_equation_of(text, s.end.weights, s.facts.view)
 
 
 CLAIMS = {
     "data.kinds": lambda s: (s.says.second, s.says.first) == s.facts.classes,
     "data.finds": lambda s: s.end.weights in (s.facts.result, negated(s.facts.result)) and not s.q(s.facts.result),
     "data.hunts": lambda s: s.q(s.facts.result) or not s.facts.shows(s.facts.result),
-    "data.everyone": lambda s: s.says.n == len(s.data.points),
     "neuron.rescale": lambda s: s.trace.scaling and s.settings,
     "neuron.rescale_given": lambda s: s.trace.scaling,
     "neuron.zero": lambda s: s.says.name == s.facts.classes[{"negative": 0, "positive": 1}[s.trace.zero]],
@@ -130,31 +133,13 @@ CLAIMS = {
     "fix.given": lambda s: s.end.weights == s.trace.state(0).weights,
     "fix.zeros": lambda s: not any(s.end.weights),
     "fix.mistake": lambda s: s.wrong and s.sum,
-    "fix.rescaled": lambda s: s.trace.scaling,
-    "fix.positive": lambda s: s.trace.judge.points[s.end.focus][s.tried] > 0,
-    "fix.negative": lambda s: s.trace.judge.points[s.end.focus][s.tried] < 0,
-    "fix.no_input": lambda s: not s.trace.judge.points[s.end.focus][s.tried],
-    "fix.try_up": lambda s: s.trials[s.tried][s.tried] - s.end.weights[s.tried] == s.says.rate,
-    "fix.try_down": lambda s: s.end.weights[s.tried] - s.trials[s.tried][s.tried] == s.says.rate,
-    "fix.bias_up": lambda s: s.label > 0,
-    "fix.bias_down": lambda s: s.label < 0,
     "fix.tie": lambda s: abs(s.sum) < 1e-9,
-    "summary.imperfect": lambda s: s.q(),
     "data.numbers_xor": lambda s: {value for point in s.data.points for value in point} == {-1, 1},
     "data.kinds_xor": lambda s: all(
         (x != y) == (label > 0) for (x, y), label in zip(s.data.points, s.data.labels, strict=True)
     ),
-    "fix.dial_up": lambda s: s.settings.rule == "article",
-    "fix.dial_down": lambda s: s.settings.rule == "article",
-    "fix.dials_up": lambda s: s.settings.rule == "rosenblatt",
-    "fix.dials_down": lambda s: s.settings.rule == "rosenblatt",
-    "fix.mostly_right": lambda s: 2 * len(set(s.passed())) < len(s.passed()) + 2,
     "landing.swings": lambda s: len(turns := [key for key, _ in groupby(s.passed())]) > len(set(turns)),
     "landing.undoes": lambda s: not exact.separable(s.data),
-    "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
-    "fix.others_gain": lambda s: s.wrong and s.says.q == s.q() < s.q(s.before_step) == s.says.before,
-    "sign_flip.uses_better": lambda s: s.settings.flip == "better",
-    "sign_flip.uses_worse": lambda s: s.settings.flip == "worse",
     "landing.counted": lambda s: (
         s.says.steps == len(s.passed()) - 1
         and s.says.n == sum(s.beat.start.place.step < step <= s.beat.step for step in s.trace.updates)
@@ -176,31 +161,20 @@ CLAIMS = {
     "fix.same": lambda s: s.margins()[0] == s.margins()[1],
     "fix.backward": lambda s: s.margins()[0] > s.margins()[1],
     "fix.trials_alike": lambda s: len({round(float(s.total(one, s.end.focus)), 9) for one in s.trials}) == 1,
-    "fix.rule_up": lambda s: s.names(1) and s.settings,
-    "fix.rule_down": lambda s: s.names(-1) and s.settings,
-    "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "landing.restless": lambda s: not exact.separable(s.data),
-    "fix.too_high": lambda s: s.wrong and s.label < 0,
-    "fix.too_low": lambda s: s.wrong and s.label > 0,
     "sign_flip.trade": lambda s: (
         (s.says.before, s.says.q) == (s.n - s.q(), s.q()) == (s.q(negated(s.end.weights)), s.q())
     ),
-    "summary.two_lines": lambda s: s.names(1),
-    "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.puzzle": lambda s: s.says.q == s.q() and s.q(negated(s.end.weights)) < s.q(),
-    "sign_flip.stems": lambda s: 2 * s.q() > len(s.data.points),
     "sign_flip.negate": lambda s: (
         s.end.weights == negated(s.beat.start.weights) and (s.made_up() or s.end.weights == s.moment.flip.weights)
     ),
-    "sign_flip.rocks": lambda s: s.end.weights == negated(s.beat.start.weights),
     "sign_flip.outcome": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "sign_flip.when_better": lambda s: s.settings.flip == "better",
     "vertical.ask": lambda s: s.end.weights[1] and is_vertical(s.moment.weights) and s.wrong,
     "vertical.race": lambda s: is_vertical(s.end.weights),
-    "vertical.solve": lambda s: solves_to(s) and not s.trace.scaling,
-    "vertical.solve_scaled": lambda s: solves_to(s) and s.trace.scaling,
     "classify.rescale": lambda s: s.trace.scaling,
     "vertical.sheet": lambda s: is_vertical(s.end.weights),
     "landing.descends": lambda s: s.trace.is_gradient and s.trace.ending != "diverged",
@@ -216,8 +190,6 @@ CLAIMS = {
     "classify.above": lambda s: s.new_sum() > 0 and s.names(1),
     "classify.below": lambda s: s.new_sum() < 0 and s.names(-1),
     "classify.on_line": lambda s: not s.new_sum(),
-    "many_lines.ask": lambda s: not s.q(),
-    "many_lines.ask_unsolved": lambda s: s.q(),
     "many_lines.fan": lambda s: s.says.runs == len(s.solved()) == len(s.facts.series[0]),
     "many_lines.fan_partly": lambda s: s.says.good == len(s.solved()) < s.says.runs == len(s.facts.series[0]),
     "many_lines.vote": lambda s: s.votes() == s.votes_shown(),
@@ -227,37 +199,35 @@ CLAIMS = {
     "summary.twins": lambda s: s.has_twins(),
     "summary.these_four": lambda s: len(s.data.points) == 4 and not exact.separable(s.data),
     "summary.fails": lambda s: s.crosses_throughout(),
+    "fix.picks": lambda s: not s.wrong,
+    "fix.try_up": lambda s: s.turns[0] == s.says.rate and s.inputs[0] > 0,
+    "fix.try_down": lambda s: s.turns[0] == -s.says.rate and s.inputs[0] > 0,
+    "fix.against_up": lambda s: s.turns[0] == s.says.rate and s.inputs[0] < 0,
+    "fix.against_down": lambda s: s.turns[0] == -s.says.rate and s.inputs[0] < 0,
+    "fix.no_input": lambda s: not s.inputs[0],
+    "fix.trials_negative": lambda s: s.inputs[1] < 0 and s.turns[0] == -s.turns[1],
+    "fix.rule": lambda s: s.settings.rule == "article",
+    "fix.rule_all": lambda s: s.settings.rule == "rosenblatt",
+    "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
+    "vertical.solve": solves_to,
+    "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "summary.solved_xor": lambda s: len(with_role(s.film.picture(s.beat), "rays")) == 2,
+    "summary.other_corner": lambda s: s.names(1),
+    "summary.one_corner": lambda s: len(with_role(s.film.picture(s.beat), "mark")) == 1,
+    "summary.two_lines": lambda s: not with_role(s.film.picture(s.beat), "mark"),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
-    *("data.numbers", "data.point", "neuron.meet", "neuron.add", "neuron.others", "line.stems"),
-    *(
-        "line.sheet",
-        "line.floor",
-        "line.ask",
-        "fix.picks",
-        "fix.skips",
-        "vertical.why",
-        "summary.add_neurons",
-        "classify.sum",
-        "summary.other",
-        "fix.one_by_one",
-        "landing.onward",
-        "fix.again",
-        "summary.between",
-        "summary.more",
-        "sign_flip.made_up",
-    ),
-    *("sign_flip.back", "vertical.school", "vertical.ask_made_up", "landing.faster", "classify.stranger"),
-    *(
-        "classify.others",
-        "summary.crosswise",
-        "vertical.moral",
-        "summary.next",
-        "summary.why",
-        "neuron.dials",
-        "classify.place",
-    ),
+    *("classify.others", "classify.stranger"),
+    *("data.numbers", "data.point"),
+    *("fix.again", "fix.before_vertical", "fix.skips"),
+    *("landing.faster", "landing.onward"),
+    *("line.ask", "line.floor", "line.sheet", "line.stems"),
+    *("neuron.add", "neuron.dials", "neuron.meet"),
+    *("sign_flip.back", "sign_flip.made_up"),
+    *("summary.between", "summary.crosswise", "summary.next", "summary.other"),
+    *("summary.why",),
+    *("vertical.ask_made_up", "vertical.school", "vertical.why", "vertical.why_made_up"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

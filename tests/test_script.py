@@ -160,7 +160,7 @@ def test_a_change_to_a_step_that_is_not_shown_is_noted(script, caplog):
     [
         (["a", "b", "Q"], {}, "the number of mistakes"),
         (["a", "b", "y"], {"notation": "textbook"}, "the label"),
-        (["z0", "b", "c"], {}, "a standardised input"),
+        (["z1", "b", "c"], {"notation": "textbook"}, "a standardised input"),
         (["u1", "b", "c"], {}, 'the column "u1"'),
     ],
 )

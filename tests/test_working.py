@@ -6,7 +6,7 @@ import exact
 import pytest
 from cases import CASES
 from films import beat_named, drawn, film_of, with_role
-from reading import NUMBER, texts
+from reading import NUMBER, middle, texts
 
 from perceptron import train
 from perceptron.stage.parts.working import addends
@@ -60,3 +60,24 @@ def test_a_small_table_is_whole_and_a_large_one_counts_the_rest():
     large, _ = picture_of(trace := train("blobs"), "data.numbers")
     (more,) = NUMBER.findall(with_role(texts(large), "more rows")[0].text)
     assert len(with_role(large, "specimen")) + int(more) == len(trace.dataset.points)
+
+
+@pytest.mark.parametrize("case", ["default", "xor", "scaled"])
+def test_each_trials_arrow_is_as_long_as_its_product_says(case):
+    film = film_of(CASES[case](), scene="explainer", runs=4)
+    picture = drawn(film, beat_named(film, "training.trials"))
+    zero, marker = (middle(with_role(picture, role))[0] for role in ("zero", "sum marker"))
+    unit = (marker - zero) / float(number(picture, "sum"))
+    for dial in range(3):
+        *factors, gain = (
+            float(exact.number(text)) for text in NUMBER.findall(with_role(picture, f"gain {dial}")[0].text)
+        )
+        shaft, head = with_role(picture, f"trial {dial}")
+        assert (head.form.runs[0][0][0] - shaft.form.runs[0][0][0]) / unit == pytest.approx(gain, rel=0.03)
+        assert not factors or factors[0] * factors[1] == pytest.approx(gain, rel=0.01)
+
+
+def test_xors_lamps_are_lit_where_the_switches_differ():
+    _, beat = picture_of(train("xor"), "data.kinds")
+    cases = {part.on: part.lit for part in beat.end.parts}
+    assert cases == {(0, 0): 0, (0, 1): 1, (1, 0): 1, (1, 1): 0}

@@ -8,7 +8,10 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Symbols(NamedTuple):
-    """Each field is named as the article writes it. `k` and `b` are a line's slope and intercept."""
+    """Each field is named as the article writes it. `k` and `b` are a line's slope and intercept.
+
+    `z0` and `z1` are the standardised inputs.
+    """
 
     w0: str = "w₀"
     w1: str = "w₁"
@@ -17,8 +20,8 @@ class Symbols(NamedTuple):
     y: str = "y"
     k: str = "k"
     b: str = "b"
-    z0: str = "z₀"
-    z1: str = "z₁"
+    z0: str = "x′"
+    z1: str = "y′"
     textbook: bool = False
 
 
@@ -46,4 +49,6 @@ def symbols_for(notation: str, features: Sequence[str], weights: Sequence[str] |
     taken |= {x, y, *filter(None, map(as_symbol, features))}
     k = next(letter for letter in (symbols.k, *"mastrg") if letter not in taken)
     b = next(letter for letter in (symbols.b, *"cdhefj") if letter not in taken)
+    if not symbols.textbook:
+        symbols = symbols._replace(z0=f"{x}′", z1=f"{y}′")
     return symbols._replace(x=x, y=y, k=k, b=b)

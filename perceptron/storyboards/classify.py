@@ -42,21 +42,19 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("stranger"),
         together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 1.2,
+        think=THINK - 0.8,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
     found = together(draw_guides(point, 0.6), show(*small_neuron(stage)), change(Points, 0.5, dim=0.7))
-    verbs = together(back, send_to_axes(stage, camera, point, 1.5)), found
-    yield Shot("classify.place", say("place"), *verbs, rest=0.2)
-
+    place = together(back, send_to_axes(stage, camera, point, 1.5)), found
     card = reckoning(stage, point, heading)
     if trace.scaling:
-        yield Shot("classify.rescale", say("rescale"), rescale(stage, point, card), rest=0.6)
+        yield Shot("classify.rescale", say("rescale"), *place, rescale(stage, point, card), rest=0.4)
     work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    yield Shot("classify.sum", say("sum"), work, rest=0.5)
-    yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.6, known=1))
+    verbs = *place * (not trace.scaling), work, change(Specimen, 0.6, known=1)
+    yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.8)
 
     if others:
         drops = (

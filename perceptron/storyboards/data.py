@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import numpy as np
 
-from perceptron.data.builtin import BUILTINS
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
@@ -24,6 +23,7 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import stops_between
+from perceptron.storyboards.gate import is_xor, lamps_to_points, large_lamp, try_every_case
 from perceptron.storyboards.lesson import ground, speaker
 from perceptron.storyboards.measuring import (
     MORE_TAG,
@@ -44,16 +44,19 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "data"), stage.facts
     wide, index = _wide_camera(stage), _typical(facts)
     swings, point = _swings(facts), stage.trace.dataset.points[index]
-    setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
-    kinds, names = "kinds", _name_the_classes(stage, wide)
-    if stage.trace.dataset == BUILTINS["xor"]():
-        kinds, names = "kinds_xor", _name_the_switches(stage, wide)
-    gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, names))
-    yield Shot("data.kinds", say(kinds, first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
+    if is_xor(stage):
+        setting = arrange(large_lamp(stage), camera=wide, weights=swings[0])
+        yield Shot("data.kinds", say("kinds_xor"), try_every_case(stage, wide), setting=setting, rest=1)
+        clear = lamps_to_points(stage)
+    else:
+        setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
+        gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, _name_the_classes(stage, wide)))
+        yield Shot("data.kinds", say("kinds", first=facts.classes[1], second=facts.classes[0]), gather, setting=setting)
+        clear = hide(Label)
 
-    appear = together(hide(Label), in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
+    appear = together(clear, in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.7)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.9)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)
@@ -62,13 +65,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         boxes, reading = tabulate(stage, [index, *_other_rows(facts, index)])
     yield Shot(
         "data.numbers",
-        say("numbers_xor" if kinds == "kinds_xor" else "numbers"),
+        say("numbers_xor" if is_xor(stage) else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
         rest=0.6,
     )
-    yield Shot("data.point", say("point"), *_find_the_point(stage, index))
-    yield Shot("data.everyone", say("everyone", n=facts.count), _bring_the_rest(stage))
+    yield Shot("data.point", say("point"), *_find_the_point(stage, index), _bring_the_rest(stage), rest=0.2)
 
 
 def _wide_camera(stage: Stage) -> Camera:
@@ -104,17 +106,6 @@ def _swings(facts: Facts) -> list[Weights]:
         if np.dot(facts.line(lines[index - 1]), facts.line(lines[index])) < 0:
             lines[index] = negated(lines[index])
     return lines
-
-
-def _name_the_switches(stage: Stage, camera: Camera) -> Verb:
-    data, labels = stage.trace.dataset, []
-    for index, (point, label) in enumerate(zip(data.points, data.labels, strict=True)):
-        states = ", ".join(stage.words("label.on" if value > 0 else "label.off") for value in point)
-        x, y = camera.at(stage.spot_of(index))
-        for row, text in enumerate((states, stage.facts.classes[label > 0])):
-            at, colour = (x, y + (-56, 56)[row]), (stage.theme.text, stage.theme.of_class(label))[row]
-            labels.append(Label(tag=f"switches {index} {row}", text=text, at=at, colour=colour, size=44, style="name"))
-    return in_turn(*(show(*labels[start : start + 2]) for start in range(0, len(labels), 2)))
 
 
 def _name_the_classes(stage: Stage, camera: Camera) -> Verb:
@@ -183,7 +174,7 @@ def _measuring_camera(stage: Stage) -> Camera:
 
 def _bring_the_rest(stage: Stage) -> Verb:
     swap = in_turn(hide(Specimen, seconds=0), put(Points(lifelike=True, arrived=0)))
-    others = change(Points, 2.3, easing=ramp, arrived=1)
+    others = change(Points, 1.6, easing=ramp, arrived=1)
     axes = after(0.5, show(*(part for part in ground(stage, key=False) if not isinstance(part, Points)), seconds=0.8))
-    camera = after(0.4, move_camera(stage.centred, 1.8))
-    return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.7, others), axes), at_once(focus=None))
+    camera = after(0.4, move_camera(stage.centred, 1.5))
+    return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.5, others), axes), at_once(focus=None))

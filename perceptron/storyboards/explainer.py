@@ -1,6 +1,7 @@
 """The whole lesson. The flip and the vertical line are told when the run meets them."""
 
 from collections.abc import Iterator
+from math import inf
 from types import ModuleType
 
 from perceptron.messages import note
@@ -10,15 +11,24 @@ from perceptron.stage.run_verbs import flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, put, show, wait
+from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.stops import within
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
 from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
 from perceptron.storyboards.landing import landing
-from perceptron.storyboards.lesson import close_ring, look_down, play_steps, shake_mistakes, speaker, whole_set
+from perceptron.storyboards.lesson import (
+    close_ring,
+    light_dial,
+    look_down,
+    play_steps,
+    shake_mistakes,
+    speaker,
+    whole_set,
+)
+from perceptron.trace.model import Trace
 
 _SWEEP_SECONDS = 4.5
-_MOST_PICKS, _MOST_BLINKS = 2, 3
+_MOST_BLINKS, _MOST_PRACTISED = 2, 2
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -51,17 +61,20 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
+        if trace.settings and flip != fix:
+            at = _practised_to(trace, fix, min(flip or inf, upright or inf, trace.result.step))
+            yield _rule(stage, fix, at)
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
-            yield from _onward(stage, at, step - 1, seconds)
+            yield from _onward(stage, at, step - 1, seconds, "before_vertical")
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
             yield from _into_trouble(stage, at, step, seconds)
             yield from sign_flip.of_the_run(stage, step)
             at = step
-    yield from landing(stage, at, in_turn(_back_to_the_run(stage), _flip_if_due(stage)), seconds)
+    yield from landing(stage, at, _resume(stage), seconds)
 
     can_flip = trace.settings and trace.settings.flip != "never"
     if can_flip and not flip and "sign-flip" not in budget.without:
@@ -86,26 +99,38 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     first = min(fix or 0, *trace.updates[:1], len(trace.steps))
     if first > 1:
         said.append(say("picks"))
-        picks = [_pick(stage, step) for step in range(max(1, first - _MOST_PICKS), first)]
         # One ring is lost in a crowd that has many.
-        verbs += [change(Points, 0.3, dim=1), *picks, change(Points, 0.3, dim=0)] if stage.facts.count > FEW else picks
-    elif fix:
-        said.append(say("one_by_one"))
+        verbs += [change(Points, 0.3, dim=float(stage.facts.count > FEW)), *_pick(stage, first - 1)]
     if said:
         yield Shot(name, said, *verbs, setting=setting)
     if fix and fix > first:
-        yield Shot("training.skip", say("skips"), play_steps(stage, first - 1, fix - 1, 3, flips=0))
+        yield Shot(
+            "training.skip", say("skips"), play_steps(stage, first - 1, fix - 1, 3, flips=0), setting=_resume(stage)
+        )
 
 
-def _pick(stage: Stage, step: int) -> Verb:
-    return in_turn(
-        sample(stage.trace, step),
-        close_ring(),
-        change(Ring, 0.3, ticked=1),
-        wait(0.5),
-        hide(Ring),
-        at_once(place=Place(step)),
-    )
+def _practised_to(trace: Trace, fix: int, stop: float) -> int:
+    """The last of the next few updates that need no explaining."""
+    last = fix
+    for step in within(trace.updates, fix, len(trace.steps))[:_MOST_PRACTISED]:
+        if step >= stop or trace.moment(step).flip:
+            break
+        last = step
+    return last
+
+
+def _rule(stage: Stage, fix: int, last: int) -> Shot:
+    """The rule in one sentence, while it is carried out again."""
+    trace, verbs = stage.trace, [_resume(stage)]
+    for step in within(trace.updates, fix, last):
+        dial = light_dial(trace.steps[step - 1].weight, 0.25)
+        verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1.2), hide(Ring, seconds=0.2)]
+    name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
+    return Shot("training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), go_to(trace, last), rest=0.6)
+
+
+def _pick(stage: Stage, step: int) -> list[Verb]:
+    return [sample(stage.trace, step), close_ring(), change(Ring, 0.3, ticked=1), at_once(place=Place(step))]
 
 
 def _blink(stage: Stage, step: int) -> Verb:
@@ -125,26 +150,28 @@ def _back_to_the_run(stage: Stage) -> Verb:
     return bind
 
 
-def _flip_if_due(stage: Stage) -> Verb:
+def _resume(stage: Stage) -> Verb:
+    """Back to the usual set, and through the flip that the last update may have left to come."""
+
     def bind(stage: Stage, start: State) -> Motion:
         due = start.place and start.place.phase == "updated"
         return (flip_of(stage.trace, start.place.step) if start.place and due else wait(0))(stage, start)
 
-    return bind
+    return in_turn(_back_to_the_run(stage), bind)
 
 
-def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
+def _onward(stage: Stage, at: int, last: int, seconds: float, sentence: str) -> Iterator[Shot]:
     """The steps between two that are explained."""
     trace = stage.trace
-    if within(trace.updates, at, last) or (trace.moment(at).flip and at):
+    if within(trace.updates, at, last):
         updates = within(trace.updates, at, last)
-        end = updates[-1] if updates else at
+        end = updates[-1]
         sweep = play_steps(stage, at, end, seconds, flips=0)
-        said = [speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")]
+        said = speaker(stage, "fix")(sentence)
         picks = [_blink(stage, step) for step in range(end + 1, last + 1)[:_MOST_BLINKS]]
         name = f"training.steps-{at + 1}-{last}"
-        verbs = _flip_if_due(stage), sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
-        yield Shot(name, said, *verbs, setting=_back_to_the_run(stage), rest=0.1)
+        verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
+        yield Shot(name, said, *verbs, setting=_resume(stage), rest=0.1)
 
 
 def _tie(stage: Stage, step: int) -> Shot | None:
@@ -155,7 +182,7 @@ def _tie(stage: Stage, step: int) -> Shot | None:
     if not tied or not said:
         return None
     look = at_once(focus=tied[0]), close_ring(), show(Total()), wait(0.8), hide(Ring, Total, seconds=0.3)
-    return Shot("training.tie", [speaker(stage, "fix")("tie"), *said], *look, setting=_back_to_the_run(stage), rest=0)
+    return Shot("training.tie", [speaker(stage, "fix")("tie"), *said], *look, setting=_resume(stage), rest=0)
 
 
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
@@ -166,13 +193,13 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
         said = say("hurts", before=before, q=now.q) if now.q > before else say("trouble")
         yield Shot("training.trouble", said, shake_mistakes(), setting=_back_to_the_run(stage))
         return
-    yield from _onward(stage, at, step - 1, seconds)
-    index = trace.steps[step - 1].point or 0
+    yield from _onward(stage, at, step - 1, seconds, "again")
     if stage.facts.count <= FEW and (tie := _tie(stage, step - 1)):
         yield tie
-    way = "too_low" if trace.dataset.labels[index] > 0 else "too_high"
-    verbs = sample(trace, step), close_ring(), show(Total())
-    yield Shot("training.again", say(way), *verbs, setting=_back_to_the_run(stage))
-    outcome = "hurts" if trace.judge.verdict(now.weights, index).right else "falls_short"
-    said = say(outcome, before=before, q=now.q) if now.q > before else say("trouble")
-    yield Shot("training.trouble", said, update(trace, step, 2.4), rest=0.9)
+    look = (
+        sample(trace, step),
+        together(close_ring(), light_dial(trace.steps[step - 1].weight)),
+        show(Total()),
+    )
+    said = say("hurts", before=before, q=now.q) if now.q > before else say("trouble")
+    yield Shot("training.trouble", said, *look, update(trace, step, 2.6), setting=_resume(stage), rest=1)

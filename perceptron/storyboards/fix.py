@@ -14,15 +14,14 @@ from perceptron.stage.parts.boundary import Ghost
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.number_line import NumberLine
+from perceptron.stage.parts.number_line import NumberLine, Trial
 from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of, total_of
 from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import State
-from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, Spot, height, segment, visible_change
 from perceptron.story.stops import before_landing
@@ -66,100 +65,70 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     say, trace = speaker(stage, "fix"), stage.trace
     index, before = trace.steps[step - 1].point or 0, trace.state(step - 1).weights
     side, label = trace.judge.side(before, trace.judge.points[index]), trace.dataset.labels[index]
-    trials, camera = _trials(stage, step), _close_camera(stage, step)
+    camera = _close_camera(stage, step)
 
     push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.9))
-    said = [say("mistake" if side else "on_line"), *([say("rescaled")] if trace.scaling else [])]
-    yield Shot("training.mistake", said, sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step))
+    look = hide(Ring, seconds=0.15), sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step)
+    yield Shot("training.mistake", say("mistake" if side else "on_line"), *look)
 
-    lay = in_turn(show(_number_line(stage, step, trials)), change(NumberLine, 3.2, easing=ramp, laid=1))
-    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), lay)
+    states = before, trace.moment(step).weights
+    ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
+    box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
+    low, high = _room_for(ends)
+    lay = show(NumberLine(box=box, low=low, high=high, laid=0)), change(NumberLine, 3.4, easing=ramp, laid=1)
+    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=1)
 
     ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, together(hide(Label), change(NumberLine, 1, wanted=1)), think=THINK - 0.8)
+    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK - 0.6, spread=False)
 
-    if trials and trace.settings:
-        yield from _try_each(stage, step, trials, trace.settings.learning_rate)
-
-    clear = together(hide(Ghost), change(NumberLine, 0.45, wanted=0, faded=1), change(Neuron, 0, aim=None))
-    chosen, said_first = trace.steps[step - 1].weight, [say("all" if trace.settings else "loop")]
-    if chosen is not None:
-        hops = [light_dial((chosen + hop) % (2 + trace.has_bias), 0.26) for hop in (1, 2, 4, 5)]
-        yield Shot("training.chance", say("chance"), together(clear, in_turn(*hops, light_dial(chosen))))
-        said_first = []
+    said = [_outcome(stage, step)]
+    if trials := _trials(stage, step):
+        yield from _try_each(stage, step, trials)
+    else:
+        said.insert(0, say("all" if trace.settings else "loop"))
+    clear = together(
+        hide(Ghost, Label), change(NumberLine, 0.45, wanted=0), change(Neuron, 0, aim=None), show(Counter())
+    )
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    said = [*said_first, _outcome(stage, step)]
-    old, now = trace.state(step - 1).q, trace.moment(step)
-    if now.q < old and not trace.judge.verdict(now.weights, index).right:
-        said.append(say("others_gain", before=old, q=now.q))
-        clear = together(clear, show(Counter()))
-    yield Shot("training.fix", said, clear, trail, update(trace, step, 3), rest=0.7)
-    if trace.settings:
-        yield from _rule(stage, step)
+    yield Shot("training.fix", said, clear, trail, update(trace, step, 3.2), rest=1.4)
 
 
-def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...], rate: Decimal) -> Iterator[Shot]:
+def _room_for(values: list[Decimal], spare: str = "0.09") -> tuple[Decimal, Decimal]:
+    room = ROUGH.multiply(ROUGH.subtract(max(values), min(values)) or ONE, Decimal(spare))
+    return ROUGH.subtract(min(values), room), ROUGH.add(max(values), room)
+
+
+def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[Shot]:
+    """The first dial slowly, then the others beside it, and then the one that chance picks."""
     say, trace = speaker(stage, "fix"), stage.trace
-    index, before = trace.steps[step - 1].point or 0, trace.state(step - 1).weights
-    tries = [_try(stage, before, weights, order, len(trials)) for order, weights in enumerate(trials)]
-    begin, point = change(NumberLine, 0.2, wanted=0), trace.judge.points[index]
-    if min(point) >= 0:
-        sums = {total_of(terms_of(stage, weights, index)) for weights in trials}
-        said = [say("trials" if len(sums) > 1 else "trials_alike", rate=rate)]
-        yield Shot("training.trials", said, begin, *tries, rest=0)
-        return
-    # With a negative input the dials turn different ways, so each gets its own reason.
-    for order, (weights, verb) in enumerate(zip(trials, tries, strict=True)):
-        way = "up" if weights[order] > before[order] else "down"
-        if order == 2:
-            said = [say(f"bias_{way}")]
-        elif point[order]:
-            said = [
-                say("positive" if point[order] > 0 else "negative", value=input_text(stage, index, order)),
-                say(f"try_{way}", rate=rate),
-            ]
-        else:
-            said = [say("no_input")]
-        yield Shot(f"training.trial-{order + 1}", said, begin, verb, rest=0)
+    now, before = trace.steps[step - 1], trace.state(step - 1).weights
+    index, point = now.point or 0, trace.judge.points[now.point or 0]
+    sums = [total_of(terms_of(stage, weights, index)) for weights in (before, *trials)]
+    low, high = _room_for([ZERO, *sums], "0.3")
+    zoom = change(NumberLine, 0.4, wanted=0, cleared=1), change(NumberLine, 0.9, low=low, high=high)
+    first, *others = (_try(stage, before, weights, dial) for dial, weights in enumerate(trials))
 
+    turn = EXACT.subtract(trials[0][0], before[0])
+    way = "up" if turn > 0 else "down"
+    said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=turn.copy_abs())
+    yield Shot("training.try", said, *zoom, first, rest=1.3)
 
-def _rule(stage: Stage, step: int) -> Iterator[Shot]:
-    say, (down, up) = speaker(stage, "fix"), stage.facts.classes
-    bare = together(change(NumberLine, 0.4, cleared=1), hide(Ghost, Ring, Counter), light_dial(None))
-    how = "dial" if stage.trace.settings and stage.trace.settings.rule == "article" else "dials"
-    said = say("rule_up", name=up), say(f"{how}_up")
-    yield Shot("training.rule", said, bare, _centre_zero, together(_push(1), _sketch_a_nudge(step, 1)))
-    said = say("rule_down", name=down), say(f"{how}_down")
-    yield Shot("training.rule-down", said, together(_push(2), _sketch_a_nudge(step, -1)), change(Neuron, 0, aim=None))
+    name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
+    if point[1] < 0 <= point[0]:
+        name = "trials_negative"
+    yield Shot("training.trials", say(name), hide(Label, seconds=0.2), *others, light_dial(None), rest=1.4)
 
-
-def _sketch_a_nudge(step: int, way: int) -> Verb:
-    """One more nudge of the true size, on the dial that this step turned, which moves its point's sum this way."""
-
-    def bind(stage: Stage, start: State) -> Motion:
-        trace, weights = stage.trace, start.weights
-        now = trace.steps[step - 1]
-        if now.weight is None or not trace.settings:
-            return wait(0)(stage, start)
-        given = (*trace.judge.points[now.point or 0], ONE)[now.weight]
-        sign = way if given >= 0 else -way
-        aim = with_weight(weights, now.weight, EXACT.fma(sign, trace.settings.learning_rate, weights[now.weight]))
-        ready = together(light_dial(now.weight), hide(Ghost, seconds=0.3))
-        begin = change(Neuron, 0, aim=weights), put(Ghost(weights=weights, colour=stage.theme.of_class(way)))
-        move = together(change(Neuron, 1.2, aim=aim), change(Ghost, 1.2, weights=aim))
-        return in_turn(ready, *begin, after(0.3, move))(stage, start)
-
-    return bind
-
-
-def _centre_zero(stage: Stage, start: State) -> Motion:
-    line = start.part(NumberLine)
-    reach = max(line.low.copy_abs(), line.high.copy_abs())
-    return change(NumberLine, 0.5, low=EXACT.minus(reach), high=reach)(stage, start)
-
-
-def _push(count: int) -> Verb:
-    return change(NumberLine, 1.9, easing=ramp, pushed=count)
+    chosen = now.weight or 0
+    hops = [light_dial((chosen + hop) % len(trials), 0.26) for hop in (1, 2, 4, 5)]
+    tags = [f"trial {dial}" for dial in range(len(trials)) if dial != chosen]
+    losers = together(*(hide(Trial, Ghost, tag=tag) for tag in tags))
+    pick = (
+        change(Neuron, 0, aim=None),
+        *hops,
+        together(light_dial(chosen), losers),
+        change(Trial, 0.4, tag=f"trial {chosen}", row=2),
+    )
+    yield Shot("training.chance", say("chance"), *pick, rest=0.5)
 
 
 def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
@@ -173,16 +142,16 @@ def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
     return tuple(with_weight(before, i, EXACT.fma(sign, rate, before[i])) for i, sign in enumerate(signs))
 
 
-def _try(stage: Stage, before: Weights, weights: Weights, order: int, count: int) -> Verb:
-    tag = f"trial {order}"
-    ghost = in_turn(
-        put(Ghost(tag=tag, weights=before, colour=stage.theme.of_input(order))),
-        change(Ghost, 1.2, tag=tag, weights=weights),
+def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
+    tag = f"trial {dial}"
+    ghost = Ghost(tag=tag, weights=before, colour=stage.theme.of_input(dial))
+    trial = Trial(tag=tag, dial=dial, row=dial, before=before, after=weights, drawn=0)
+    moves = (
+        change(Neuron, 1.3, aim=weights),
+        change(Ghost, 1.3, tag=tag, weights=weights),
+        change(Trial, 1.3, tag=tag, easing=ramp, drawn=1),
     )
-    needle = in_turn(change(Neuron, 0, aim=before), light_dial(order, 0.2), change(Neuron, 1, aim=weights))
-    total = change(NumberLine, 1.2, easing=ramp, tried=(order + 1) / count)
-    last = hide(Ghost, tag=f"trial {order - 1}", seconds=0.3)
-    return in_turn(together(last, needle, ghost, total), wait(0.75))
+    return in_turn(change(Neuron, 0, aim=before), light_dial(dial, 0.3), put(ghost, trial), together(*moves), wait(0.3))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:
@@ -230,17 +199,6 @@ def _show_inputs(stage: Stage, camera: Camera, step: int) -> Verb:
     return show(*numbers, *marks)
 
 
-def _number_line(stage: Stage, step: int, trials: tuple[Weights, ...]) -> NumberLine:
-    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
-    states = trace.state(step - 1).weights, trace.moment(step).weights, *trials
-    ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
-    room = ROUGH.multiply(ROUGH.subtract(max(ends), min(ends)) or ONE, Decimal("0.09"))
-    box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
-    return NumberLine(
-        box=box, low=ROUGH.subtract(min(ends), room), high=ROUGH.add(max(ends), room), laid=0, trials=trials
-    )
-
-
 def _outcome(stage: Stage, step: int) -> Phrase:
     say, trace, facts = speaker(stage, "fix"), stage.trace, stage.facts
     now, before = trace.steps[step - 1], trace.state(step - 1).weights
@@ -263,6 +221,6 @@ def _outcome(stage: Stage, step: int) -> Phrase:
 def pull_back(stage: Stage) -> Verb:
     """Undoes the close-up."""
     leave = together(
-        hide(NumberLine, Label, Ghost, Ring), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0)
+        hide(NumberLine, Trial, Label, Ghost, Ring), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0)
     )
     return together(leave, after(0.25, move_camera(stage.home, 1)))

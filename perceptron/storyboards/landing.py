@@ -39,7 +39,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
     pick = in_turn(sample(trace, last), close_ring())
     if within(trace.updates, at, last - 1):
-        sweep = play_steps(stage, at, last - 1, seconds + 3)
+        sweep = play_steps(stage, at, last - 1, seconds + 2)
         said = say(_how_it_nears(trace, at, last - 1), n=len(within(trace.updates, at, last - 1)), steps=last - 1 - at)
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
@@ -49,9 +49,10 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         pick = in_turn(pick, together(move_camera(near, 1.3), hide(Axes)), wait(0.3))
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
-    verbs = pick, trail, update(trace, last, 2.4), flip_of(trace, last), hide(Ghost, Ring)
-    yield Shot("training.last", said, *verbs, setting=setting, rest=0.8)
-    yield _nearest(stage, [say("solved", steps=last)], wait(0))
+    verbs = pick, show(Total(named=True)), trail, update(trace, last, 2.4), flip_of(trace, last), wait(0.5)
+
+    yield Shot("training.last", said, *verbs, setting=setting, rest=0.2)
+    yield _nearest(stage, [say("solved", steps=last)], hide(Ghost, Ring, Total, seconds=0.3))
 
 
 def _how_it_nears(trace: Trace, at: int, last: int) -> str:
@@ -74,7 +75,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         at, setting = last, in_turn(hide(Ring), flip_of(trace, last))
     if within(trace.updates, at, end):
         said = say(_how_it_goes_on(stage))
-        yield Shot("training.faster", said, fast_forward(at, end, seconds + 1.5, flips=1), setting=setting)
+        yield Shot("training.faster", said, fast_forward(at, end, seconds, flips=1), setting=setting)
         setting = wait(0)
     if not result.q:
         yield _nearest(stage, [say("ends_right")], in_turn(setting, go_to(trace, result.step)))

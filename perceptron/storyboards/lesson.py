@@ -36,9 +36,10 @@ def speaker(stage: Stage, section: str) -> Say:
     return say
 
 
-def ground(stage: Stage, *, key: bool = True) -> list[Part]:
-    """The points on their axes. An insect needs no legend."""
-    parts: list[Part] = [Floor(), Grid(), Axes(), Points(lifelike=True)]
+def ground(stage: Stage, *, key: bool = True, scaled: bool = False) -> list[Part]:
+    """The points on their axes, which with `scaled` give what the neuron gets. An insect needs no legend."""
+    scaled = scaled and bool(stage.trace.scaling)
+    parts: list[Part] = [Floor(), Grid(scaled=scaled), Axes(scaled=scaled), Points(lifelike=True)]
     return [*parts, Key()] if key and not stage.facts.insects else parts
 
 
@@ -48,7 +49,8 @@ def small_neuron(stage: Stage) -> list[Part]:
 
 def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     """The line among the points, with its weights and its mistakes. `steps` shows the place in the run too."""
-    return [*ground(stage), Sides(), Boundary(), Marks(), *small_neuron(stage), Counter(steps=float(steps))]
+    count = Marks(), Counter(steps=float(steps))
+    return [*ground(stage, scaled=True), Sides(), Boundary(), *count, *small_neuron(stage)]
 
 
 def close_ring(seconds: float = 0.5) -> Verb:
@@ -84,7 +86,7 @@ def plot_aside(stage: Stage) -> Verb:
 
 def plot_back(stage: Stage, camera: Camera, *, ticks: bool = True, dim: float = 0) -> Verb:
     visible = [change(kind, 1, opacity=1) for kind in _ON_THE_FLOOR if kind is not Points]
-    rest = [part for part in ground(stage) if isinstance(part, Key | Axes) and ticks]
+    rest = [part for part in ground(stage, scaled=True) if isinstance(part, Key | Axes) and ticks]
     points = change(Points, 1, opacity=1, dim=dim)
     return together(move_camera(camera, 1.5), *visible, points, after(1.2, show(*rest)))
 

@@ -33,7 +33,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     swayed = _swayed(stage, weights)
     relief = stage.relief_for(weights, *swayed)
     setting = arrange(
-        *(part for part in ground(stage) if not isinstance(part, Points)),
+        *(part for part in ground(stage, scaled=True) if not isinstance(part, Points)),
         Points(lifelike=True, dim=crowd_dim(stage)),
         *small_neuron(stage),
         Ring(),
@@ -61,11 +61,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
         # It ends on the changed sheet, beside a trace of the line as it was, so that a slide shows the change.
         ready = together(light_dial(index), turn(weights, 0.6), show(Ghost(weights=weights)))
-        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.7), rest=0.6)
+        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.5), rest=0.4)
 
     down = together(look_down(stage), light_dial(None), turn(weights, 0.9), hide(Ghost, seconds=0.9))
     said = say(_question(stage, weights))
-    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.7)
+    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.4)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))

@@ -10,7 +10,7 @@ from perceptron.learning.series import Outcome
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.limits import Fan
-from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
+from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, change, hide, in_turn, put, show, together
@@ -36,13 +36,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         weights=facts.result,
         place=Place(trace.result.step),
     )
-    ask = say("ask_unsolved" if trace.result.q else "ask")
-    yield Shot("many-lines.ask", ask, hide(Sides, seconds=0.6), setting=setting, think=THINK - 1.2)
-
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
     fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 2.8, easing=ramp, spread=1))
-    yield Shot("many-lines.fan", said, fan)
+    yield Shot("many-lines.fan", said, hide(Sides, seconds=0.4), fan, setting=setting)
 
     point = _most_disputed(facts, solved)
     sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]

@@ -7,7 +7,7 @@ from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.specimen import Calipers, Guides, Row, places_on_axes
-from perceptron.stage.parts.working import INPUT_TAGS
+from perceptron.stage.parts.working import INPUT_TAGS, input_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 
@@ -104,10 +104,10 @@ def send_to_axes(stage: Stage, camera: Camera, point: Point, seconds: float = 1.
     return together(*(send(INPUT_TAGS[axis], places[axis], ON_AXIS, seconds) for axis in (0, 1)))
 
 
-def read_off_axes(stage: Stage, camera: Camera, point: Point) -> Verb:
-    """The two numbers of a point that is already on the floor."""
-    places = places_on_axes(stage, camera, point, ON_AXIS)
-    texts = [stage.facts.coordinate(point, axis) for axis in (0, 1)]
+def read_off_axes(stage: Stage, camera: Camera, index: int) -> Verb:
+    """The two numbers of a point that is already on the floor, as the neuron gets them."""
+    places = places_on_axes(stage, camera, stage.trace.dataset.points[index], ON_AXIS)
+    texts = [input_text(stage, index, axis) for axis in (0, 1)]
     colours = stage.theme.x_input, stage.theme.y_input
     return show(
         *(Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=ON_AXIS) for i in (0, 1))

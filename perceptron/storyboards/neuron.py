@@ -5,29 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron.data.numbers import ONE, ZERO, canonical
-from perceptron.drawing.layout import SMALLEST_TYPE
+from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import LEFT, RIGHT, fitting, width
-from perceptron.stage.parts.floor import Axes
+from perceptron.drawing.text import RIGHT, width
+from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points
 from perceptron.stage.parts.specimen import Guides
-from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total, input_names, input_text
+from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total
+from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
-from perceptron.story.figures import short
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
 from perceptron.trace.neuron import ANSWER_ON_LINE
 
-_INPUT_SIZE, _NOTE_SIZE = 58, 36
-_NOTE_TAGS = ("raw 0", "rescaled 0"), ("raw 1", "rescaled 1"), ("average", "average name")
+_INPUT_SIZE = 58
 _SEARCHED = 300
 
 
@@ -36,23 +34,22 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     index = example_point(facts)
     neuron = Neuron(box=stage.places.large, detail=1, dials=0, values=0)
     setting = arrange(*ground(stage, key=False), camera=stage.centred, weights=facts.specimen, focus=index)
-    yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
-        centre = _mark_the_average(stage) if by_average else wait(0)
-        moves = (_rescale(stage, index, neuron, axis) for axis in (0, 1))
-        yield Shot("neuron.rescale", say("rescale" if by_average else "rescale_given"), centre, *moves, rest=1)
+        why = say("rescale" if by_average else "rescale_given")
+        yield Shot("neuron.rescale", why, *_rescale(stage, mark_average=bool(by_average)), setting=setting, rest=1.2)
+        setting = hide(Label, seconds=0.3)
+    yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
-    notes = together(*(hide(Label, tag=tag, seconds=0.3) for tags in _NOTE_TAGS for tag in tags))
-    dials = in_turn(notes, at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
+    dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
     said = [say("dials"), say("bias")] if stage.trace.has_bias else [say("dials")]
     yield Shot(
         "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
     )
 
-    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.1, easing=ramp, multiplied=1))
-    add = in_turn(change(Products, 1.8, easing=ramp, added=1), put(Total(sent=0)))
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 1.9, easing=ramp, multiplied=1))
+    add = in_turn(change(Products, 1.6, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
     light = in_turn(show(Lamp(lit=0)), change(Lamp, 1.4, easing=ramp, lit=1))
@@ -60,7 +57,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.lamp", [sides, *about_zero(stage)], light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
-    yield Shot("neuron.others", [say("right" if right else "wrong"), say("others")], *_shrink(stage), think=0.2)
+    yield Shot("neuron.others", say("right" if right else "wrong"), *_shrink(stage))
 
 
 def example_point(facts: Facts) -> int:
@@ -85,7 +82,7 @@ def about_zero(stage: Stage) -> list[Phrase]:
 
 def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
     point = stage.trace.dataset.points[index]
-    reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.centred, point)))
+    reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.centred, index)))
     flights = [send(INPUT_TAGS[axis], neuron.wiring.inputs[axis], _INPUT_SIZE, 1.5) for axis in (0, 1)]
     names = show(*(_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)))
     return [
@@ -101,45 +98,18 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
     return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
 
 
-def _mark_the_average(stage: Stage) -> Verb:
-    frame, scaling, colour = stage.places.small_plot, stage.trace.scaling, stage.theme.text
-    if not frame or not scaling or frame.bottom > stage.layout.lowest_words:
-        return wait(0)
-    at = stage.overhead(frame).at(stage.facts.view.spot(scaling.centre))
-    name = stage.words("label.average")
-    return show(
-        Label(tag="average", text="+", at=at, colour=colour, size=64, style="bold"),
-        Label(
-            tag="average name", text=name, at=(frame.centre[0], frame.top - 26), colour=colour, size=32, style="name"
-        ),
-    )
-
-
-def _rescale(stage: Stage, index: int, neuron: Neuron, axis: int) -> Verb:
-    """The measured number steps down into its formula, and the result takes its place."""
-    (x, y), tag, (raw_tag, note_tag) = neuron.wiring.inputs[axis], INPUT_TAGS[axis], _NOTE_TAGS[axis]
-    colour, text = stage.theme.of_input(axis), input_text(stage, index, axis)
-    measured = stage.facts.coordinate(stage.trace.dataset.points[index], axis)
-    raw = Label(tag=raw_tag, text=measured, at=(x, y), colour=colour, size=_INPUT_SIZE)
-    half = width(measured, _NOTE_SIZE, "math") / 2
-    below = max(x, neuron.box.left + half), y + 60
-    start = below[0] - half - width("(", _NOTE_SIZE, "math"), below[1]
-    formula, room = _scaling_formula(stage, measured, axis), neuron.wiring.body[0] - start[0] - 90
-    formula = formula if width(formula, SMALLEST_TYPE, "math") <= room else f" {measured}"
-    note = Label(tag=note_tag, text=formula, at=start, colour=colour, size=_NOTE_SIZE, align=LEFT, room=room)
-    step_down = in_turn(hide(Label, tag=tag, seconds=0), put(raw), send(raw_tag, below, _NOTE_SIZE, 0.5))
-    name = _name(stage, neuron, axis, stage.facts.bare_features[axis])
-    lettered = fitting([f"{name.text}, {input_names(stage)[axis]}"], name.room, "name")
-    name = replace(name, text=lettered or name.text)
-    work = together(show(note), hide(Label, tag=raw_tag))
-    return in_turn(step_down, work, after(0.3, show(replace(raw, tag=tag, text=text), name)))
-
-
-def _scaling_formula(stage: Stage, measured: str, axis: int) -> str:
-    scaling, words = stage.trace.scaling, stage.words
-    centre, factor = (scaling.centre[axis], scaling.factor[axis]) if scaling else (ZERO, ONE)
-    shift = stage.facts.coordinate((centre.copy_abs(),) * 2, axis)
-    return f"({measured} {'+' if centre < 0 else '−'} {shift})·{words.factor(canonical(short(factor, 3)))}"
+def _rescale(stage: Stage, *, mark_average: bool) -> list[Verb]:
+    """The points stay where they are, and the axes get a new zero and a new unit."""
+    scaling, colour, marks = stage.trace.scaling, stage.theme.text, []
+    if scaling and mark_average:
+        at, name = stage.centred.at(stage.facts.view.spot(scaling.centre)), stage.words("label.average")
+        beside = clear_place(stage, stage.centred, at, (width(name, 36, "name"), 40), gap=24)
+        marks = [
+            Label(tag="average", text="+", at=at, colour=colour, size=64, style="bold"),
+            Label(tag="average name", text=name, at=beside, colour=colour, style="name"),
+        ]
+    fade = together(change(Points, 0.6, dim=0.6), show(*marks, seconds=0.6))
+    return [fade, wait(0.8), hide(Grid, Axes, seconds=0.6), show(Grid(scaled=True), Axes(scaled=True), seconds=0.9)]
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:

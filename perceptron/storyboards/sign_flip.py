@@ -46,14 +46,9 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
     puzzle = say("puzzle", q=before.q)
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
-    yield Shot(
-        "sign-flip.stems",
-        say("stems"),
-        look_from_the_side(stage, before.weights, negated(before.weights)),
-        shake_mistakes(0.9),
-    )
-    yield Shot("sign-flip.negate", say("negate"), flip(3, place=Place(step)), rest=0.6)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.4)
+    tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
+    yield Shot("sign-flip.negate", say("negate"), tilt, flip(3.2, place=Place(step)), rest=0.4)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
     rule = _when(stage) if step and trace.settings else say("back")
     yield Shot("sign-flip.rule", rule, look_down(stage))
@@ -61,7 +56,7 @@ def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
 
 def made_up(stage: Stage) -> Iterator[Shot]:
     """The short form, for a run that has no such flip: its own result, with the sides swapped, is flipped back."""
-    say, facts, settings = speaker(stage, "sign_flip"), stage.facts, stage.trace.settings
+    say, facts = speaker(stage, "sign_flip"), stage.facts
     good = facts.result if facts.shows(facts.result) else facts.specimen
     if facts.q(negated(good)) < facts.q(good):
         good = negated(good)
@@ -69,16 +64,13 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     # The dials would give the answer away.
     parts = [part for part in whole_set(stage) if not isinstance(part, Neuron)]
     setting = arrange(*parts, camera=stage.home, weights=good)
-    yield Shot("sign-flip.puzzle", say("made_up"), flip(1.2), shake_mistakes(), setting=setting, think=THINK - 0.8)
+    yield Shot("sign-flip.puzzle", say("made_up"), flip(1.2), shake_mistakes(), setting=setting, think=THINK - 0.4)
     rock = (
         together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
         flip(2.6, place=place),
     )
-    yield Shot("sign-flip.negate", [say("negate"), say("rocks")], *rock)
-    said = [_outcome(stage, bad)]
-    if settings and settings.flip != "never":
-        said.append(say(f"uses_{settings.flip}"))
-    yield Shot("sign-flip.answer", said, look_down(stage))
+    yield Shot("sign-flip.negate", say("negate"), *rock)
+    yield Shot("sign-flip.answer", _outcome(stage, bad), look_down(stage), rest=0.8)
 
 
 def _when(stage: Stage) -> Phrase:

@@ -17,11 +17,13 @@ from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, MoreLine
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.specimen import box_on_floor
+from perceptron.stage.parts.switches import Switches
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import Place, State
 from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, motion, move_camera, put, show, together
-from perceptron.story.geometry import Line, Spot
+from perceptron.story.geometry import Line, Spot, opposite
+from perceptron.storyboards.gate import beside_point, is_xor
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
 _UPRIGHT: Line = 1, 0, 0
@@ -36,7 +38,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         return arrange(*parts, *dials, camera=None, weights=facts.result, place=Place(trace.result.step))(stage, start)
 
     dials = in_turn(*(light_dial(index, 0.3) for index in (*range(2 + trace.has_bias), None)))
-    said = [say("three" if trace.has_bias else "two"), *([say("imperfect")] if trace.result.q else [])]
+    said = say("three" if trace.has_bias else "two")
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
     yard = _Yard(stage)
@@ -50,23 +52,23 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 1)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.5)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
     yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.6, rounds=1))
     if is_crosswise:
         yield from _why(stage, yard)
 
-    first = together(hide(Hulls, Crossing), judged)
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
     if is_crosswise:
-        closer = together(first, move_camera(yard.camera, 1))
-        yield Shot("summary.two", say("add_neurons"), closer, second)
-        yield Shot("summary.solved", say("solved", name=facts.classes[1]), _swell(), rest=1.2)
+        closer = together(hide(Hulls, Crossing), judged, move_camera(yard.camera, 1))
+        yield Shot("summary.one", say("one_corner"), closer, rest=0.8)
+        yield Shot("summary.two", say("other_corner", name=facts.classes[1]), second, rest=1.2)
+        yield Shot("summary.solved", say("solved_xor" if is_xor(stage) else "solved"), _call_each(yard), rest=1.2)
     else:
-        yield Shot("summary.two", say("two_lines", name=facts.classes[1]), first, second, rest=1.2)
-    grow = _more_neurons(6, 1.6), _more_neurons(12, 1.2)
-    yield Shot("summary.next", [say("more"), say("next")], _surround(yard), *grow, think=THINK - 0.5)
+        yield Shot("summary.two", say("two_lines"), second, rest=1.3)
+    grow = _more_neurons(6, 1.4), _more_neurons(12, 1)
+    yield Shot("summary.next", say("next"), together(hide(Switches), _surround(yard)), *grow, think=THINK - 0.5)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -100,7 +102,7 @@ class _Yard:
         spots = stage.facts.view.spots[stage.facts.labels > 0]
         self.diagonal = -pi / 4 if np.mean(spots[:, 0] * spots[:, 1]) >= 0 else pi / 4
         twelfths = 3, 9, 5, 7, 11, 1, 4, 10, 6, 12, 8, 2
-        self.fence = tuple(self._line(twelfth / 12) for twelfth in twelfths)
+        self.fence = tuple(self.line(twelfth / 12) for twelfth in twelfths)
 
     def spot(self, turn: float, distance: float) -> Spot:
         return self.camera.spot_under(along(self._middle, self.diagonal + turn * tau, distance * self.unit))
@@ -110,7 +112,7 @@ class _Yard:
         scale *= min(1, self.unit / 320)
         return Actor(self.spot(turn, distance), label, (size[0] * scale, size[1] * scale))
 
-    def _line(self, turn: float) -> Line:
+    def line(self, turn: float) -> Line:
         """One side of a fence around the middle, with +1 inside."""
         angle, (across, up) = self.diagonal + turn * tau, self.camera.scale
         return -cos(angle) * across / self.unit, sin(angle) * up / self.unit, 0.42
@@ -146,21 +148,26 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    bare = together(hide(Sides, Boundary), change(Cast, 0.45, judged=0), put(Hulls(corners=pairs, drawn=0)))
-    yield Shot("summary.between", say("between"), bare, change(Hulls, 1.4, drawn=0.5), rest=1)
-    yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), rest=1)
+    bare = together(change(Cast, 0.45, judged=0), put(Hulls(corners=pairs, drawn=0)))
+    one_side = together(bare, _swing(opposite(yard.line(0)), 1.2))
+    yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
+    yield Shot("summary.other", say("other"), _swing(yard.fence[0], 1.2), change(Hulls, 1.6, drawn=1), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    yield Shot("summary.why", say("why"), together(ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2)), think=1)
+    closer = together(hide(Sides, Boundary), ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2))
+    yield Shot("summary.why", say("why"), closer, think=1)
 
 
-def _swell() -> Verb:
-    """Each of the four in turn, as if called by name."""
+def _call_each(yard: _Yard) -> Verb:
+    """Each of the four swells in turn. XOR's get their switches back."""
 
     def bind(stage: Stage, start: State) -> Motion:
         actors, verbs = start.part(Cast).actors, []
         for called in actors:
             larger = called._replace(size=(1.5 * called.size[0], 1.5 * called.size[1]))
-            verbs.append(change(Cast, 0.45, actors=tuple(larger if one is called else one for one in actors)))
+            swell = change(Cast, 0.6, actors=tuple(larger if one is called else one for one in actors))
+            index = int(np.argmin(np.linalg.norm(stage.facts.view.spots - called.spot, axis=1)))
+            switches = [beside_point(stage, index, yard.camera.at(called.spot))] if is_xor(stage) else []
+            verbs.append(together(swell, show(*switches)))
         return in_turn(*verbs, change(Cast, 0.45, actors=actors))(stage, start)
 
     return bind

@@ -8,11 +8,12 @@ from perceptron.data.numbers import EXACT, ROUGH, ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.equations import OwnEquation, SchoolFormula, solution
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring
-from perceptron.stage.parts.slope import OwnEquation, SchoolFormula, SlopeTriangle
+from perceptron.stage.parts.slope import SlopeTriangle
 from perceptron.stage.run_verbs import sample, turn, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -71,57 +72,41 @@ def made_up(facts: Facts) -> Change:
 def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     say, (slanted, vertical, step) = speaker(stage, "vertical"), example
     frame, board = _split(stage)
-    camera, (above, below) = _camera(stage, frame), board.cut_top(board.height * 0.3)
+    camera, (above, below) = _camera(stage, frame), board.cut_top(board.height * 0.27)
     place = None if step is None else Place(step - 1)
     parts = [part for part in whole_set(stage, steps=True) if step or not isinstance(part, Counter | Marks)]
     setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
+    names = float(frame.height > 320)
     aside = together(
-        move_camera(camera, 1.1),
-        hide(Counter, Marks, Key),
-        # The ticks are in the data's own units, which a rescaled slope would not match.
-        change(
-            Axes, 0.4, names=float(frame.height > 320 and not stage.trace.scaling), ticks=float(not stage.trace.scaling)
-        ),
-        change(Points, 1, dim=0.95),
+        move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.95)
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
-    own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
-    why = say("why")
-    formula = show(SchoolFormula(box=below, negative=slanted[1] < 0, divided=0))
-    yield Shot("vertical.own", why, aside, own, formula, setting=setting, rest=0.3)
+    own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.5, easing=ramp, arrived=1))
+    # The weights leave their dials for the equation.
+    own = together(own, change(Neuron, 0.6, values=0))
+    yield Shot("vertical.own", say("why" if step else "why_made_up"), aside, own, setting=setting, rest=0.6)
 
-    school = _draw_triangle(stage, camera, slanted)
-    yield Shot(
-        "vertical.school",
-        say("school"),
-        school,
-        change(SchoolFormula, 0.6, divided=1),
-        rest=1,
-    )
+    formula = SchoolFormula(box=below, origin=above.at(0.42, 0.5), negative=slanted[1] < 0, divided=0, worked=0)
+    divide = put(formula), change(SchoolFormula, 2.4, easing=ramp, divided=1), wait(0.4)
+    work = together(change(SchoolFormula, 0.8, easing=ramp, worked=1), _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.school", say("school", letter=stage.facts.variables[1]), *divide, work, rest=1)
 
     ask = say("ask_made_up" if step is None else "ask")
     cause = wait(0) if step is None else in_turn(sample(stage.trace, step), together(close_ring(), show(Marks())))
     needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
     yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.8)
 
-    stand = turn(vertical, 3 if step else 2.4, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1))
+    stand = turn(vertical, 3.4, place=None if step is None else updated(stage.trace, step))
+    yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1), rest=0.6)
 
     clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
-    solve = in_turn(change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1))
-    solved = say("solve_scaled" if stage.trace.scaling else "solve", equation=stage.facts.equation(vertical))
-    yield Shot(
-        "vertical.solve",
-        solved,
-        together(clear, change(Axes, 0.45, ticks=1, names=float(frame.height > 320))),
-        solve,
-        rest=1,
-    )
+    solve = change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1)
+    yield Shot("vertical.solve", say("solve", equation=solution(stage, vertical)), clear, *solve, rest=1)
 
     if step is not None:
-        leave = together(hide(OwnEquation), change(Points, 1, dim=0))
-        rise = together(leave, look_from_the_side(stage, vertical, seconds=2), show(Axes()))
-        yield Shot("vertical.sheet", [say("sheet", name=stage.facts.bare_features[0]), say("moral")], rise, rest=0.4)
+        leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))
+        rise = together(leave, look_from_the_side(stage, vertical, seconds=2), change(Axes, 0.45, names=1))
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.7)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:
@@ -129,7 +114,9 @@ def _split(stage: Stage) -> tuple[Box, Box]:
     places = stage.places
     if stage.layout.name == "wide":
         frame, beside = places.plot.cut_left(places.plot.width * 0.5, 28)
-        return frame, Box.around(beside.centre, beside.width, 380)
+        # The dials have no numbers meanwhile, which leaves more room.
+        beside = beside._replace(right=beside.right + 130)
+        return frame, Box.around(beside.centre, beside.width, 480)
     frame = places.short_plot
     if stage.layout.name == "plane":
         return frame._replace(left=frame.left + 100, bottom=frame.bottom - 60), places.strip

@@ -134,7 +134,7 @@ class Chart(Part):
         after = x + width(digits, 42, "math") + 14
         noun = fitting([stage.words("label.mistakes", q=q)], area.right + 16 - after, "prose")
         count = [write(digits, (x, y), theme.text, 42, "math", role="q"), write(noun, (after, y), theme.muted)]
-        return [write("Q =", (area.left, y), theme.text, 42, "math"), *faded(count, while_counted(state))]
+        return faded([write("Q =", (area.left, y), theme.text, 42, "math"), *count], while_counted(state))
 
 
 @lru_cache(maxsize=8)

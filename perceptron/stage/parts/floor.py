@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from perceptron.data.numbers import EXACT, ZERO, canonical
 from perceptron.drawing.shapes import Picture, faded, polygon, ramp, strokes
-from perceptron.drawing.text import CENTRE, RIGHT, width, write
+from perceptron.drawing.text import CENTRE, RIGHT, fitting, width, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.places import BESIDE_PLOT
 from perceptron.stage.stage import Stage
@@ -166,10 +166,9 @@ def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False) ->
     if scaled and (scaling := stage.trace.scaling):
         centre, factor = canonical(scaling.centre[index]), words.number(canonical(scaling.factor[index]))
         offset = f"{'+' if centre < 0 else '−'} {words.number(centre.copy_abs())}"
-        name = stage.facts.variables[index]
-        defined = f"{name} = ({letter} {offset})·{factor}"
-        if width(defined, style="name") < (camera.frame.width, camera.frame.height)[index]:
-            name = defined
+        feature, variable = stage.facts.bare_features[index], stage.facts.variables[index]
+        names = f"{variable} = ({feature} {offset})·{factor}", f"{feature}, {variable}", variable
+        name = fitting(names, (camera.frame.width, camera.frame.height)[index], "name") or variable
     if shift:
         name += f" {'−' if shift > 0 else '+'} {words.number(shift.copy_abs())}"
     if power:

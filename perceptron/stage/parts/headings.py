@@ -26,7 +26,7 @@ def q_of(stage: Stage, state: State, at: XY, size: float) -> Picture:
     colour = stage.theme.muted if state.moving else stage.theme.text
     digits = stage.words.format_field(stage.facts.q(state.facing), "")
     number = write(digits, (at[0] + width("Q = ", size, "math"), at[1]), colour, size, "math", role="q")
-    return [write("Q =", at, colour, size, "math"), *faded([number], while_counted(state))]
+    return faded([write("Q =", at, colour, size, "math"), number], while_counted(state))
 
 
 def step_name(stage: Stage, step: int) -> str:

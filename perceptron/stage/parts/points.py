@@ -17,6 +17,7 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
+    along,
     as_role,
     cross,
     disc,
@@ -25,6 +26,7 @@ from perceptron.drawing.shapes import (
     ramp,
     staggered,
     stroke,
+    strokes,
 )
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
@@ -269,6 +271,8 @@ class Ring(Part):
             x, y = at[0] + radius + 22, at[1] - radius * 0.6
             picture += faded([stroke(((x - 14, y), (x - 3, y + 13), (x + 19, y - 17)), theme.line, 6)], self.ticked)
         if stage.facts.count > FEW:
-            # In a crowd, a ring alone would not say which point is meant.
-            picture += faded([marker(at, 0.55 * radius, label, theme.of_class(label))], self.closed)
+            # In a crowd, a ring alone marks a mistake, and would not say which point is meant.
+            hairs = [(along(at, side * pi / 2, radius), along(at, side * pi / 2, radius + 14)) for side in range(4)]
+            sight = [marker(at, 0.55 * radius, label, theme.of_class(label)), strokes(hairs, theme.text, 3)]
+            picture += faded(sight, self.closed)
         return faded(picture, _inside(stage, camera, state.focus))

@@ -128,8 +128,7 @@ class Tally(Part):
         step = fitting(names, inner.width, "prose")
         return [
             rounded(self.box, theme.card),
-            write("Q =", (inner.left, y), theme.text, 52, "math"),
-            *faded(count, while_counted(state)),
+            *faded([write("Q =", (inner.left, y), theme.text, 52, "math"), *count], while_counted(state)),
             write(step, (inner.left, y + 80), theme.muted, 30, room=inner.width, role="step"),
         ]
 
@@ -146,4 +145,5 @@ class Tally(Part):
         elif is_vertical(state.weights):
             choices, colour = [stage.words("card.vertical")], theme.line
         note = write(fitting(choices, room, "prose"), (box.right, y), colour, 30, align=RIGHT, room=room, role="step")
-        return [write("Q =", (box.left, y), theme.text, 42, "math"), *faded(count, while_counted(state)), note]
+        name = write("Q =", (box.left, y), theme.text, 42, "math")
+        return [*faded([name, *count], while_counted(state)), note]

@@ -66,12 +66,6 @@ def addends(terms: list[Decimal]) -> list[Decimal]:
     return [canonical(term) for term in shown]
 
 
-def input_names(stage: Stage) -> tuple[str, str]:
-    """A prime marks a rescaled input, so that it is still known by its axis's letter."""
-    prime = "′" if stage.trace.scaling else ""
-    return stage.words.symbols.x + prime, stage.words.symbols.y + prime
-
-
 def plate(stage: Stage, at: XY, size: XY) -> Shape:
     """Goes under words that may lie on the points."""
     return rounded(Box.around(at, size[0] + 24, size[1]), stage.theme.card, 10, 0.9)
@@ -160,7 +154,7 @@ class Total(Part):
         text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
         x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
         if self.named:
-            text = f"{stage.words('label.sum')} {'' if text[0] == '≈' else '= '}{text}"
+            text = f"{stage.words('label.sum')} {'≈' if text[0] == '≈' else '='} {text.removeprefix('≈')}"
         half = width(text, 44, "math") / 2
         # Away from the other points, if it has the room.
         home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.home.frame
@@ -176,7 +170,9 @@ class Total(Part):
         style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
-        backing = [plate(stage, at, (width(text, size, style), size + 8))] if stage.facts.count > FEW else []
+        backing = (
+            [plate(stage, at, (width(text, size, style), size + 8))] if stage.facts.count > FEW or self.named else []
+        )
         return [*faded(backing, ramp(self.sent, 0.5, 0.9)), centred(text, at, colour, size, style, role="sum")]
 
 
