@@ -49,7 +49,8 @@ def test_a_new_points_terms_are_its_products_and_add_up(case):
 def test_the_slope_is_the_quotient_that_is_shown(case):
     picture, beat = picture_of(CASES[case](), "vertical.school")
     slope = float(-beat.end.weights[0] / beat.end.weights[1])
-    assert float(number(picture, "dividend") / number(picture, "divisor")) == pytest.approx(slope, rel=0.01)
+    sign = -1 if "−" in with_role(picture, "sign")[0].text else 1
+    assert sign * float(number(picture, "dividend") / number(picture, "divisor")) == pytest.approx(slope, rel=0.01)
     assert float(number(picture, "slope")) == pytest.approx(slope, rel=0.005)
     assert number(picture_of(CASES[case](), "vertical.race")[0], "divisor") == 0
 

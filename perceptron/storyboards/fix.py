@@ -79,7 +79,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=1)
 
     ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK - 0.6, spread=False)
+    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK - 0.6)
 
     said = [_outcome(stage, step)]
     if trials := _trials(stage, step):

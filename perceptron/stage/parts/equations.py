@@ -57,7 +57,7 @@ class SchoolFormula(Part):
         under = Term(divisor, theme.y_input, "divisor")
         columns = [
             [Term(y, theme.y_input)],
-            [Term("= −" if falls else "=", theme.line)],
+            [Term("= −" if falls else "=", theme.line, "sign")],
             [Term(first, theme.x_input, "dividend"), under],
             [Term(x, theme.x_input)],
         ]
