@@ -8,7 +8,7 @@ class Scene(NamedTuple):
 
     `options` are those that mean something only in some scenes. `runs` is how many seeds it trains by default.
     `spare` lists the chapters that a short film goes without, least important first. A `sheet` is pages, not a film.
-    One that is meant for printing gives its `paper`, in points.
+    One that is meant for printing gives its `paper`, in points. One that `lifts` may give the points a third input.
     A `taught` scene's slides have headings and fuller tables.
     """
 
@@ -17,6 +17,7 @@ class Scene(NamedTuple):
     layouts: tuple[str, ...] = ("wide", "square", "tall", "plane")
     runs: int = 0
     races: bool = False
+    lifts: bool = False
     textbook: bool = False
     sheet: bool = False
     taught: bool = False
@@ -44,12 +45,13 @@ SCENES = {
     "lecture": Scene(
         "the textbook's lecture on the perceptron",
         textbook=True,
+        lifts=True,
         taught=True,
         spare=("bound", "line", "data", "neuron", "margin", "lift", "loss", "vector", "table"),
     ),
     "vector": Scene("the weights as an arrow, and an update as arrows head to tail", textbook=True),
     "margin": Scene("the widest band between the classes, and why the perceptron must stop", textbook=True),
-    "lift": Scene("a third input, which lets one neuron separate what no line does", textbook=True),
+    "lift": Scene("a third input, which lets one neuron separate what no line does", textbook=True, lifts=True),
     "loss": Scene("what Adaline's or logistic regression's loss measures"),
     "worksheet": Scene(
         "an exercise on the first steps, with its answers",

@@ -1,8 +1,10 @@
 """The lift scene, read back from its pictures and captions."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -148,24 +150,43 @@ def test_the_loop_has_the_weights_that_a_plain_perceptron_goes_round(name):
         inputs = np.array([*point, 1], float)
         if label * weights @ inputs <= 0:
             seen.append((weights := weights + label * inputs).tolist())
-    loop = [[float(weight) for weight in beat.end.weights]]
-    pushes = [triple(shape.text) for shape in with_role(drawn(shown, beat), "push")]
-    for push in pushes:
-        loop.append((loop[-1] + push).tolist())
-    assert loop.pop() == loop[0] and len(loop) == beat.said[0].values["updates"]
+    picture = drawn(shown, beat)
+    loop = [triple(shape.text).tolist() for shape in with_role(picture, "stop")]
+    assert loop[0] == [float(weight) for weight in beat.end.weights] and len(loop) == beat.said[0].values["updates"]
     start = seen.index(loop[0])
     assert seen[start : start + 3 * len(loop)] == loop * 3
-    signed = [
-        (label * np.array([*point, 1], float)).tolist() for point, label in zip(data.points, data.labels, strict=True)
-    ]
-    follow = beat_named(shown, "lift.follow")
-    assert follow.said[-1].key == "lift.adds" and all(push.tolist() in signed for push in pushes)
-    for share in np.linspace(0.3, 1, 12):
-        state = follow.state(share * follow.moving)
-        if not state.moving:
-            assert triple(with_role(shown.picture(follow, state), "cycle")[0].text).tolist() == list(
-                map(float, state.weights)
-            )
+    named = {shape.text: index for index in range(4) for shape in with_role(picture, f"letter {index}")}
+    pushes = [shape.text for shape in with_role(picture, "term")]
+    for before, after, (sign, name) in zip(loop, [*loop[1:], loop[0]], pushes, strict=True):
+        assert np.subtract(after, before).tolist() == [
+            {"+": 1, "−": -1}[sign] * v for v in (*data.points[named[name]], 1)
+        ]
+    assert beat.end.focus == named[pushes[0][1]]
+    first = beat_named(shown, "lift.push")
+    assert first.end.focus == named[first.said[0].values["name"]] == named[pushes[0][1]]
+
+
+def holds_for(text, weights):
+    """An inequality as it is written, for these weights."""
+    code = re.sub(r"(\d)(?=[wb])", r"\1*", text.replace("−", "-").replace("≥", ">=").replace("≤", "<="))
+    return eval(code.replace("w₁", "w[0]").replace("w₂", "w[1]"), {"w": weights, "b": weights[2]})
+
+
+@pytest.mark.parametrize("zero", ["mistake", "positive", "negative"])
+@pytest.mark.parametrize("name", ["xor", "board"])
+def test_each_demand_holds_just_when_its_point_is_right_and_the_totals_never_both_do(name, zero):
+    trace = perceptron.train(*DATA[name], textbook=True, zero=zero, max_steps=12)
+    shown = film_of(trace, scene="lift")
+    picture = drawn(shown, beat_named(shown, "lift.clash"))
+    demands = [with_role(picture, f"demand {index}")[0].text for index in range(4)]
+    totals = [with_role(picture, f"total {order}")[0].text for order in range(2)]
+    assert totals[0][:-4] == totals[1][:-4]
+    for weights in product(map(Decimal, range(-2, 3)), repeat=3):
+        right = np.array([holds_for(text, weights) for text in demands])
+        assert (right != trace.judge.mistakes(weights)).all()
+        for text, label in zip(totals, (1, -1), strict=True):
+            assert holds_for(text, weights) or not right[shown.stage.facts.labels == label].all()
+        assert not all(holds_for(text, weights) for text in totals)
 
 
 def triple(maths):
@@ -194,17 +215,50 @@ def test_a_few_points_each_show_their_height(name, key, heights):
     assert ["−" in note for note in notes] == [x * y < 0 for x, y in shown.stage.trace.dataset.points]
 
 
-@pytest.mark.parametrize("name", ["xor", "board", "circles"])
-def test_rosenblatt_s_rule_finds_a_sheet_and_ours_is_off_the_floor(name):
+@pytest.mark.parametrize("name", ["xor", "board", "circles", "cross", "random 1"])
+def test_a_plain_perceptron_on_the_lifted_points_stops_where_and_when_the_film_says(name):
     shown = film(name)
-    data, part = shown.stage.trace.dataset, beat_named(shown, "lift.learn").end.part(Lifting)
-    assert any(part.lifted.sheet)
-    heights = part.lifted.surface.at(shown.stage.facts.view.spots)
-    rows = np.column_stack([np.array(data.points, float), heights, np.ones(len(heights))])
-    rows, weights = rows * np.array(data.labels)[:, None], np.zeros(4)
-    for row in [*rows] * 300:
-        weights += row * (row @ weights <= 0)
-    assert (rows @ weights > 0).all()
+    data, beat = shown.stage.trace.dataset, beat_named(shown, "lift.learned")
+    definition = with_role(drawn(shown, beat), "formula")[0].text.split(" = ")[1]
+    rows = []
+    for point, label in zip(data.points, data.labels, strict=True):
+        x1, x2 = map(Fraction, point)
+        rows.append(label * np.array([x1, x2, value_of(definition, x1=x1, x2=x2), 1]))
+    weights, updates = 0 * rows[0], 0
+    while min(row @ weights for row in rows) <= 0:
+        for row in rows:
+            if row @ weights <= 0:
+                weights, updates = weights + row, updates + 1
+    picture = drawn(shown, beat)
+    assert beat.said[0].values["updates"] == updates
+    assert with_role(picture, "q")[0].text.endswith("Q = 0")
+    read = [float(with_role(picture, f"lifted weight {row}")[0].text.strip("≈").replace("−", "-")) for row in range(4)]
+    assert read == pytest.approx(list(map(float, weights)), rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["xor", "board", "circles", "random 1"])
+def test_while_it_learns_the_marked_points_are_those_on_the_wrong_colour(name):
+    shown = film(name)
+    beat, facts, checked = beat_named(shown, "lift.learn"), shown.stage.facts, 0
+    for share in np.linspace(0.3, 1, 9).tolist():
+        picture = drawn(shown, beat, share)
+        sides = [shape for shape in picture if shape.role.endswith(" side")]
+        marked = [bool(with_role(picture, f"mark {index}")) for index in range(facts.count)]
+        assert with_role(picture, "q")[0].text.endswith(f"Q = {sum(marked)}")
+        for place, label, is_marked in zip(points_of(picture, facts.count), facts.labels, marked, strict=True):
+            around = place + np.array([(2, 0), (-2, 0), (0, 2), (0, -2)])
+            tops = {[side for side in sides if holds(side, near)][-1].role for near in around}
+            if len(tops) == 1:
+                checked += 1
+                assert is_marked == ((tops.pop() == "positive side") != (label > 0))
+    assert checked > 4 * facts.count
+
+
+def test_where_the_rule_would_take_too_long_the_film_does_not_say_that_it_stopped():
+    points, labels = BOARD_XOR
+    far = [(x + 300, y + 300) for x, y in points]
+    shown = film_of(perceptron.train(far, labels, textbook=True, max_steps=12), scene="lift")
+    assert shown.timeline.beats[-1].name == "lift.curve" and "by hand" not in shown.timeline.beats[-1].caption
 
 
 @pytest.mark.parametrize("name", ["xor", "board", "circles"])
@@ -247,15 +301,3 @@ def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
 )
 def test_every_word_can_be_read(name, layout, lang):
     assert not faults(film_of(film(name).stage.trace, scene="lift", layout=layout, lang=lang))
-
-
-@pytest.mark.parametrize("name", ["xor", "circles"])
-def test_the_sheet_uses_its_room_and_passes_no_point(name):
-    shown = film_of(perceptron.train(name, textbook=True, max_steps=40), scene="lift")
-    beat, facts, levels = beat_named(shown, "lift.learn"), shown.stage.facts, set()
-    for share in np.linspace(0.05, 1, 20).tolist():
-        shape = beat.state(share * beat.moving).part(Lifting).lifted
-        gaps = shape.surface.at(facts.view.spots) - facts.view.spots @ shape.sheet[:2] - shape.sheet[2]
-        assert len(set(np.sign(gaps) * facts.labels)) == 1
-        levels.add(shape.sheet[2])
-    assert len(levels) > 10

@@ -16,6 +16,7 @@ from reading import covers, in_data, line_ends, moments, value_of, visible
 from perceptron import InputError, train
 from perceptron.catalogue import SCENES
 from perceptron.drawing.canvas import on_page, paint
+from perceptron.stage.parts.lifting import CurvedSides
 from perceptron.stage.state import draw
 
 TRACES = {
@@ -146,7 +147,7 @@ def test_every_number_is_true_of_the_geometry(scene, name):
         try:
             check_weights(state, picture)
             # A lifted cut shades the floor by weights of its own, which test_lift.py reads back.
-            if not state.camera.tilt and beat.name != "lift.curve":
+            if not state.camera.tilt and not state.find(CurvedSides):
                 check_line(made.stage, state, picture)
                 check_q(made.stage, state, picture)
                 check_equation(made.stage, state, picture)

@@ -11,7 +11,7 @@ from perceptron.drawing.typeset import require_glyphs
 from perceptron.film.film import Film
 from perceptron.film.options import Options
 from perceptron.film.plan import Pace, plan
-from perceptron.film.runs import other_seeds, runs_to_show
+from perceptron.film.runs import lift_and_run, other_seeds, runs_to_show
 from perceptron.film.script import read_script
 from perceptron.messages import InputError, counted
 from perceptron.stage.stage import Stage
@@ -32,6 +32,7 @@ class RenderRequest:
         symbols = symbols_for(notation, runs[0].dataset.features, self.script.weights if self.script else None)
         if self.script:
             self.script.require_free_symbols(symbols, runs[0].dataset.features)
+        lift, lifted_run = lift_and_run(runs[0], options)
         self.facts = Facts(
             traces=runs,
             words=Words(options.lang, symbols),
@@ -41,6 +42,8 @@ class RenderRequest:
             new=options.new,
             series=other_seeds(runs, options),
             names=options.names,
+            lift=lift,
+            lifted_run=lifted_run,
         )
         self.film = cache(self._film)
 

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from perceptron.catalogue import SCENES
 from perceptron.film.options import Options
+from perceptron.learning.lifted_run import LiftedUpdate, run_lifted
+from perceptron.learning.lifting import Lift, lift
 from perceptron.learning.separability import is_separable
 from perceptron.learning.series import Outcome, default_runs, outcomes, varies_with_seed
 from perceptron.learning.trainer import run
@@ -43,6 +45,13 @@ def other_seeds(traces: Sequence[Trace], options: Options) -> tuple[tuple[Outcom
         return ((),) * len(traces)
     count = options.runs or default_runs(traces, wanted)
     return tuple(_series(trace, count) for trace in traces)
+
+
+def lift_and_run(trace: Trace, options: Options) -> tuple[Lift | None, tuple[LiftedUpdate, ...]]:
+    """A third input and the rule's run with it, if a scene could show them."""
+    if not any(SCENES[name].lifts for name in options.scene) or not (found := lift(trace.dataset)):
+        return None, ()
+    return found, run_lifted(trace.dataset, found)
 
 
 def _series(trace: Trace, count: int) -> tuple[Outcome, ...]:

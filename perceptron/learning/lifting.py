@@ -13,6 +13,7 @@ from perceptron.learning.separability import is_separable
 
 Kind = Literal["product", "distance"]
 Slopes = tuple[Decimal, Decimal, Decimal]
+FourWeights = tuple[Decimal, Decimal, Decimal, Decimal]
 
 _KINDS: tuple[Kind, ...] = ("product", "distance")
 _HALF = Decimal("0.5")
@@ -30,7 +31,12 @@ class Lift(NamedTuple):
     kind: Kind
     centre: Point
     heights: list[Decimal]
-    weights: tuple[Decimal, Decimal, Decimal, Decimal]
+    weights: FourWeights
+
+    def sums(self, dataset: Dataset, weights: FourWeights) -> list[Decimal]:
+        a, b, c, bias = weights
+        with localcontext(EXACT):
+            return [a * x + b * y + c * z + bias for (x, y), z in zip(dataset.points, self.heights, strict=True)]
 
 
 def lift(dataset: Dataset) -> Lift | None:

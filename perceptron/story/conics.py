@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
+from functools import lru_cache
 from math import copysign, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.data.numbers import EXACT, ROUGH, ZERO
-from perceptron.learning.lifting import Lift
+from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO
+from perceptron.learning.lifting import FourWeights, Lift
 from perceptron.story.geometry import Line, Spot, positive_side
 from perceptron.story.view import View
 
@@ -56,11 +57,20 @@ def lifted(lift: Lift, view: View) -> Lifted:
         base = low if min(abs(low), abs(high)) > _FAR * (high - low) else ZERO
         span = max(high, base) - min(low, base)
         third = _third_input(lift, view)
-        flat = (ZERO, ZERO, ZERO, *view.terms((a, b, bias)))
-        total = [c * term + other for term, other in zip(third, flat, strict=True)]
-        u, v, one = _over([flat[3], flat[4], flat[5] + c * base], -c * span)
+        flat = view.terms((a, b, bias))
+        u, v, one = _over([flat[0], flat[1], flat[2] + c * base], -c * span)
         surface = _over([*third[:5], third[5] - base], span)
-        return Lifted(Quadric(*surface), (u, v, one), Quadric(*_over(total, max(map(abs, total)))))
+        return Lifted(Quadric(*surface), (u, v, one), total_of(lift, lift.weights, view))
+
+
+def total_of(lift: Lift, weights: FourWeights, view: View) -> Quadric:
+    """The sum under any weights. A straight line is drawn as a curve that is too near to it to tell."""
+    a, b, c, bias = weights
+    with localcontext(EXACT):
+        third, flat = _third_input(lift, view), (ZERO, ZERO, ZERO, *view.terms((a, b, bias)))
+        least = ROUGH.divide(max(map(abs, flat)) or ONE, 10**5 * max(map(abs, third)))
+        total = [(c if abs(c) > least else least) * term + other for term, other in zip(third, flat, strict=True)]
+        return Quadric(*_over(total, max(map(abs, total))))
 
 
 def _third_input(lift: Lift, view: View) -> list[Decimal]:
@@ -75,7 +85,8 @@ def _over(terms: Sequence[Decimal], divisor: Decimal) -> list[float]:
     return [float(ROUGH.divide(term, divisor)) for term in terms]
 
 
-def insides(total: Quadric, window: Sequence[Spot]) -> tuple[int, list[list[Spot]]]:
+@lru_cache(maxsize=4)
+def insides(total: Quadric, window: tuple[Spot, ...]) -> tuple[int, list[list[Spot]]]:
     """The convex regions that the curve cuts from a window, and the sign of the sum in them."""
     middle = float(total.at(np.array(total.centre)))
     (left, low), (right, high) = min(window), max(window)
@@ -84,7 +95,8 @@ def insides(total: Quadric, window: Sequence[Spot]) -> tuple[int, list[list[Spot
         product = -middle / total.uv or 1e-12
         sign, regions = copysign(1, product * total.uv), [_branch(total, product, side, window) for side in (1, -1)]
     else:
-        sign, regions = -copysign(1, total.uu), [_ellipse(total, middle, window)]
+        # A sum that has one sign everywhere has no curve.
+        sign, regions = -copysign(1, total.uu), [_ellipse(total, middle, window)] if middle * total.uu < 0 else []
     for edge in ((1, 0, -left), (-1, 0, right), (0, 1, -low), (0, -1, high)):
         regions = [positive_side(edge, region) for region in regions]
     return int(sign), [region for region in regions if len(region) > 2]

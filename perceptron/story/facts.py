@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from perceptron.data.builtin import BUILTINS
 from perceptron.data.dataset import Point
 from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical, significant
+from perceptron.learning.lifted_run import LiftedUpdate
+from perceptron.learning.lifting import Lift
 from perceptron.learning.separability import separating_normals
 from perceptron.learning.series import Outcome
 from perceptron.story.figures import Sum, line_equation, near_enough, worked_sum
@@ -30,7 +32,8 @@ class Facts:
     """`steps` is the first and last step to replay, and `at` the steps that are asked for as stills.
 
     `series` holds, for each trace, the runs from other seeds that a scene asked for. `names` are the author's for
-    compared runs. Unless a method says otherwise, weights are in the units trained on, and points in the data's.
+    compared runs. `lift` is a third input that separates the data, and `lifted_run` the rule's run with it.
+    Unless a method says otherwise, weights are in the units trained on, and points in the data's.
     """
 
     traces: tuple[Trace, ...]
@@ -41,6 +44,8 @@ class Facts:
     new: tuple[Point, ...] = ()
     series: tuple[tuple[Outcome, ...], ...] = ()
     names: tuple[str, ...] = ()
+    lift: Lift | None = None
+    lifted_run: tuple[LiftedUpdate, ...] = ()
 
     @property
     def trace(self) -> Trace:

@@ -1,20 +1,23 @@
 """The first half of the `lift` scene: no line will do, and the perceptron goes round for ever."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import atan2, cos, hypot, sin, tau
 
 import numpy as np
 
+from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp, smooth
 from perceptron.learning.cycle import cycle
+from perceptron.learning.defaults import HANDFUL
 from perceptron.learning.separability import conflicts, hulls
 from perceptron.stage.heights import free_area, plot_in, with_panel
 from perceptron.stage.parts.boundary import Boundary, Sides
+from perceptron.stage.parts.demands import Demands, Lettered
 from perceptron.stage.parts.impasse import NAMED, Loop, Rubber, Shared, change_at
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.points import Marks, Ring
-from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
+from perceptron.stage.run_verbs import fast_forward, go_to, sample, update
 from perceptron.stage.shots import THINK, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
@@ -33,10 +36,11 @@ from perceptron.stage.verbs import (
     together,
 )
 from perceptron.story.conics import shared_spot
+from perceptron.story.demands import Crosswise, crosswise
 from perceptron.story.geometry import Line
 from perceptron.story.stops import within
 from perceptron.storyboards.lecturing import around_points
-from perceptron.storyboards.lesson import ground, shake_mistakes, speaker
+from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, speaker
 
 
 def no_line(stage: Stage) -> Iterator[Shot]:
@@ -101,26 +105,85 @@ def _try_lines(goal: Line) -> Verb:
     return bind
 
 
+def _with_panel(stage: Stage) -> tuple[Box, Box]:
+    area, panel = with_panel(stage, free_area(stage), 740, 250 if stage.layout.name == "plane" else 400)
+    return plot_in(area), panel
+
+
+def _proof(stage: Stage) -> Crosswise | None:
+    """Only on inputs of 0 and ±1, where the inequalities have few numbers to read."""
+    found, points = crosswise(stage.facts), stage.trace.judge.points
+    if found and all(abs(value) in (0, 1) for pair in found for index in pair for value in points[index]):
+        return found
+    return None
+
+
+def _short_loop(stage: Stage) -> Sequence[int]:
+    """The cycle's updates, if they and the points are few, and it has no flip."""
+    if stage.facts.count > HANDFUL or not (found := cycle(stage.trace)):
+        return ()
+    updates = within(stage.trace.updates, *found)
+    return updates if len(updates) <= NAMED and not within(stage.trace.flips, *found) else ()
+
+
+def _lettered(stage: Stage) -> Lettered:
+    """The points that the proof or the loop speaks of."""
+    indices = {index for pair in _proof(stage) or () for index in pair}
+    indices |= {stage.trace.steps[step - 1].point or 0 for step in _short_loop(stage)}
+    taken = {*stage.words.weights, *stage.facts.classes, *stage.facts.features}
+    letters = (letter for letter in "ABCDEFGHJKLMNPS" if letter not in taken)
+    return Lettered(names=tuple(zip(sorted(indices), letters, strict=False)))
+
+
+def algebra(stage: Stage) -> Iterator[Shot]:
+    if not (found := _proof(stage)):
+        return
+    say, (plot, panel) = speaker(stage, "lift"), _with_panel(stage)
+    aside = together(hide(Key), move_camera(around_points(stage, plot), 1.2), after(0.8, show(_lettered(stage))))
+    written = in_turn(put(Demands(box=panel, points=found)), change(Demands, 5, easing=ramp, written=4))
+    yield Shot("lift.demands", say("demands"), aside, written)
+    yield Shot("lift.added", say("added"), change(Demands, 3.6, easing=ramp, added=2), think=THINK)
+    again = in_turn(
+        change(Shared, 0.5, opacity=0), change(Shared, 0, closed=0, opacity=1), change(Shared, 1.2, closed=1)
+    )
+    yield Shot("lift.clash", say("clash"), change(Demands, 1.6, clashed=1), again, rest=1)
+
+
 def going_round(stage: Stage) -> Iterator[Shot]:
     if not (found := cycle(stage.trace)):
         return
     say, trace, (first, last) = speaker(stage, "lift"), stage.trace, found
-    updates = within(trace.updates, first, last)
-    area, panel = with_panel(stage, free_area(stage), 660, 250 if stage.layout.name == "plane" else 400)
-    aside = together(hide(Rubber, Shared, Key), move_camera(stage.overhead(plot_in(area)), 1.2))
-    is_short = len(updates) <= NAMED and not within(trace.flips, first, last)
-    loop = Loop(box=panel, steps=(first, *updates[:-1]), pushes=tuple(updates) * is_short)
-    begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), Ring(), loop))
+    updates, pushes, (plot, panel) = within(trace.updates, first, last), _short_loop(stage), _with_panel(stage)
+    signed = bool(pushes) and all(_adds_its_point(stage, step) for step in pushes)
+    loop = Loop(box=panel, steps=(first, *updates[:-1]), pushes=tuple(pushes), signed=signed)
+    aside = together(hide(Rubber, Shared, Key, Demands), move_camera(stage.overhead(plot), 1.2))
+    begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), _lettered(stage), loop))
     said = [say("never"), say("follow", step=first) if first else say("follow_start")]
-    said += [say("adds")] * (is_short and all(_adds_its_point(stage, step) for step in updates))
-    yield Shot("lift.follow", said, begin, _lap(stage, first, last, 1, 1.3))
-    if is_short:
-        yield Shot("lift.stops", say("stops"), change(Loop, 1.6, listed=1), rest=1)
+    if not pushes:
+        yield Shot("lift.follow", said, begin, _lap(first, last), rest=0.8)
+        yield Shot("lift.cycle", say("again", updates=len(updates)), _next_point(stage, last), shake_mistakes(), rest=1)
+        return
+    yield Shot("lift.follow", said, begin, shake_mistakes())
+    each = [_push(stage, step, order) for order, step in enumerate(pushes, 1)]
+    name = dict(_lettered(stage).names)[trace.steps[pushes[0] - 1].point or 0]
+    yield Shot("lift.push", [say("wrong", name=name), *[say("adds")] * signed], each[0], rest=0.8)
+    yield Shot("lift.round", say("round"), *each[1:], hide(Ring, seconds=0.2), go_to(trace, last))
+    again = [
+        in_turn(sample(trace, step), together(update(trace, step, 0.8), change(Loop, 0.8, gone=order)))
+        for order, step in enumerate(pushes, 1 + len(pushes))
+    ]
+    said = [say("again", updates=len(updates))]
+    yield Shot("lift.cycle", said, *again, go_to(trace, last), _next_point(stage, last), rest=1.2)
 
-    said = [say("cancel" if is_short else "again", updates=len(updates))]
-    has_another = 2 * last - first <= len(trace.steps)
-    lap = _lap(stage, last, 2 * last - first, 2, 0.8) if has_another else shake_mistakes()
-    yield Shot("lift.cycle", said, change(Loop, 1.4, summed=float(is_short), listed=0), lap, rest=0.8)
+
+def _push(stage: Stage, step: int, order: int) -> Verb:
+    """A point's letter goes to its arc, and the marker follows that as the line turns."""
+    turning = together(update(stage.trace, step, 1.1), change(Loop, 1.1, gone=order))
+    return in_turn(sample(stage.trace, step), close_ring(0.35), change(Loop, 0.9, easing=ramp, sent=order), turning)
+
+
+def _next_point(stage: Stage, step: int) -> Verb:
+    return in_turn(at_once(focus=step % stage.facts.count), close_ring(0.8))
 
 
 def _adds_its_point(stage: Stage, step: int) -> bool:
@@ -128,30 +191,17 @@ def _adds_its_point(stage: Stage, step: int) -> bool:
     return change_at(stage.trace, step) == tuple(value * data.labels[index] for value in (*data.points[index], 1))
 
 
-def _lap(stage: Stage, first: int, last: int, lap: int, seconds: float) -> Verb:
-    """Once round the loop, with so long for an update if there are few."""
-    trace, updates = stage.trace, within(stage.trace.updates, first, last)
-    if len(updates) > 2 * NAMED:
-        return _with_marker(fast_forward(first, last, 5 * seconds), first, (lap - 1) * len(updates))
-    verbs = []
-    for order, step in enumerate(updates, 1 + (lap - 1) * len(updates)):
-        turning = together(update(trace, step, seconds), change(Loop, seconds, gone=order))
-        sending = change(Loop, 1.2 * (lap == 1 and len(updates) <= NAMED), easing=ramp, sent=order)
-        verbs += [sample(trace, step), sending, turning, flip_of(trace, step)]
-    return in_turn(*verbs, go_to(trace, last), at_once(focus=last % stage.facts.count))
-
-
-def _with_marker(verb: Verb, first: int, gone: int) -> Verb:
-    """Keeps the loop's marker at the last update that the picture has passed."""
+def _lap(first: int, last: int) -> Verb:
+    """Once round a long loop. Its marker keeps to the last update that the picture has passed."""
 
     def bind(stage: Stage, start: State) -> Motion:
-        inner = verb(stage, start)
+        inner = fast_forward(first, last, 6.5)(stage, start)
 
         def play(state: State, progress: float) -> State:
             state = inner.play(state, progress)
             step, phase = state.place or Place(first)
             passed = len(within(stage.trace.updates, first, step - (phase == "sampled")))
-            return state.with_part(replace(state.part(Loop), gone=gone + passed))
+            return state.with_part(replace(state.part(Loop), gone=passed))
 
         return inner._replace(play=play)
 

@@ -3,19 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
-
-import numpy as np
 
 from perceptron.data.numbers import EXACT, ONE, ROUGH
-from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths, inked
-from perceptron.drawing.shapes import Array
-from perceptron.learning.lifting import Lift, lift
-from perceptron.stage.camera import Camera
-from perceptron.stage.heights import TILT, around_the_points, deepened, free_area, plot_in, side_view
+from perceptron.learning.lifting import Lift
+from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.lifting import CurvedSides, FourDials, Lifting, net, sheet_corners
+from perceptron.stage.parts.lifting import CurvedSides, FourDials, Lifting
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot
@@ -38,23 +32,22 @@ from perceptron.story.conics import Lifted, lifted
 from perceptron.story.formula import quoted
 from perceptron.story.symbols import as_symbol
 from perceptron.storyboards import impasse
-from perceptron.storyboards.lecturing import around_points, stated
+from perceptron.storyboards.lecturing import stated
 from perceptron.storyboards.lesson import speaker
-from perceptron.trace.neuron import weighted_sum
+from perceptron.storyboards.lift_run import learning
+from perceptron.storyboards.lift_views import Views, views_for
 
-# The surface's height, in widths of the floor.
-_TALL = 0.66
 # So many points can each have their height written out.
 _MOST_NOTES = 5
-_SPINS = 24, -24
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if stage.facts.separable:
         raise FalseForTrace("a line separates these classes, so they need no third input, as xor and circles do")
     yield from impasse.no_line(stage)
+    yield from impasse.algebra(stage)
     yield from impasse.going_round(stage)
-    found = lift(stage.trace.dataset)
+    found = stage.facts.lift
     yield from _lifting(stage, found) if found else impasse.no_lift(stage)
 
 
@@ -65,30 +58,14 @@ def third_letter(stage: Stage) -> str:
     return next(letter for letter in letters if letter not in taken)
 
 
-class Views(NamedTuple):
-    """`tall` is the height that the points span, in widths of the floor. `rows` hold two formulas.
-
-    `beside` and the cameras after it leave room for the `dials`.
-    """
-
-    floor: Camera
-    raised: Camera
-    turned: Camera
-    edge_on: Camera
-    beside: Camera
-    lowered: Camera
-    overhead: Camera
-    tall: float
-    rows: tuple[Box, Box]
-    dials: Box
-
-
 def _lifting(stage: Stage, found: Lift) -> Iterator[Shot]:
     shape = lifted(found, stage.facts.view)
-    views = _views(stage, shape)
+    views = views_for(stage, shape)
     yield from _raising(stage, found, shape, views)
     yield from _cutting(stage, found, views)
     yield from _lowering(stage, found, shape, views)
+    if stage.facts.lifted_run:
+        yield from learning(stage, found, views)
 
 
 def _third(stage: Stage) -> str:
@@ -154,31 +131,9 @@ def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     neuron = after(1.6, show(dials, seconds=1), equation)
     said = say("neuron" if stage.trace.has_bias else "neuron_bias")
     yield Shot("lift.neuron", said, together(move_camera(views.beside, 2.6), neuron), rest=0.8)
-    yield Shot("lift.learn", say("learn"), _use_the_room(stage, found))
 
     surface = together(change(Lifting, 1, bent=1, tied=0), move_camera(views.beside, 2))
     yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 2.6, cut=1))
-
-
-def _use_the_room(stage: Stage, found: Lift) -> Verb:
-    """The bias moves the sheet most of the way to the nearest point above it, to the nearest below, and back."""
-    shape, spots, turns = lifted(found, stage.facts.view), stage.facts.view.spots, _turns(stage, found)
-    (a, b, level), (*slopes, third, bias) = shape.sheet, found.weights
-    gaps = np.abs(shape.surface.at(spots) - spots @ (a, b) - level)
-    nearest = int(gaps.argmin())
-    total = weighted_sum((slopes[0], slopes[1], bias), stage.trace.dataset.points[nearest])
-    room = EXACT.fma(third, found.heights[nearest], total).copy_abs()
-    largest = max(map(Decimal.copy_abs, _terms(stage, found)))
-    turn = 0.8 * float(ROUGH.divide(room.copy_sign(third), largest))
-    moves = [
-        together(
-            change(Lifting, seconds, lifted=shape._replace(sheet=(a, b, level + share * float(gaps[nearest])))),
-            change(FourDials, seconds, turns=(*turns[:3], turns[3] - share * turn)),
-        )
-        for share, seconds in ((0.8, 1.2), (-0.8, 2), (0, 1.2))
-    ]
-    # The equation is that of the chosen sheet alone.
-    return in_turn(change(Formula, 0.3, tag="1", opacity=0), *moves, change(Formula, 0.4, tag="1", opacity=1))
 
 
 def _terms(stage: Stage, found: Lift) -> list[Decimal]:
@@ -206,74 +161,8 @@ def _lowering(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterato
     whole = _equation(stage, found, definition if is_bare else f"({definition})")
     unfolded = _formula(stage, views, whole, 1, _equation(stage, found, _third(stage)))
     overhead = together(move_camera(views.overhead, 2.4), after(1.6, unfolded))
-    yield Shot("lift.curve", say("moral"), overhead, put(Points(lifelike=True)), rest=1.6)
-
-
-def _rooms(stage: Stage, is_bowl: bool) -> tuple[Box, Box, tuple[Box, Box], Box]:
-    """For the floor alone, the floor beside the neuron, the two formulas, and the neuron."""
-    whole = free_area(stage)
-    if stage.layout.name == "wide":
-        column, area = whole.cut_left(540, 0)
-        first, rest = column.inset(10, 20).cut_top(104, 10)
-        dials, second = rest.cut_top(rest.height - 114, 10)
-        # A bowl's rim would reach its formula, which is also the longer one.
-        return (
-            area if is_bowl else whole.cut_left(270)[1],
-            area,
-            (first, second),
-            dials._replace(right=dials.left + 420),
-        )
-    heading, area = whole.cut_top(92 if stage.layout.name == "plane" else 190)
-    dials, rows = heading.cut_left(0 if stage.layout.name == "plane" else 250)
-    first, second = rows.grid(1, 2, 0)
-    return area, area, (first, second), dials
-
-
-def _views(stage: Stage, shape: Lifted) -> Views:
-    reach, (alone, area, rows, dials) = around_the_points(stage), _rooms(stage, not shape.surface.uv)
-    high, high_alone = deepened(stage, area), deepened(stage, alone)
-    # On an upright page the eye is higher, so that the floor takes more of it.
-    tilt = 58 if high.height > high.width else TILT
-    spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)
-    heights = np.append(shape.surface.at(spots), corners @ shape.sheet[:2] + shape.sheet[2])
-    tall = _TALL * float(np.clip(1.1 * high.height / high.width, 1, 1.5)) ** 2 / float(np.ptp(np.append(heights, 0)))
-    spots, heights, points = np.vstack([spots, corners]), heights * tall, stage.facts.view.spots.clip(-1, 1)
-    raised, turned = (side_view(stage, high_alone, spots, heights, [spin], tilt) for spin in _SPINS)
-    beside = side_view(stage, high, spots, heights, [_SPINS[0], 0], tilt)
-    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], tilt - 12)
-    level = _edge_on(turned, shape, tall * turned.frame.width, stage.facts.view.spots)
-    # The surface has gone by then, so the points and the sheet alone fill the picture.
-    kept = np.vstack([points, corners]), np.append(shape.surface.at(points) * tall, heights[-len(corners) :])
-    edge_on = side_view(stage, high_alone, *kept, [level.spin], level.tilt)
-    floor = side_view(
-        stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, _SPINS[:1], tilt - 8
-    )
-    overhead = around_points(stage, plot_in(area))
-    return Views(floor, raised, turned, edge_on, beside, lowered, overhead, tall, rows, dials)
-
-
-def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:
-    """A nearly level view with the eye in the sheet's own plane, in which few points hide each other."""
-    corners = np.array(camera.window[:3])
-    heights = (corners @ shape.sheet[:2] + shape.sheet[2]) * relief
-
-    def seen_area(view: Camera) -> float:
-        first, second, third = view.many(corners, heights)
-        return float(np.linalg.det([second - first, third - first]))
-
-    def at_spin(spin: float) -> Camera:
-        low, high = 30.0, 150.0
-        for _ in range(16):
-            view = replace(camera, tilt=(low + high) / 2, spin=spin)
-            low, high = (view.tilt, high) if seen_area(view) < 0 else (low, view.tilt)
-        return view
-
-    def cost(view: Camera) -> float:
-        places = view.many(spots[:8], shape.surface.at(spots[:8]) * relief) / camera.frame.width
-        nearest = (np.linalg.norm(places[:, None] - places, axis=2) + np.eye(len(places))).min()
-        return float(abs(view.tilt - 84) + abs(view.spin - camera.spin) / 15 - 100 * min(nearest, 0.1))
-
-    return min(map(at_spin, range(-88, 90, 8)), key=cost)
+    said = [say("own_sides"), say("chosen" if stage.facts.lifted_run else "moral")]
+    yield Shot("lift.curve", said, overhead, put(Points(lifelike=True)), rest=1.6)
 
 
 def _inputs(stage: Stage) -> list[str]:

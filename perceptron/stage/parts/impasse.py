@@ -10,6 +10,7 @@ from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import inked
 from perceptron.drawing.shapes import (
+    XY,
     Curves,
     Picture,
     Shape,
@@ -24,6 +25,7 @@ from perceptron.drawing.shapes import (
     smooth,
 )
 from perceptron.drawing.text import CENTRE, formula, width, write
+from perceptron.stage.parts.demands import Lettered
 from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
@@ -34,7 +36,7 @@ from perceptron.story.geometry import Spot
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights
 
-# So many changes, of three numbers each, can all be written out.
+# So many weights, of three numbers each, can all be written out.
 NAMED = 4
 _MOST_BEADS = 40
 _ANGLES = np.linspace(0, tau, 180, endpoint=False)
@@ -86,88 +88,92 @@ class Shared(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Loop(Part):
-    """The weights after each of these steps are beads on a ring. The marker has passed `gone` of them, lap after lap.
+    """The weights after each of these steps are beads on a ring. The marker has passed `gone` of them.
 
-    `pushes` are the steps whose changes are written by the arcs: `sent` of them have come from their points.
-    `listed` writes the weights by every bead. As `summed` goes to 1 all of those are shown, in place of the weights.
+    `pushes` are the steps whose points are named by the arcs: `sent` of them have come from the plot. Such a short
+    loop keeps the weights by every bead. `signed` says that each step just adds its point or takes it away.
     """
 
     box: Box
     steps: tuple[int, ...]
     pushes: tuple[int, ...] = ()
+    signed: bool = False
     gone: float = 0
     sent: float = 0
-    summed: float = 0
-    listed: float = 0
 
     @property
     def size(self) -> float:
-        return min(40, max(28, min(self.box.width / 15, self.box.height / 10)))
+        return min(42, max(28, min(self.box.width / 15, self.box.height / 10)))
+
+    def _radius(self, stage: Stage) -> tuple[float, bool]:
+        """And whether all the weights fit beside the ring."""
+        most = max(40, min(self.box.height / 2 - 1.5 * self.size, self.box.width / 2 - 30, 220))
+        if not self.pushes:
+            return most, False
+        longest = max(width(_weights_at(stage, step), self.size, "formula") for step in self.steps)
+        radius = min(most, self.box.width / 2 - 22 - longest * (len(self.steps) > 2))
+        return (radius, True) if radius > 60 else (most, False)
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, count, centre = stage.theme, len(self.steps), self.box.centre
-        beside = max((width(_push(stage, step), self.size, "formula") + 20 for step in self.pushes), default=30)
-        across = (self.box.width / 2 - beside) / (0.71 if count == NAMED else 1)
-        radius = max(40, min(self.box.height / 2 - 1.5 * self.size, across, 220))
+        radius, is_listed = self._radius(stage)
         picture = [disc(centre, radius, theme.track, width=3)]
         if self.gone:
             way = arc(centre, radius, -pi / 2, tau * min(1, self.gone / count))
             picture.append(Shape(Curves(way), theme.line, width=4))
         for order in range(min(count, int(self.gone) + 1) if count <= _MOST_BEADS else 1):
-            picture.append(
-                disc(along(centre, tau * order / count - pi / 2, radius), 8 if count < 16 else 5, theme.text)
-            )
+            bead = along(centre, tau * order / count - pi / 2, radius)
+            picture.append(disc(bead, 8 if count < 16 else 5, theme.text))
         angle = tau * self.gone / count - pi / 2
         tip = along(along(centre, angle, radius), angle + pi / 2, 20)
         picture.append(arrowhead(tip, angle + pi / 2, 34, theme.line))
-        stops = self._stops(stage, radius)
-        listed = self.listed * bool(stops)
-        usual = self._weights(stage, radius) + self._pushes(stage, state, radius)
-        return picture + faded(usual, ramp(listed, 0.5, 0)) + faded(stops, ramp(listed, 0.5, 1))
+        if not is_listed:
+            return picture + self._latest(stage, radius)
+        names = self._names(stage, centre[1] + 10, radius) if radius > 90 else []
+        return picture + names + self._stops(stage, radius) + self._pushes(stage, state, radius)
+
+    def _names(self, stage: Stage, y: float, radius: float) -> Picture:
+        text, at = f"({stage.words('lift.separator').join(stage.words.weights)})", (self.box.centre[0], y)
+        return [write(text, at, stage.theme.muted, 36, "math", CENTRE, 2 * radius - 30)]
+
+    def _beside(self, angle: float, radius: float) -> tuple[XY, float]:
+        """A place for text outside the ring, and its alignment there."""
+        x, y = along(self.box.centre, angle, radius + 22)
+        return (x, y + self.size * (0.3 + 0.45 * sin(angle))), min(1, max(0, 0.5 - cos(angle)))
 
     def _stops(self, stage: Stage, radius: float) -> Picture:
-        """Nothing, unless they all fit beside the ring."""
-        texts = [_triple(stage, stage.trace.state(step).weights) for step in self.steps] if self.listed else []
-        room, picture = self.box.width / 2 - radius - 14, Picture()
-        if any(width(text, style="formula") > room for text in texts):
-            return []
-        for order, text in enumerate(texts):
-            angle = tau * order / len(texts) - pi / 2
-            x, y = along(self.box.centre, angle, radius + 16)
-            at, align = (x, y + self.size * (0.3 + 0.5 * sin(angle))), min(1, max(0, 0.5 - cos(angle)))
-            picture += formula(text, at, stage.theme.text, self.size, align, room, "stop")
+        picture = Picture()
+        for order, step in enumerate(self.steps):
+            at, align = self._beside(tau * order / len(self.steps) - pi / 2, radius)
+            text = formula(_weights_at(stage, step), at, stage.theme.text, self.size, align, role="stop")
+            picture += faded(text, ramp(self.gone - order, -0.15, 0))
         return picture
 
-    def _weights(self, stage: Stage, radius: float) -> Picture:
-        """The first over the ring and the latest within it. A small ring has only the latest, over it."""
+    def _latest(self, stage: Stage, radius: float) -> Picture:
+        """The first weights over the ring and the latest within it. A small ring has only the latest, over it."""
         theme, (x, y), size = stage.theme, self.box.centre, self.size
-        steps = self.steps[0], self.steps[int(self.gone) % len(self.steps)]
-        first, latest = (_triple(stage, stage.trace.state(step).weights) for step in steps)
+        first, latest = (_weights_at(stage, self.steps[order % len(self.steps)]) for order in (0, int(self.gone)))
         room, top = 2 * radius - 30, (x, y - radius - 24)
         if width(latest, style="formula") > room or radius < 100:
-            return faded(formula(latest, top, theme.text, size, CENTRE, self.box.width, "cycle"), 1 - self.summed)
-        names = write(f"({', '.join(stage.words.weights)})", (x, y - 30), theme.muted, 32, "math", CENTRE, room)
-        weights = [
+            return formula(latest, top, theme.text, size, CENTRE, self.box.width, "cycle")
+        return [
             *faded(formula(first, top, theme.text, size, CENTRE, self.box.width), 0.7),
             *formula(latest, (x, y + 34), theme.text, 1.3 * size, CENTRE, room, "cycle"),
-            names,
+            *self._names(stage, y - 30, radius),
         ]
-        total = write(stage.words("lift.total_label"), (x, y + 12), theme.line, 44, align=CENTRE, room=room)
-        return faded(weights, ramp(self.summed, 0.4, 0)) + faded([total], ramp(self.summed, 0.6, 1))
 
     def _pushes(self, stage: Stage, state: State, radius: float) -> Picture:
-        picture = Picture()
+        letters, picture = state.find(Lettered), Picture()
         for order, step in enumerate(self.pushes):
-            angle, age = tau * (order + 0.5) / len(self.pushes) - pi / 2, self.sent - order
-            x, y = along(self.box.centre, angle, radius + 20)
-            goal, align = (x, y + self.size * (0.3 + 0.4 * sin(angle))), min(1, max(0, 0.5 - cos(angle)))
-            source = state.camera.at(stage.spot_of(stage.trace.steps[step - 1].point or 0))
-            side = float(source[0] > state.camera.frame.centre[0])
-            at = bowed((source[0] + 30 - 60 * side, source[1] + 50), goal, smooth(age), 0.1)
-            text = formula(
-                _push(stage, step), at, stage.theme.text, self.size, tween(side, align, smooth(age)), role="push"
-            )
-            picture += faded(text, max(ramp(age, 0, 0.15) * ramp(age, 1.3, 1), ramp(self.summed, 0.45, 1)))
+            if not letters:
+                break
+            index, share = stage.trace.steps[step - 1].point or 0, smooth(self.sent - order)
+            label = stage.trace.dataset.labels[index]
+            goal, align = self._beside(tau * (order + 0.5) / len(self.pushes) - pi / 2, radius)
+            text = ("+" if label > 0 else "−") * self.signed + dict(letters.names)[index]
+            at, colour = bowed(letters.place(stage, state, index), goal, share, 0.1), stage.theme.of_class(label)
+            name = write(text, at, colour, 1.1 * self.size, "name", tween(CENTRE, align, share), role="term")
+            picture += faded([name], ramp(share, 0, 0.15))
         return picture
 
 
@@ -176,17 +182,9 @@ def change_at(trace: Trace, step: int) -> Weights:
     return a, b, c
 
 
-@lru_cache(maxsize=16)
-def _push(stage: Stage, step: int) -> str:
-    """A step's change, with the sign of its point's label in front."""
-    label = stage.trace.dataset.labels[stage.trace.steps[step - 1].point or 0]
-    a, b, c = (EXACT.multiply(part, label) if part else part for part in change_at(stage.trace, step))
-    return f"{'+' if label > 0 else '-'} {_triple(stage, (a, b, c))}"
-
-
 @lru_cache(maxsize=64)
-def _triple(stage: Stage, weights: Weights) -> str:
+def _weights_at(stage: Stage, step: int) -> str:
     """Typst's maths, with each number in its input's colour."""
-    texts = (stage.words.about(canonical(short(weight, 3)), weight) for weight in weights)
+    texts = (stage.words.about(canonical(short(weight, 3)), weight) for weight in stage.trace.state(step).weights)
     numbers = (inked(quoted(text), stage.theme.of_input(index)) for index, text in enumerate(texts))
     return f"({quoted(stage.words('lift.separator')).join(numbers)})"

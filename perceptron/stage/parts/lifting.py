@@ -97,7 +97,7 @@ class Lifting(Part):
     Each of these goes from 0 to 1. `first` lifts the point in focus, and `risen` all the rest.
     `noted` brings in the `notes`, each by its point, and `tied` joins each point to the sheet.
     `bent` brings in the surface, which `curled` takes up to the points.
-    `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides.
+    `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides. `curved` fades the curve.
     """
 
     layer = POINTS
@@ -114,10 +114,11 @@ class Lifting(Part):
     spread: float = 0
     sheet: float = 1
     cut: float = 0
+    curved: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.find(Points):
-            return self._curve(stage, state.camera)
+            return faded(self._curve(stage, state.camera), self.curved)
         camera, indices = state.camera, in_sight(stage, state.camera)[0]
         spots = stage.facts.view.spots[indices]
         full = self.lifted.surface.at(spots)
@@ -214,28 +215,37 @@ def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Arra
 
 @dataclass(frozen=True, kw_only=True)
 class FourDials(Part):
-    """The neuron with a third input. Its needles stand at these `turns`."""
+    """The neuron with a third input. Its needles stand at these `turns`.
+
+    `valued` brings in the `values`, and `lit` makes the third dial stand out.
+    """
 
     box: Box
     names: tuple[str, ...]
     turns: tuple[float, ...]
+    values: tuple[str, ...] = ("",) * 4
+    valued: float = 0
+    lit: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         box, theme, picture = self.box, stage.theme, Picture()
-        radius, body = min(38, box.height / 10.4), box.at(0.86, 0.5)
+        radius, body = min(38, box.height / 10.4), box.at(0.9, 0.5)
         if radius < 14:
             return []
         colours = theme.x_input, theme.y_input, theme.flip, theme.text
         for row, (name, turn, colour) in enumerate(zip(self.names, self.turns, colours, strict=True)):
-            x, y = box.at(0.44, (row + 0.5) / 4)
+            x, y = box.at(0.56, (row + 0.5) / 4)
             end = along(body, pi + (1.5 - row) * 0.45, 1.2 * radius)
             middle = (x + radius + end[0]) / 2
             picture += [
-                write(name, (box.at(0.2, 0)[0], y + 10), colour, 1.2 * radius, "math", RIGHT, 0.2 * box.width + 20),
-                stroke(((box.at(0.24, 0)[0], y), (x - radius, y)), colour, 3, 0.7),
+                write(name, (box.at(0.12, 0)[0], y + 10), colour, 1.2 * radius, "math", RIGHT, 0.12 * box.width + 20),
+                stroke(((box.at(0.15, 0)[0], y), (x - radius, y)), colour, 3, 0.7),
                 Shape(Curves(np.array([(x + radius, y), (middle, y), (middle, end[1]), end])), colour, 0.7, 3),
-                *dial((x, y), radius, turn, colour, f"lifted dial {row}"),
+                *dial((x, y), radius * (1 + 0.25 * self.lit * (row == 2)), turn, colour, f"lifted dial {row}"),
             ]
+            if self.valued and radius > 30:
+                at, role = (x - 1.2 * radius - 6, y - 12), f"lifted weight {row}"
+                picture += faded([write(self.values[row], at, colour, 42, "math", RIGHT, 130, role=role)], self.valued)
         return [
             *picture,
             disc(body, 1.2 * radius, theme.text, width=3),
