@@ -13,10 +13,13 @@ from legibility import faults
 from reading import moments, numbers_in
 
 import perceptron
+from perceptron.drawing.markup import as_maths
 from perceptron.messages import InputError
 from perceptron.stage.parts.costs import Hill
 from perceptron.stage.parts.fitting import MOST_SUM, Fit
 from perceptron.stage.parts.scores import Rival
+
+TINY = Decimal("1e-6")
 
 
 def overlapping(seed):
@@ -98,11 +101,11 @@ def test_each_caption_is_true_of_its_last_picture(name):
         if rival := beat.end.find(Rival):
             own, total = losses(trace, rival.weights), sums(trace, rival.weights)
         q = np.count_nonzero(np.where(total >= 0, 1, -1) != labels)
-        if key in ("gap", "square", "cost"):
+        if key in ("gap", "square", "cost", "other"):
             assert number(values["value"]) ** (1 + (key == "gap")) == pytest.approx(own[beat.end.focus], rel=0.012)
         elif "value" in values:
             assert number(values["value"]) == about(own.mean())
-        if key == "chance":
+        if key in ("chance", "other"):
             assert number(values["chance"]) == about(1 / (1 + np.exp(-(labels * total)[beat.end.focus])))
         assert values.get("q", q) == q
         assert values.get("step", beat.step) == values.get("steps", beat.step) == beat.step
@@ -191,9 +194,10 @@ def test_the_curve_is_the_loss_against_one_weight_and_the_steps_down_it_follow_i
 
 
 @pytest.mark.parametrize("name", ["logistic", "growing", "flipping"])
-def test_the_bar_is_the_probability_and_the_cost_is_read_off_the_logarithm(name):
+@pytest.mark.parametrize("beat_name", ["loss.cost", "loss.other"])
+def test_the_bar_is_the_probability_and_the_cost_is_read_off_the_logarithm(name, beat_name):
     shown = film(name)
-    beat = beat_named(shown, "loss.cost")
+    beat = beat_named(shown, beat_name)
     picture, cost = drawn(shown, beat), losses(shown.stage.trace, beat.end.weights)[beat.end.focus]
     foot, tip = with_role(picture, "chance")[0].form.runs[0]
     point = with_role(picture, f"point {beat.end.focus}")[0].place[4:]
@@ -217,6 +221,33 @@ def test_q_and_its_chart_change_together_when_a_step_lands_or_the_weights_leave_
         assert number(with_role(picture, "q")[0].text) == trace.state(int(has_left or share == 1)).q
         seen.add((with_role(picture, "q")[0].text, with_role(picture, "q dot")[0].place[5]))
     assert len(seen) == 2
+
+
+@pytest.mark.parametrize("name", ["adaline", "no bias", "logistic", "xor"])
+def test_the_formula_for_the_slope_gives_the_slope_of_the_loss(name):
+    shown = film(name)
+    beat, trace = beat_named(shown, "loss.gradient"), shown.stage.trace
+    index, weights, labels = beat.end.part(Hill).index, beat.end.weights, np.array(trace.dataset.labels)
+    text = with_role(drawn(shown, beat), "formula")[0].text
+    left, right = text.split(" = ")
+    assert left.endswith(as_maths(shown.stage.words.weights[index]))
+    code = right.replace(as_maths(shown.stage.facts.variables[index]), "own").replace('"', "")
+    code = code.replace(" thin [", "(").replace("]", ")").replace(" dot ", " * ")
+    total, own = sums(trace, weights), np.array(trace.judge.points, float)[:, index]
+    names = {"sum": total, "probability": 1 / (1 + np.exp(-total)), "target": labels > 0, "y": labels, "t": labels}
+    nudged = [tuple(w + step * (order == index) for order, w in enumerate(weights)) for step in (-TINY, TINY)]
+    slope = (losses(trace, nudged[1]).mean() - losses(trace, nudged[0]).mean()) / float(2 * TINY)
+    assert eval(code, {"mean": np.mean, "own": own, **names}) == pytest.approx(slope, rel=1e-4, abs=1e-8)
+
+
+def test_each_disc_s_area_is_what_its_point_would_pay_more():
+    shown = film("dragged")
+    beat, trace = beat_named(shown, "loss.higher"), shown.stage.trace
+    rises = losses(trace, beat.end.part(Rival).weights) - losses(trace, beat.end.weights)
+    discs = {int(shape.role.split()[1]): shape for shape in drawn(shown, beat) if shape.role.startswith("dearer")}
+    assert sorted(discs) == np.flatnonzero(rises > 0).tolist()
+    ratios = [shape.bounds().width ** 2 / rises[index] for index, shape in discs.items()]
+    assert ratios == pytest.approx([ratios[0]] * len(ratios), rel=1e-3)
 
 
 def test_adaline_s_levels_stay_put_however_steep_the_sheet():

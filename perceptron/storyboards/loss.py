@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from math import atan2, cos, exp, sin, sqrt
+from math import atan2, copysign, cos, exp, sin, sqrt
 
 import numpy as np
 
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
 from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.costs import Cost
 from perceptron.stage.parts.fitting import USUAL_SUM, Fit, Probability
 from perceptron.stage.parts.floor import Axes
-from perceptron.stage.parts.labels import Counter, Key
+from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.points import Marks, Points, in_sight
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.parts.scores import Scores, loss_of, point_losses
@@ -38,7 +39,8 @@ from perceptron.story.facts import with_weight
 from perceptron.story.geometry import height
 from perceptron.storyboards.lecturing import lecturer, stated
 from perceptron.storyboards.lesson import ground, shake_mistakes
-from perceptron.storyboards.loss_run import descent, downhill, ending, times
+from perceptron.storyboards.loss_end import ending
+from perceptron.storyboards.loss_run import descent, downhill, times
 from perceptron.storyboards.loss_views import Views, heading, look_down, unspun, views_for
 from perceptron.trace.neuron import Weights
 
@@ -56,16 +58,17 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     setting = arrange(*ground(stage), Sides(), Boundary(), Marks(), Counter(), camera=stage.home, weights=weights)
     yield Shot("loss.ask", say("ask"), shake_mistakes(1), _near_and_far(stage, weights), setting=setting, think=THINK)
 
+    clear = together(hide(Marks, Counter, Key, Axes, Circled, Label), change(Points, 0.45, dim=0))
     take_over = in_turn(hide(Points, Boundary, seconds=0), put(Fit(logistic=logistic)))
     tilt = together(move_camera(views.flat, 2.6), hide(Sides, seconds=1.2))
-    yield Shot("loss.sheet", say("sheet"), hide(Marks, Counter, Key, Axes, Circled), take_over, tilt)
+    yield Shot("loss.sheet", say("sheet"), clear, take_over, tilt)
     yield from (_probabilities if logistic else _squares)(stage, views, weights)
 
     said = say("mean_logistic" if logistic else "mean_adaline", value=stated(stage, loss_of(trace, weights)))
     gaps = together(change(Fit, 2.2, grown=1), after(0.6, move_camera(views.beside, 2), show(Scores(box=views.panel))))
     definition = heading(stage, views, "logarithms") if logistic else wait(0)
     yield Shot("loss.mean", said, hide(Cost), together(gaps, definition), at_once(focus=None), change(Fit, 0, first=0))
-    yield from downhill(stage, views, weights)
+    yield from downhill(stage, views, weights, logistic)
     yield from descent(stage, views, budget, logistic)
     yield from ending(stage, views, logistic)
 
@@ -87,19 +90,30 @@ def _example(stage: Stage, logistic: bool) -> Weights:
 
 
 def _near_and_far(stage: Stage, weights: Weights) -> Verb:
-    """Rings the mistake that is nearest to the line, and then the furthest."""
+    """Rings and names the mistake that is nearest to the line, and then the furthest."""
     wrong = np.flatnonzero(stage.facts.mistakes(weights))
     wrong = wrong[np.argsort(-stage.trace.judge.margins(weights)[wrong])].tolist()
-    rings = [Circled(indices=(index,), colour=stage.theme.hill, tag=str(index)) for index in wrong[:1] + wrong[1:][-1:]]
-    return in_turn(*(in_turn(put(replace(ring, closed=0)), show(ring, seconds=1)) for ring in rings))
+    pair, frame = wrong[:1] + wrong[1:][-1:], stage.home.frame
+    places = [frame.inset(0, 46).nearest(stage.home.at(stage.spot_of(index))) for index in pair]
+    verbs = [change(Points, 0.5, dim=0.7)]
+    for order, (index, name) in enumerate(zip(pair, ("near", "far"), strict=False)):
+        ring, text = Circled(indices=(index,), colour=stage.theme.hill, tag=name), stage.words(f"loss.{name}_label")
+        (x, y), other = places[order], places[order - 1]
+        # Names that would share a row move apart.
+        y += copysign(max(0, 44 - abs(y - other[1])) / 2, y - other[1] or order - 0.5)
+        is_left = x + 40 + width(text, 36) > frame.right
+        at = x + 40 - 80 * is_left, y
+        label = Label(text=text, at=at, colour=stage.theme.hill, style="prose", align=float(is_left), tag=name)
+        # A lone mistake is neither the nearer nor the further.
+        verbs += [put(replace(ring, closed=0)), show(ring, *[label] * (len(wrong) > 1), seconds=1)]
+    return in_turn(*verbs)
 
 
-def _point_with_loss(stage: Stage, views: Views, weights: Weights, near: float) -> tuple[int, float]:
-    """The point in sight whose loss is nearest to this, and its loss."""
+def _point_with_loss(stage: Stage, views: Views, weights: Weights, near: float, label: int = 1) -> tuple[int, float]:
+    """The point in sight whose loss is nearest to this, of this class if one is near enough, and its loss."""
     losses, indices = point_losses(stage.trace, weights), in_sight(stage, views.side)[0]
     indices = indices if len(indices) else np.arange(len(losses))
-    # The probability of +1 is a height above the floor, which is the easier one to read.
-    misses = np.abs(losses - near) + 0.7 * (stage.facts.labels < 0)
+    misses = np.abs(losses - near) + 0.7 * (stage.facts.labels != label)
     index = int(indices[np.argmin(misses[indices])])
     return index, float(losses[index])
 
@@ -141,3 +155,12 @@ def _probabilities(stage: Stage, views: Views, weights: Weights) -> Iterator[Sho
 
     graph = change(Cost, 1.6, carried=1), change(Cost, 2.2, drawn=1), change(Cost, 1.4, easing=ramp, read=1)
     yield Shot("loss.cost", say("cost", value=cost), together(hide(Formula), in_turn(*graph)), rest=0.8)
+
+    other, loss = _point_with_loss(stage, views, weights, 0.5, -1)
+    if stage.facts.labels[other] < 0 < stage.facts.labels[index]:
+        cost, chance = stated(stage, loss), stated(stage, exp(-loss))
+        note = say("cost_label", value=cost).text
+        leave = in_turn(change(Cost, 0.6, read=0, grown=0), at_once(focus=other))
+        grow = change(Cost, 2.2, grown=1, chance=exp(-loss), chance_text=chance.removeprefix("= "), cost_text=note)
+        read = change(Cost, 1.6, easing=ramp, read=1)
+        yield Shot("loss.other", say("other", chance=chance, value=cost), leave, grow, read, rest=0.8)

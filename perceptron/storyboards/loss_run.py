@@ -1,4 +1,4 @@
-"""The second half of the `loss` scene: which way is down, the run's own descent, and where it ends."""
+"""The middle of the `loss` scene: which way is down, and the run's own descent."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,18 +11,11 @@ import numpy as np
 from perceptron.data.numbers import ROUGH, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import Array, ramp, smooth
-from perceptron.learning.advice import least_loss_is_not_least_q
-from perceptron.learning.margin import widest_band
-from perceptron.stage.camera import Camera
-from perceptron.stage.parts.band import Circled
-from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.costs import LEAST_HEIGHT, Hill
-from perceptron.stage.parts.fitting import Fit, Probability
-from perceptron.stage.parts.floor import Axes, Grid
+from perceptron.stage.parts.fitting import Fit
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.raised import Formula
-from perceptron.stage.parts.scores import Rival, RivalMarks, Score, Scores, loss_of
+from perceptron.stage.parts.scores import Scores, loss_of
 from perceptron.stage.run_verbs import blended, flip_of, go_to
 from perceptron.stage.shots import THINK, Budget, Shot
 from perceptron.stage.stage import Stage
@@ -31,29 +24,22 @@ from perceptron.stage.verbs import (
     Motion,
     Verb,
     after,
-    at_once,
     change,
     hide,
     in_turn,
     motion,
     move_camera,
-    put,
     show,
     together,
     wait,
 )
 from perceptron.story.facts import with_weight
-from perceptron.story.geometry import height
 from perceptron.story.stops import within
-from perceptron.storyboards.impasse import good_try
 from perceptron.storyboards.lecturing import lecturer, stated
-from perceptron.storyboards.lesson import shake_mistakes
-from perceptron.storyboards.loss_views import Views, heading, look_down
+from perceptron.storyboards.loss_views import Views, heading
 from perceptron.trace.neuron import Weights
 
 _LEAP = 0.45
-# In page units, how far apart the camera sets two lines that it compares.
-_APART = 90
 
 
 def times(weights: Weights, factor: Decimal) -> Weights:
@@ -61,7 +47,7 @@ def times(weights: Weights, factor: Decimal) -> Weights:
     return a, b, c
 
 
-def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
+def downhill(stage: Stage, views: Views, weights: Weights, logistic: bool) -> Iterator[Shot]:
     """One dial of the trial weights is turned to trace the loss, and then steps down that curve."""
     say, (index, way) = lecturer(stage, "loss"), _best_dial(stage, weights)
     start = float(weights[index])
@@ -71,11 +57,11 @@ def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
     hill = Hill(box=views.graph, index=index, values=tuple(values), losses=tuple(losses), traced=(start, start))
 
     def sweep(value: float, seconds: float, traced: tuple[float, float]) -> Verb:
-        return together(_blend(_turned(weights, index, value), seconds), change(Hill, seconds, traced=traced))
+        return together(blend(_turned(weights, index, value), seconds), change(Hill, seconds, traced=traced))
 
-    there = in_turn(show(hill), sweep(back, 1.2, (back, start)), _blend(weights, 0.8), sweep(far, 2.6, (back, far)))
+    there = in_turn(show(hill), sweep(back, 1.2, (back, start)), blend(weights, 0.8), sweep(far, 2.6, (back, far)))
     said = say("dial", weight=stage.words.weights[index])
-    yield Shot("loss.dial", said, there, _blend(weights, 1.4))
+    yield Shot("loss.dial", said, there, blend(weights, 1.4))
     yield Shot("loss.blind", say("blind"), change(Hill, 1.6, tangent=1), think=THINK)
 
     # A third of the way at first, so that three steps stay short of the bottom.
@@ -84,16 +70,21 @@ def downhill(stage: Stage, views: Views, weights: Weights) -> Iterator[Shot]:
     for _ in range(3):
         stops.append(stops[-1] + way / 3 * float(slope(stops[-1]) / (slope(start) or 1)))
     steps = [
-        in_turn(change(Hill, 0, visited=tuple(stops[:order])), _blend(_turned(weights, index, stop), 1.1), wait(0.25))
+        in_turn(change(Hill, 0, visited=tuple(stops[:order])), blend(_turned(weights, index, stop), 1.1), wait(0.25))
         for order, stop in enumerate(stops[1:], 1)
     ]
     yield Shot("loss.slope", say("slope"), *steps)
+
+    name = "gradient_logistic" if logistic else "gradient_adaline"
+    regrown = in_turn(change(Fit, 0.8, grown=0), change(Fit, 2.2, grown=1))
+    tangent = in_turn(change(Hill, 0.8, tangent=0), after(2, change(Hill, 1.2, tangent=1)))
+    yield Shot("loss.gradient", say(name), together(heading(stage, views, name, index), regrown, tangent), rest=1)
 
     box = Box.around(views.graph.centre, min(views.graph.width, 400), min(views.graph.height, 320))
     goal = _joint_step(stage, _turned(weights, index, stops[-1]))
     dials = Neuron(box=box, values=0, aim=goal, opacity=float(box.height >= LEAST_HEIGHT))
     ready = together(in_turn(hide(Hill), show(dials, seconds=0.8)), heading(stage, views, "descent"))
-    yield Shot("loss.rule", say("rule"), ready, _blend(goal, 3), change(Neuron, 0, aim=None))
+    yield Shot("loss.rule", say("rule"), ready, blend(goal, 3), change(Neuron, 0, aim=None))
 
 
 def _joint_step(stage: Stage, weights: Weights) -> Weights:
@@ -133,7 +124,7 @@ def _best_dial(stage: Stage, weights: Weights) -> tuple[int, float]:
 def descent(stage: Stage, views: Views, budget: Budget, logistic: bool) -> Iterator[Shot]:
     say, trace, last = lecturer(stage, "loss"), stage.trace, len(stage.trace.steps)
     dials = Neuron(box=views.dials, opacity=float(views.dials.height >= LEAST_HEIGHT))
-    back = together(_blend(trace.start.weights, 2.4), move_camera(views.beside, 2.4))
+    back = together(blend(trace.start.weights, 2.4), move_camera(views.beside, 2.4))
     name = "start" if any(trace.start.weights) else "start_logistic" if logistic else "start_adaline"
     reset = in_turn(hide(Hill, Scores), show(dials), back, flip_of(trace, 0), go_to(trace, 0))
     yield Shot("loss.start", say(name), reset, rest=0.8)
@@ -161,7 +152,7 @@ def descent(stage: Stage, views: Views, budget: Budget, logistic: bool) -> Itera
         yield Shot("loss.descent", say(name, value=stated(stage, now), step=last), sweep)
 
 
-def _blend(weights: Weights, seconds: float, steps: tuple[int, int] | None = None) -> Verb:
+def blend(weights: Weights, seconds: float, steps: tuple[int, int] | None = None) -> Verb:
     """With the sheet at an even speed. Without `steps`, to weights that are not the run's."""
 
     def bind(stage: Stage, start: State) -> Motion:
@@ -194,77 +185,7 @@ def _descend(first: int, last: int, seconds: float) -> Verb:
             if within(trace.flips, origin, stop):
                 verbs += [go_to(trace, stop), change(Scores, 0, reached=stop), wait(_LEAP)]
             else:
-                verbs.append(_blend(trace.state(stop).weights, max(_LEAP, each), (origin, stop)))
+                verbs.append(blend(trace.state(stop).weights, max(_LEAP, each), (origin, stop)))
         return in_turn(*verbs)(stage, start)
 
     return bind
-
-
-def ending(stage: Stage, views: Views, logistic: bool) -> Iterator[Shot]:
-    say, trace, facts = lecturer(stage, "loss"), stage.trace, stage.facts
-    last, settle = len(trace.steps), at_once(place=Place(len(trace.steps)))
-    if trace.ending == "growing without end":
-        yield Shot("loss.double", say("double"), _blend(times(facts.result, Decimal(2)), 2.6), rest=0.8)
-        settle = in_turn(_blend(facts.result, 1), settle)
-
-    score = Score(box=views.scores[0], weights=facts.result, colour=stage.theme.line)
-    hand_back = in_turn(hide(Fit, seconds=0), put(Points(lifelike=True), Boundary()), show(Marks(), Axes(), score))
-    down = look_down(views.turned, views.overhead, Probability() if logistic else Sides())
-    said = say(trace.ending.replace(" ", "_"), steps=last, q=trace.result.q)
-    yield Shot("loss.end", said, settle, together(hide(Formula, Scores, Neuron), down), hand_back, rest=1)
-
-    if not least_loss_is_not_least_q(trace):
-        return
-    if rival := _rival(stage):
-        yield from _against(stage, views, rival)
-    leave = together(hide(Rival, Circled), hide(Score, tag="rival"))
-    yield Shot("loss.moral", say("moral"), leave, move_camera(views.overhead, 2.4), shake_mistakes(), rest=1)
-
-
-def _against(stage: Stage, views: Views, rival: Weights) -> Iterator[Shot]:
-    say, facts, colour = lecturer(stage, "loss"), stage.facts, stage.theme.flip
-    mended = np.flatnonzero(facts.mistakes(facts.result) & ~facts.mistakes(rival)).tolist()
-    index, camera = _closest_look(stage, views.overhead, mended, rival)
-    ring = Circled(indices=(index,), colour=colour, closed=0)
-    push = together(
-        move_camera(camera, 2), change(Probability, 0.5, named=0), after(1.2, put(ring), change(Circled, closed=1))
-    )
-    swing = in_turn(put(Rival(weights=rival, swung=0), RivalMarks()), change(Rival, 1.8, swung=1))
-    score = Score(box=views.scores[1], weights=rival, colour=colour, costed=0, tag="rival")
-    said = say("rival" if facts.q(rival) else "rival_clean", q=facts.q(rival))
-    # Ticks that were made for one end of so long a zoom would crowd on the way.
-    yield Shot("loss.closer", say("closer"), hide(Axes, Grid), push)
-    yield Shot("loss.rival", said, swing, show(score), think=THINK)
-
-    said = say("higher", value=stated(stage, loss_of(stage.trace, rival)))
-    answer = together(change(Score, tag="rival", costed=1), after(1, move_camera(views.overhead, 2.4)))
-    yield Shot("loss.higher", said, answer, show(Axes(), Grid()), rest=0.8)
-
-
-def _closest_look(stage: Stage, camera: Camera, indices: list[int], rival: Weights) -> tuple[int, Camera]:
-    """Of these points, the one that is clearest of both lines, and a camera that sets the lines apart there."""
-
-    def distances(index: int) -> list[float]:
-        lines = map(stage.facts.line, (stage.facts.result, rival))
-        (across, up), spot = camera.scale, stage.spot_of(index)
-        return [abs(height(line, spot)) / (float(np.hypot(line[0] / across, line[1] / up)) or 1) for line in lines]
-
-    index = max(indices, key=lambda index: min(distances(index)))
-    zoom = float(np.clip(_APART / (sum(distances(index)) or 1), 1.5, 30))
-    return index, camera.pushed_in(stage.spot_of(index), zoom)
-
-
-def _rival(stage: Stage) -> Weights | None:
-    """Weights with fewer mistakes than the result, and a loss that is higher by enough to be seen."""
-    trace, facts = stage.trace, stage.facts
-    rivals = [trace.state(trace.best.step).weights]
-    if trace.has_bias:
-        rivals.append(facts.weights_of(good_try(stage)))
-    if band := widest_band(trace.dataset, bias=trace.has_bias):
-        rivals.append(facts.weights_of(facts.view.line(band.weights)))
-    # Each line gets the steepness that suits it best, so that the line alone is to blame for its loss.
-    factors = [Decimal(f"{factor:.3g}") for factor in np.geomspace(0.1, 1000, 120)]
-    rivals = [min((times(line, factor) for factor in factors), key=partial(loss_of, trace)) for line in rivals]
-    least = 1.01 * loss_of(trace, facts.result)
-    fewer = [one for one in rivals if facts.q(one) < trace.result.q and loss_of(trace, one) > least]
-    return min(fewer, key=lambda one: (facts.q(one), loss_of(trace, one)), default=None)

@@ -100,14 +100,21 @@ def _narrowed(frame: Box) -> Box:
     return Box.around(frame.centre, min(frame.width, 1.6 * frame.height), frame.height)
 
 
-def heading(stage: Stage, views: Views, name: str) -> Verb:
-    """Changes the formula over the picture."""
+def heading(stage: Stage, views: Views, name: str, index: int = 0) -> Verb:
+    """Changes the formula over the picture. A slope is that for the weight with this `index`."""
     letters, loss = letters_for(stage.facts), inked(quoted(stage.words("loss.name")), stage.theme.hill)
     total, mean, chance, own = (
         quoted(stage.words(f"loss.{key}_label")) for key in ("sum", "mean", "probability", "own")
     )
     w, rate, label = map(as_maths, (letters.w, letters.rate, letters.label))
+    weight, own_input = (
+        inked(as_maths(names[index]), stage.theme.of_input(index))
+        for names in (stage.words.weights, stage.facts.variables)
+    )
+    slope, target = f"partial {loss} slash thin partial {weight}", quoted(stage.words("loss.target_label"))
     maths = {
+        "gradient_adaline": f"{slope} = 2 dot {mean} thin [({total} - {label}) dot {own_input}]",
+        "gradient_logistic": f"{slope} = {mean} thin [({chance} - {target}) dot {own_input}]",
         "squares": f"{loss} = {mean} thin [({total} - {label})^2]",
         "sigmoid": f"{chance} = 1 slash (1 + e^(-{total}))",
         "logarithms": f"{loss} = {mean} thin [-ln({own})]",

@@ -140,7 +140,9 @@ class Fit(Part):
         if self.square:
             box = Box.around((x + inward * side * self.square / 2, y), side * self.square, side)
             picture += [rectangle(box, colour, 0.3, role="square"), rectangle(box, colour, width=2)]
-        at = x + inward * max(18, self.square * (side - width(self.note, 44)) / 2), y + 13
+        spare = side - width(self.note, 44)
+        # A note that is too long for the square stands past it.
+        at = x + inward * max(18, self.square * (spare / 2 if spare > 36 else side + 14)), y + 13
         note = write(self.note, at, stage.theme.text, 44, "prose", LEFT if inward > 0 else RIGHT, role="note")
         return faded([*picture, *faded([note], self.noted)], 1 - self.grown)
 

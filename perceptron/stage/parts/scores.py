@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
-from math import log1p
+from math import log1p, sqrt
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import ends_of
 from perceptron.stage.parts.chart import Graph, history, losses
 from perceptron.stage.parts.costs import LEAST_HEIGHT, axes
-from perceptron.stage.parts.points import Marks
+from perceptron.stage.parts.points import Marks, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, WORDS, Part, State
 from perceptron.stage.verbs import tween
@@ -23,6 +23,7 @@ from perceptron.trace.neuron import Weights
 from perceptron.trace.rules import RULES, GradientRule
 
 _SAMPLES = 160
+_MOST_DISCS, _LARGEST_DISC = 30, 44
 
 
 def point_losses(trace: Trace, weights: Weights) -> Array:
@@ -137,6 +138,25 @@ class RivalMarks(Marks):
         if rival and rival.swung > 0.8:
             state = replace(state, weights=rival.weights)
         return super().draw(stage, state)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dearer(Part):
+    """A disc on each point that pays more under these weights than under those on screen. Its area is the rise."""
+
+    layer = LINES
+    weights: Weights
+    grown: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        indices, places = in_sight(stage, state.camera)
+        rises = (point_losses(stage.trace, self.weights) - point_losses(stage.trace, state.weights))[indices]
+        picture = Picture()
+        for order in np.argsort(-rises)[:_MOST_DISCS].tolist():
+            if rises[order] > 0:
+                (x, y), radius = places[order].tolist(), _LARGEST_DISC * sqrt(rises[order] / rises.max()) * self.grown
+                picture.append(disc((x, y), radius, stage.theme.flip, 0.45, role=f"dearer {indices[order]}"))
+        return picture
 
 
 def _loss_text(stage: Stage, weights: Weights) -> str:
