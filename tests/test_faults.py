@@ -43,7 +43,7 @@ def started(earlier, cache):
 
 
 @posix_only
-def test_ctrl_c_stops_every_thread_with_130(earlier, tmp_path_factory):
+def test_ctrl_c_stops_every_job_with_130(earlier, tmp_path_factory):
     process = started(earlier, cache := tmp_path_factory.mktemp("cache"))
     process.send_signal(signal.SIGINT)
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 130

@@ -13,12 +13,13 @@ from media import decoded, lossless_frames, pictures_and_delays, pixels_of
 from PIL import Image
 
 from perceptron import InputError, render, train
+from perceptron.drawing.shapes import rectangle, stroke
 from perceptron.drawing.theme import THEMES
-from perceptron.export import hosts
+from perceptron.export import codecs, hosts
 from perceptron.export.codecs import H264, QUICKTIME_ANIMATION, Encoder, configure
 from perceptron.export.exporter import Exporter
+from perceptron.export.jobs import drifts
 from perceptron.export.painter import Painter
-from perceptron.export.stretches import drifts
 from perceptron.export.targets import Target
 from perceptron.film.plan import Pace
 
@@ -66,20 +67,57 @@ def test_television_rates_are_exact(tmp_path, suffix, typed, rate):
     assert float(times[-1]) == pytest.approx(film_of(steps="1:1").timeline.seconds, abs=0.07)
 
 
-@pytest.mark.parametrize(("codec", "loss"), [(H264, 0), (H264, 6), (QUICKTIME_ANIMATION, 0)])
-def test_a_long_hold_is_what_the_encoder_would_write_frame_by_frame(codec, loss):
-    film, target = film_of(scene="sign-flip"), Target(SIZE, 60, loss=loss)
+def encoded_and_decoded(codec, target, pictures, stage, unwanted=lambda packet: False):
+    """The packets of one stretch, and what a strict decoder makes of them."""
+    encoder = Encoder(codec, target, drifts=False)
+    for frame in Painter(stage, target).frames(pictures):
+        encoder.add(frame, lambda count: None)
+    decoder = av.CodecContext.create(av.Codec(codec.name, "w").canonical_name, "r")
+    decoder.extradata, decoder.options = encoder._context.extradata, {"err_detect": "aggressive+explode"}
+    decoder.width, decoder.height, decoder.bits_per_coded_sample = *target.size, 32
+    packets = [packet for packet in encoder.finish() if not unwanted(packet)]
+    decoding = [*(av.Packet(packet.data) for packet in packets), None]
+    return packets, [frame.to_ndarray() for packet in decoding for frame in decoder.decode(packet)]
+
+
+@pytest.mark.parametrize(("codec", "loss"), [(H264, 0), (H264, 18), (QUICKTIME_ANIMATION, 0)])
+def test_copied_frames_hold_the_picture_and_change_no_other_frame(codec, loss):
+    def is_copied(packet):
+        return any(packet is one for one in codecs._unchanged(codec, target))
+
+    film, target = film_of(scene="sign-flip"), Target((320, 180), 120, loss=loss)
     ends = [film.picture(beat) for beat in film.timeline.beats]
-    pictures = [(ends[index % len(ends)], count) for index, count in enumerate((170, 1, 93, 37))]
+    # Holds with and without a keyframe, each starting at another place in the period.
+    pictures = [(ends[index % len(ends)], count) for index, count in enumerate((170, 1, 25, 3, 17, 48, 37))]
+    packets, frames = encoded_and_decoded(codec, target, pictures, film.stage)
+    _, own = encoded_and_decoded(codec, target, pictures, film.stage, is_copied)
+    assert len(frames) == 301 and len(own) < 60
+    shown = np.cumsum([not is_copied(packet) for packet in packets]) - 1
+    assert np.array_equal(frames, np.array(own)[shown])
 
-    def encoded(codec):
-        encoder, steps = Encoder(codec, target), []
-        for frame in Painter(film.stage, target).frames(pictures):
-            encoder.add(frame, steps.append)
-        return encoder.finish(), len(steps)
 
-    (quick, calls), (plain, frames) = encoded(codec), encoded(codec._replace(period=0))
-    assert quick == plain and calls < 130 and frames == len(plain) == 301
+def test_copied_frames_leave_no_gap_in_the_numbering():
+    film, target = film_of(scene="sign-flip"), Target((160, 90), 120)
+    pictures = [(film.picture(beat), count) for beat, count in zip(film.timeline.beats, (40, 19, 21), strict=False)]
+    packets, _ = encoded_and_decoded(H264, target, pictures, film.stage)
+    # A P slice's header has seven bits for its first block, type and parameter set, and then four for its number.
+    headers = [packet.data.partition(b"\0\0\1")[2] for packet in packets[1:]]
+    numbers = [int.from_bytes(header[1:3]) >> 5 & 15 for header in headers]
+    assert numbers == [number % 16 for number in range(1, 80)]
+
+
+def test_finer_frames_wipe_out_the_specks_behind_a_sweeping_line(monkeypatch):
+    def specks():
+        _, frames = encoded_and_decoded(H264, Target(SIZE, 60), [([floor, line], 1) for line in lines], stage)
+        passed = frames[-1][: SIZE[1], : SIZE[0] // 3].astype(int)
+        return np.mean(np.abs(passed - np.median(passed)) > 3)
+
+    stage = film_of().stage
+    floor = rectangle(stage.layout.page, THEMES["dark"].negative_side)
+    lines = [stroke([(-700 + 9 * at, -400), (-600 + 4 * at, 400)], "#6af0b4", 5) for at in range(90)]
+    few = specks()
+    monkeypatch.setattr(codecs, "_FINER_FRAMES", [999])
+    assert few < min(0.001, specks() / 3)
 
 
 def test_stretches_of_either_setting_share_one_header():

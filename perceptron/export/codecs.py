@@ -7,7 +7,6 @@ from itertools import count, cycle, islice
 from typing import Any, NamedTuple
 
 import av
-import numpy as np
 from av.video.frame import PictureType
 
 from perceptron.export.frames import Frame
@@ -21,15 +20,18 @@ ALPHA: Any = "matroska_block_additional"
 _HELD = 0.25
 # Within a beat it must be longer, or a run of quick steps would have a keyframe for each.
 _PAUSE = 0.5
-# When so many packets in a row equal those of a period before, the encoder has no more to add to a picture.
-_SETTLED = 2
+# The quantiser of x264's keyframes. They are what the eye rests on, so they are the finest.
+_KEYFRAME = 23
+_COARSEST = 51
+# Every eighth frame is finer than the seven after it, and wipes out the specks that they leave behind a moving line.
+_FINER_FRAMES = range(8, 600, 8)
 
 
 class Codec(NamedTuple):
     """`options` takes the loss: 0 for the usual quality, and more for a smaller file. It is also told whether
     the whole picture drifts, as under a moving camera.
 
-    While a picture is held, the encoder's output comes to repeat every `period` frames. 0 if it may not.
+    Its packets for "nothing changed" are alike for any picture, and repeat every `period` frames. 0 if they do not.
     """
 
     name: str
@@ -39,16 +41,19 @@ class Codec(NamedTuple):
 
 
 def _x264(loss: int, drifts: bool) -> dict[str, str]:
-    # Keyframes are what the eye rests on, so they are finer than the motion between them.
-    coarser = 5 if drifts else 8
-    quality = f"qp={min(51, 23 + coarser + loss)}:ipratio={2 ** (coarser / 6):.3f}:psy=0:weightp=0"
+    finer, coarser = (3, 9) if drifts else (4, 12)
+    keyframe = _KEYFRAME + loss
+    coarser = min(coarser, _COARSEST - keyframe)
+    zones = "/".join(f"{frame},{frame},q={keyframe + finer}" for frame in _FINER_FRAMES)
+    quality = f"qp={keyframe + coarser}:ipratio={2 ** (coarser / 6):.3f}:zones={zones}:chroma-qp-offset=-2"
+    # These help with camera footage. On flat colours and sharp edges they only take time.
+    unused = "psy=0:weightp=0:no-deblock=1:8x8dct=0"
     # B-frames would overlap the stretches' timestamps.
-    order = "keyint=infinite:scenecut=0:bframes=0:force-cfr=1:stitchable=1"
-    # A size limit is worth the wait for a slower preset.
-    preset = "veryfast" if loss else "superfast"
-    # These search a little harder than the quick preset does, which saves a tenth of the bytes.
-    search = "partitions=p8x8,i8x8,i4x4:subme=2"
-    return {"preset": preset, "x264-params": f"{quality}:{search}:{order}", "forced-idr": "1"}
+    order = "keyint=infinite:scenecut=0:bframes=0:ref=1:force-cfr=1:stitchable=1"
+    # Searching fractions of a pixel takes a fifth of the time. That is worth it for a drift, or for a size limit.
+    fractions = 2 if loss else int(drifts)
+    search = f"me=hex:partitions=p8x8,i4x4:subme={fractions}"
+    return {"preset": "superfast", "x264-params": f"{quality}:{unused}:{search}:{order}", "forced-idr": "1"}
 
 
 def _vp9(loss: int, drifts: bool) -> dict[str, str]:
@@ -57,8 +62,8 @@ def _vp9(loss: int, drifts: bool) -> dict[str, str]:
     return {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "static-thresh": "1", **quality}
 
 
-# x264 counts its frames up to 32, and then from 0 again.
-H264 = Codec("libx264", Yuv, _x264, period=32)
+# x264 numbers its frames up to 16, and then from 0 again.
+H264 = Codec("libx264", Yuv, _x264, period=16)
 VP9 = Codec("libvpx-vp9", Yuv, _vp9)
 # Errors in the alpha show as a haze around the picture, so it is encoded more finely.
 VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss, drifts: _vp9(loss - 7, drifts))
@@ -95,71 +100,52 @@ class Encoder:
     def __init__(self, codec: Codec, target: Target, drifts: bool = True) -> None:
         self._context: Any = av.CodecContext.create(codec.name, "w")
         configure(self._context, codec, target, drifts)
+        self._codec, self._target = codec, target
         self._planes = codec.planes(target.size)
-        self._fps = float(target.fps)
-        self._period = codec.period
-        self._settings = codec, target, drifts
         self._packets: list[Packet] = []
         self._times = count()
-        # The encoder has not seen the held frames that were repeated, and counts its own.
-        self._behind: list[av.VideoFrame] = []
+        self._last_keyframe = 0
 
     @property
     def frames(self) -> int:
         return len(self._packets)
 
     def add(self, frame: Frame, advance: Callable[[int], None], *, ends_beat: bool = True) -> None:
-        for picture in self._behind:
-            self._encode(picture)
-        self._behind = []
-        picture = self._planes.update(frame)
-        is_hold = is_held(frame.times, self._fps, ends_beat=ends_beat)
-        for done in range(1, frame.times + 1):
-            self._keep(self._encode(picture, is_keyframe=done == 1 and is_hold))
+        """A held frame costs nearly as much to encode as a moving one, so whole periods of them are copied."""
+        picture, period = self._planes.update(frame), self._codec.period
+        is_hold = is_held(frame.times, float(self._target.fps), ends_beat=ends_beat)
+        copied = (frame.times - 1) // period * period if period else 0
+        for done in range(frame.times - copied):
+            self._encode(picture, is_keyframe=is_hold and not done)
             advance(1)
-            if repeating := self._repeating(done):
-                left = frame.times - done
-                self._packets += islice(cycle(repeating), left)
-                self._behind = [picture] * (left % self._period)
-                advance(left)
-                break
-
-    def _repeating(self, held_for: int) -> list[Packet]:
-        """A held frame costs nearly as much as a moving one. Once the packets repeat, they need not be made again.
-
-        These are the next ones, if they are known. The file is still byte for byte what the encoder would have written.
-        """
-        period, packets = self._period, self._packets
-        if not period or held_for <= _SETTLED:
-            return []
-        if period <= held_for - _SETTLED and packets[-_SETTLED:] == packets[-_SETTLED - period : -period]:
-            return packets[-period:]
-        if period > 1 and held_for == len(packets):
-            # "Nothing changed" is written alike for any picture, so a stretch's opening hold need not wait a period.
-            known = list(islice(cycle(_unchanged(*self._settings)), held_for - 1, held_for - 1 + period))
-            if packets[-_SETTLED:] == known[-_SETTLED:]:
-                return known
-        return []
-
-    def _encode(self, picture: av.VideoFrame, is_keyframe: bool = False) -> Any:
-        picture.pts = next(self._times)
-        picture.pict_type = PictureType.I if is_keyframe else PictureType.NONE
-        return self._context.encode(picture)
+        if copied:
+            first = (self.frames - self._last_keyframe - 1) % period
+            self._packets += islice(cycle(_unchanged(self._codec, self._target)), first, first + copied)
+            advance(copied)
 
     def finish(self) -> list[Packet]:
         self._keep(self._context.encode(None))
         return self._packets
 
+    def _encode(self, picture: av.VideoFrame, is_keyframe: bool = False) -> None:
+        picture.pts = next(self._times)
+        picture.pict_type = PictureType.I if is_keyframe else PictureType.NONE
+        self._keep(self._context.encode(picture))
+
     def _keep(self, packets: list[Any]) -> None:
         for packet in packets:
+            if packet.is_keyframe:
+                self._last_keyframe = self.frames
             alpha = bytes(packet.get_sidedata(ALPHA)) if packet.has_sidedata(ALPHA) else b""
             self._packets.append(Packet(bytes(packet), packet.is_keyframe, alpha))
 
 
 @lru_cache(maxsize=8)
-def _unchanged(codec: Codec, target: Target, drifts: bool) -> list[Packet]:
-    """One period of the packets that follow a keyframe which needs no mending."""
-    encoder = Encoder(codec._replace(period=0), target, drifts)
-    black = np.zeros((*target.size[::-1], 4), np.uint8)
-    encoder.add(Frame(black, [], 1 + codec.period), lambda frames: None)
-    return encoder._packets[1:]
+def _unchanged(codec: Codec, target: Target) -> list[Packet]:
+    """One period of the packets that follow a keyframe of middle grey, which is exact at any quality."""
+    encoder, grey = Encoder(codec, target, drifts=False), av.VideoFrame(*target.size, codec.planes.pixel_format)
+    for plane in grey.planes:
+        plane.update(b"\x80" * plane.buffer_size)
+    for _ in range(1 + codec.period):
+        encoder._encode(grey)
+    return encoder.finish()[1:]

@@ -14,7 +14,7 @@ from perceptron.film.film import Film
 from perceptron.film.options import Options
 from perceptron.film.plan import Pace
 
-# The Python in each frame runs on one core at a time, so more threads than this would add only memory.
+# Each job has its own encoder and pictures, so more than this would take gigabytes.
 _MOST_JOBS = 8
 
 
