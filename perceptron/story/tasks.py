@@ -16,8 +16,8 @@ from perceptron.trace.neuron import Weights, has_line, weighted_sum
 Case = Literal["solved", "unfinished", "needs_bias", "inseparable"]
 
 _MOST_LINES = 3
-# In halves of the points' range, how far from their middle a line is near, and still worth drawing.
-_NEAR, _FAR = 2.2, 3.3
+# In halves of the points' range, how far from their middle a line is near, is still worth drawing, and is at most drawn.
+_NEAR, _FAR, _LOST = 2.2, 3.3, 7
 
 
 class Tasks:
@@ -48,7 +48,9 @@ class Tasks:
         if len(near) >= _MOST_LINES:
             return [near[0], near[len(near) // 2], near[-1]]
         nearest = sorted(away, key=away.__getitem__)[:_MOST_LINES]
-        return sorted(nearest[:1] + [row for row in nearest[1:] if away[row] <= _FAR])
+        return sorted(
+            [row for row in nearest if away[row] <= _FAR] or [row for row in nearest[:1] if away[row] <= _LOST]
+        )
 
     def _nearest(self, weights: Weights) -> tuple[float, list[Spot]]:
         """How far the line is from the middle of the points, in halves of their range, and a stretch of it there."""

@@ -147,6 +147,10 @@ def _name_box(frame: Box, at: XY, length: float, radius: float, taken: Sequence[
 
 def answer_plot(stage: Stage, camera: Camera, weights: Weights | None) -> Picture:
     """With the line of these weights, or else with the hulls of the classes."""
+    places, labels, *_ = rules(stage, camera, 0, True)
+    if len(places) > 1 and max(map(width, labels)) + 6 > (places[1] - places[0]) * camera.scale[0]:
+        # Long ticks would touch in so small a plot, so it gets larger cells than page one.
+        camera = replace(camera, ruled=None)
     state = State(camera, parts=(Grid(scaled=True), Axes(names=0, scaled=True), Points()))
     if weights is None:
         return _ruling(stage, camera) + _hulls(stage, camera) + draw(stage, state)

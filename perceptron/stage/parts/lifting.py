@@ -22,7 +22,7 @@ from perceptron.drawing.shapes import (
     ramp,
     stroke,
 )
-from perceptron.drawing.text import CENTRE, RIGHT, centred, write
+from perceptron.drawing.text import CENTRE, RIGHT, centred, fitting, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.heights import free_area
 from perceptron.stage.parts.boundary import area
@@ -245,7 +245,10 @@ class FourDials(Part):
             ]
             if self.valued and radius > 30:
                 at, role = (x - 1.2 * radius - 6, y - 12), f"lifted weight {row}"
-                picture += faded([write(self.values[row], at, colour, 42, "math", RIGHT, 130, role=role)], self.valued)
+                picture += faded(
+                    [write(fitting([self.values[row]], 130), at, colour, 42, "math", RIGHT, 130, role=role)],
+                    self.valued,
+                )
         return [
             *picture,
             disc(body, 1.2 * radius, theme.text, width=3),
