@@ -8,13 +8,16 @@ import cairo
 
 from perceptron.catalogue import SCENES
 from perceptron.drawing.canvas import on_page, paint, rgb
-from perceptron.drawing.shapes import Bitmap, Picture, fitted
+from perceptron.drawing.shapes import Bitmap, Picture, fitted, stroke
+from perceptron.drawing.text import RIGHT, in_font, write
 from perceptron.export.frames import Copier, Pixels, Rect, png_of
 from perceptron.export.output import Output
 from perceptron.export.painter import Painter
 from perceptron.export.screen import Screen
+from perceptron.export.slide_plan import HEADING, heading_of
 from perceptron.export.text_layer import Page, with_text
 from perceptron.film.film import Film
+from perceptron.stage.stage import Stage
 from perceptron.stage.timeline import Beat
 
 # A wide page is 13⅓ inches across, as slides are.
@@ -70,14 +73,33 @@ def write_pdf(path: Path, output: Output) -> None:
     width, height = size[0] * scale, size[1] * scale
     pages, chapter = [], None
     with cairo.PDFSurface(drawn := BytesIO(), width, height) as surface:
-        for index in _stops(film, output):
+        for number, index in enumerate(_stops(film, output), 1):
             beat, picture = film.timeline.beats[index], endings.picture(index)
+            if heading := heading_of(film, beat):
+                picture = _headed(film.stage, picture, heading, number)
             _paint_page(surface, output, picture, width)
             surface.show_page()
             bookmark = film.chapter_title(beat) if beat.chapter != chapter else None
             pages.append(Page([shape for shape in picture if shape.text], bookmark))
             chapter = beat.chapter
     path.write_bytes(with_text(drawn.getvalue(), pages, (width, height), film.stage, output.title))
+
+
+def _headed(stage: Stage, picture: Picture, heading: str, number: int) -> Picture:
+    page, theme, scale = stage.layout.page, stage.theme, 1 - HEADING
+    band = page.cut_top(HEADING * page.height)[0].inset((page.width - scale * stage.layout.content.width) / 2, 0)
+    size, baseline = min(40, 0.55 * band.height), band.at(0, 0.66)[1]
+    head = [
+        write(heading, (band.left, baseline), theme.text, size, "bold", room=band.width - 70),
+        write(str(number), (band.right, baseline), theme.muted, align=RIGHT),
+        stroke((band.at(0, 0.92), band.at(1, 0.92)), theme.track, 2),
+    ]
+    # The page's origin is its middle, so the picture shrinks about that, and then goes down to the foot.
+    lowered = HEADING * page.height / 2
+    for shape in picture:
+        xx, yx, xy, yy, x, y = (scale * value for value in shape.place)
+        head.append(shape._replace(place=(xx, yx, xy, yy, x, y + lowered), width=scale * shape.width))
+    return [*in_font(head[:2], theme.font), *head[2:]]
 
 
 def _still(output: Output) -> Picture:

@@ -1,4 +1,4 @@
-"""A PowerPoint deck: on each slide, one clip of the film that fills it and plays when it opens."""
+"""A PowerPoint deck: on each slide, one clip of the film that plays when it opens."""
 
 import re
 from io import BytesIO
@@ -10,14 +10,16 @@ from PIL.ImageColor import getrgb
 from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.enum.text import PP_ALIGN
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
+from pptx.util import Pt
 
 from perceptron.export.codecs import H264
 from perceptron.export.encoded import Video
 from perceptron.export.output import Output
-from perceptron.export.slide_plan import Slide, slides_of
+from perceptron.export.slide_plan import HEADING, Slide, heading_of, slides_of
 from perceptron.export.stretches import encode
 from perceptron.film.film import Film
 
@@ -35,7 +37,12 @@ def write_pptx(path: Path, output: Output) -> None:
     _describe(deck, output.title, video.film.stage.words.language)
     for slide in slides_of(video.film.timeline, float(output.target.fps)):
         page = _add_page(deck, video.film, slide)
-        _add_clip(page, video, slide, width, height)
+        band = 0.0
+        if heading := heading_of(video.film, slide.stop):
+            band = HEADING
+            _set_heading(page.shapes.title, heading, width, height)
+        frame = band * width / 2, band * height, (1 - band) * width, (1 - band) * height
+        _add_clip(page, video, slide, [round(side) for side in frame])
     _list_notes_master(deck)
     _save_without_dates(deck, path)
 
@@ -79,10 +86,20 @@ def _add_page(deck: Any, film: Film, slide: Slide) -> Any:
     return page
 
 
-def _add_clip(page: Any, video: Video, slide: Slide, width: int, height: int) -> None:
+def _set_heading(title: Any, heading: str, width: int, height: int) -> None:
+    """Brings the title out from under the clip, as text that can be edited."""
+    margin = round(HEADING * width * 0.65)
+    title.left, title.top, title.width, title.height = margin, 0, width - 2 * margin, round(HEADING * height)
+    (paragraph,) = title.text_frame.paragraphs
+    paragraph.alignment = PP_ALIGN.LEFT
+    (run,) = paragraph.runs
+    run.text, run.font.bold, run.font.size = heading, True, Pt(24)
+
+
+def _add_clip(page: Any, video: Video, slide: Slide, frame: list[int]) -> None:
     clip = BytesIO(video.mp4(slide.indices.start, slide.indices.stop))
     poster = BytesIO(video.poster(slide.indices[-1]))
-    movie = page.shapes.add_movie(clip, 0, 0, width, height, poster, "video/mp4")
+    movie = page.shapes.add_movie(clip, *frame, poster, "video/mp4")
     description = slide.stop.caption or video.film.chapter_title(slide.stop)
     # python-pptx has no calls for alt text, volume or playing without a click.
     movie.element.xpath(".//p:cNvPr")[0].set("descr", _plain(description))

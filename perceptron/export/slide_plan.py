@@ -1,8 +1,13 @@
-"""Where a deck stops. The HTML deck and the PowerPoint deck have the same slides."""
+"""Where a deck stops, and what heads its slides. Every kind of deck has the same stops."""
 
 from typing import NamedTuple
 
+from perceptron.film.film import Film
+from perceptron.stage.parts.labels import Title
 from perceptron.stage.timeline import Beat, Timeline
+
+# The share of a slide's height that its heading takes. The picture shrinks to fit under it.
+HEADING = 0.09
 
 
 class Slide(NamedTuple):
@@ -15,6 +20,13 @@ class Slide(NamedTuple):
     @property
     def stop(self) -> Beat:
         return self.beats[-1]
+
+
+def heading_of(film: Film, beat: Beat) -> str | None:
+    """A deck to teach from has its chapter over every slide but a title."""
+    if not film.stage.deck or beat.end.find(Title):
+        return None
+    return film.stage.words(f"chapter.{beat.chapter}")
 
 
 def slides_of(timeline: Timeline, fps: float) -> list[Slide]:

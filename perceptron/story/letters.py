@@ -8,7 +8,7 @@ from perceptron.story.symbols import as_symbol
 
 @dataclass(frozen=True)
 class Letters:
-    """`w` is the arrow of the first two weights, `point` that of a point, and `count` a number of updates."""
+    """`w` is the weights' arrow, `point` a point's, `count` a number of updates, and `unit` a separating direction."""
 
     w: str
     point: str
@@ -17,6 +17,7 @@ class Letters:
     count: str
     radius: str
     gamma: str
+    unit: str
 
     @property
     def push(self) -> str:
@@ -33,6 +34,6 @@ def letters_for(facts: Facts) -> Letters:
         point = "zpaoe"
     chosen = []
     # Each has more candidates than a script has names to take from it, and no two share one.
-    for candidates in ("wvWVU", point, "ytlLT", "ηαλεκ", "knjiN", "RDMSP", "γδρμσ"):
+    for candidates in ("wvWVU", point, "ytlLT", "ηαλεκ", "knjiN", "RDMSP", "γδρμσ", "uqgsr"):
         chosen.append(next(letter for letter in candidates if letter not in taken))
     return Letters(*chosen)

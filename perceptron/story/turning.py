@@ -19,6 +19,9 @@ _TRUE_SIZE = 0.4, 4
 _CANDIDATES = 40
 # A triangle whose height is this share of its longest side is as easy to read as any.
 _FAT = 0.25
+# In a thinner one, the arrows cannot be told apart.
+_SLIVER = 0.05
+_OFF_AXIS = 0.05
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,9 @@ class Update:
         return short(a * along - b * across, 2), short(a * across + b * along, 2), c
 
     @property
-    def turned_push(self) -> tuple[XY, XY]:
-        """The tail and tip of what is added, while it still lies along the point's own arrow."""
-        across, up = self.push
-        return ((0, 0), (across, up)) if self.label > 0 else ((-across, -up), (0, 0))
+    def is_slanted(self) -> bool:
+        """Does the point's arrow stand clear of both axes?"""
+        return min(map(abs, self.point)) > _OFF_AXIS * hypot(*self.point)
 
 
 def turning_steps(trace: Trace) -> list[int]:
@@ -106,10 +108,15 @@ def as_arrows(trace: Trace, step: int, rate: Decimal) -> Update | None:
     return Update(step, index, trace.dataset.labels[index], rate, before, after, (x, y), zoom)
 
 
+def is_plain(trace: Trace, update: Update) -> bool:
+    """Is its point really on the wrong side, with arrows that lie neither on one another nor on an axis?"""
+    verdict = trace.verdict(update.step)
+    return update.fatness >= _SLIVER and update.is_slanted and not (verdict and verdict.on_line)
+
+
 def clearness(trace: Trace, update: Update) -> float:
     """High for a plain mistake whose arrows make an open triangle, and leave much of the picture to the points."""
     old, new = update.arrow(update.before), update.arrow(update.after)
-    across, up = np.ptp([(0, 0), old, new, update.point], axis=0).tolist()
-    verdict = trace.verdict(update.step)
-    plain = 0.3 if verdict and verdict.on_line else 1
+    across, up = np.ptp([(0, 0), old, new, update.point, update.push], axis=0).tolist()
+    plain = 1 if is_plain(trace, update) else 0.3
     return float(min(update.fatness, _FAT) * plain * hypot(*update.point) / max(across / 1.5, up))

@@ -2,16 +2,18 @@
 
 from collections.abc import Generator, Iterator
 
+import numpy as np
+
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import between, ramp
+from perceptron.drawing.shapes import ramp
 from perceptron.learning.separability import conflicts
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points, Ring
-from perceptron.stage.parts.record import Epochs, HeldCounter, HeldMarks
-from perceptron.stage.parts.table import Table
+from perceptron.stage.parts.record import Epochs, QuietMarks, RunCounter
+from perceptron.stage.parts.table import TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -19,13 +21,16 @@ from perceptron.stage.state import State
 from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.ending import reason
 from perceptron.story.stops import within
+from perceptron.story.words import Phrase
 from perceptron.storyboards import descent
 from perceptron.storyboards.landing import back_to_best
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, tour, trained_ground
-from perceptron.storyboards.lesson import close_ring, shake_mistakes, small_neuron
+from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, snug, tour, trained_ground
+from perceptron.storyboards.lesson import close_ring, light_dial, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import (
     ROWS_ALONE,
+    board_and_plot,
     brisk_rows,
+    is_kept_whole,
     quiet_rows,
     row_by_row,
     run_camera,
@@ -41,8 +46,11 @@ _FEW = 3
 _EPOCHS = 10
 # The plot's width beside the record, in its own heights.
 _PLOT_SHAPE = 1.15
-_PUSH_IN = 1.5
 _SHORT_RUN = 40
+# So many updates are played one by one, with the seconds of the first and of the last.
+_ONE_BY_ONE, _PACES = 20, (1.0, 0.6)
+# Weights count as large from this size on, if they are also so many times any one update.
+_LARGE, _MANY_UPDATES = 20, 5
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -50,30 +58,38 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if trace.is_gradient or any(step.point is None for step in trace.steps):
         yield from descent.shots(stage, budget)
         return
-    yield from _start(stage)
-    step = 0
-    if trace.updates and "table" not in budget.without:
-        slow = _slow_updates(trace, budget)
-        yield from _slowly(stage, slow)
-        step = yield from _first_epoch(stage, slow[-1])
-    if cycle := _cycle(trace):
-        yield from _repeats(stage, step, *cycle)
-    else:
-        yield from _sweep(stage, step, budget)
+    step, is_tabled = 0, bool(trace.updates) and "table" not in budget.without
+    yield from _start(stage, is_tabled=is_tabled)
+    if is_tabled:
+        for update_step in _slow_updates(trace, budget):
+            yield from quiet_rows(stage, step, update_step - 1)
+            yield from slow_update(stage, update_step, first=update_step == trace.updates[0])
+            step = update_step
+        step = yield from _first_epoch(stage, step)
+        if is_kept_whole(stage) and budget.detail >= 1 and not step % stage.facts.count:
+            step = yield from _tabled_epochs(stage, step)
+    yield from _sweep(stage, step, budget)
     yield from _ending(stage)
+    yield from _large_weights(stage)
 
 
-def _start(stage: Stage) -> Iterator[Shot]:
+def _start(stage: Stage, *, is_tabled: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
-    parts = [*trained_ground(stage), Sides(), Boundary(), HeldMarks(), *small_neuron(stage)]
+    parts = [*trained_ground(stage), Sides(), Boundary(), QuietMarks(), *small_neuron(stage)]
     if is_rosenblatt(trace):
         parts.append(Rule(box=stage.places.tally, colour=stage.theme.text, bias=float(trace.has_bias)))
-    camera = run_camera(stage, stage.places.plot)
+    camera = board_and_plot(stage)[2] if is_tabled else run_camera(stage, snug(stage))
     setting = arrange(*parts, camera=camera, weights=trace.start.weights, place=updated(trace, 0))
-    said = say("from_start" if any(trace.start.weights) else "from_zero", q=trace.start.q)
-    yield Shot("training.start", said, shake_mistakes(), setting=setting)
+    said = [say("from_start" if any(trace.start.weights) else "from_zero", q=trace.start.q)]
     if trace.start.flip:
+        yield Shot("training.start", said, shake_mistakes(), setting=setting)
         yield Shot("training.flip-0", say("flip", before=trace.start.q, q=trace.state(0).q), flip_of(trace, 0, 1.6))
+        if is_tabled:
+            yield Shot("training.table", _order(stage), _open_table(stage))
+    elif is_tabled:
+        yield Shot("training.start", said + _order(stage), _open_table(stage), setting=setting)
+    else:
+        yield Shot("training.start", said, shake_mistakes(), setting=setting)
 
 
 def _slow_updates(trace: Trace, budget: Budget) -> list[int]:
@@ -82,28 +98,25 @@ def _slow_updates(trace: Trace, budget: Budget) -> list[int]:
     return [step for step in first if trace.epoch(step) == trace.epoch(first[0])]
 
 
-def _slowly(stage: Stage, updates: list[int]) -> Iterator[Shot]:
+def _order(stage: Stage) -> list[Phrase]:
     say, trace = lecturer(stage, "epochs"), stage.trace
     said = [say("in_order" if trace.is_cyclic else "at_random" if trace.settings else "as_recorded")]
     if trace.settings and is_rosenblatt(trace):
         said.append(say("rate", value=trace.settings.learning_rate))
     if trace.scaling:
         said.append(say("scaled"))
-    yield Shot("training.table", said, _open_table(stage))
-    step = 0
-    for next_update in updates:
-        yield from quiet_rows(stage, step, next_update - 1)
-        yield from slow_update(stage, next_update, first=next_update == updates[0])
-        step = next_update
+    return said
 
 
 def _open_table(stage: Stage) -> Verb:
-    box, camera = table_and_plot(stage)
+    rule, box, _ = board_and_plot(stage)
+    docking = change(Table, 1.6, easing=ramp, docked=1), hide(Neuron, seconds=0.8)
     return in_turn(
-        together(move_camera(camera, 1), change(Points, dim=0.6 * (stage.facts.count > FEW))),
         put(Table(box=box, docked=0)),
         change(Neuron, 0, values=0),
-        together(change(Table, 1.6, easing=ramp, docked=1), hide(Neuron, seconds=0.8)),
+        together(
+            *docking, after(0.7, change(Rule, 0.9, box=rule)), change(Points, dim=0.3 * (stage.facts.count > FEW))
+        ),
     )
 
 
@@ -117,8 +130,8 @@ def _record_and_plot(stage: Stage) -> tuple[Box, Box]:
     if stage.layout.name == "wide" and corner and _has_many_epochs(stage.trace):
         frame = plot._replace(right=plot.left + _PLOT_SHAPE * plot.height)
         return Box(frame.right + 30, corner.bottom + 4, corner.right, stage.layout.content.bottom - 8), frame
-    box, camera = table_and_plot(stage)
-    return box, camera.frame if _has_many_epochs(stage.trace) else plot
+    box, camera = table_and_plot(stage, TABLE_HEIGHT)
+    return box, camera.frame if _has_many_epochs(stage.trace) else snug(stage)
 
 
 def _watching(stage: Stage) -> Camera:
@@ -136,10 +149,10 @@ def _close_table(stage: Stage) -> Verb:
     back = together(change(Table, 1.2, easing=ramp, docked=0), after(0.7, show(*neuron)), wait(1.2))
     cleared = together(hide(Ring, Ghost, seconds=0.3), change(Points, dim=0), back)
     closing = in_turn(cleared, hide(Table, seconds=0), change(Neuron, 0, values=1))
-    opening = together(move_camera(_watching(stage), 1), after(0.6, show(*record, HeldCounter(steps=1))))
+    opening = together(move_camera(_watching(stage), 1), after(0.6, show(*record, RunCounter(steps=1))))
 
     def bind(stage: Stage, start: State) -> Motion:
-        if start.find(HeldCounter):
+        if start.find(RunCounter):
             return wait(0)(stage, start)
         return in_turn(together(hide(Rule), closing if start.find(Table) else wait(0)), opening)(stage, start)
 
@@ -152,7 +165,7 @@ def _first_epoch(stage: Stage, step: int) -> Generator[Shot, None, int]:
     end = (trace.epoch(step) or 0) * count
     if not end or end >= len(trace.steps):
         return step
-    in_rows = len(within(trace.updates, step, end)) <= _FEW
+    in_rows = len(within(trace.updates, step, end)) <= _FEW or is_kept_whole(stage)
     if end - step <= ROWS_ALONE:
         yield from row_by_row(stage, step, end)
     elif not within(trace.updates, step, end):
@@ -163,20 +176,52 @@ def _first_epoch(stage: Stage, step: int) -> Generator[Shot, None, int]:
     said = [say("epoch", updates=len(within(trace.updates, end - count, end)))]
     if q := trace.state(end).q:
         said.append(say("settle", q=q))
-    yield Shot("training.epoch", said, _close_table(stage), shake_mistakes(), think=THINK * bool(q))
+    look = in_turn(hide(Ring, Ghost, seconds=0.8), shake_mistakes())
+    yield Shot("training.epoch", said, look, think=THINK * bool(q))
     return end
+
+
+def _tabled_epochs(stage: Stage, step: int) -> Generator[Shot, None, int]:
+    """A slide for each epoch of a short run, and for one more of a long one. Gives the step that it gets to."""
+    say, trace, count = lecturer(stage, "epochs"), stage.trace, stage.facts.count
+    last = len(trace.steps) if len(trace.steps) <= _EPOCHS * count else min(step + count, len(trace.steps) - 1)
+    while step < last:
+        done, step = step, min(step + count, last)
+        updates, q = len(within(trace.updates, done, step)), trace.state(step).q
+        said = [say("tabled", epoch=trace.epoch(step), updates=updates, q=q)]
+        if not q:
+            said = [say("landed", updates=len(within(trace.updates, 0, step)))]
+        yield Shot(f"training.epoch-{trace.epoch(step)}", said, brisk_rows(stage, done, step), hide(Ring))
+    return step
+
+
+def _played(stage: Stage, done: int, last: int, budget: Budget) -> Verb:
+    """A few updates come one by one, ever faster, each with a ring on its point. More are fast-forwarded."""
+    trace = stage.trace
+    updates = within(trace.updates, done, last)
+    if len(updates) > _ONE_BY_ONE * min(1, budget.detail) or within(trace.flips, done, last):
+        return fast_forward(done, last, min(8, 1 + 0.7 * len(updates)) * budget.detail)
+    verbs = []
+    for order, step in enumerate(updates):
+        seconds = float(np.interp(order, (0, 6), _PACES))
+        verbs += [sample(trace, step), put(Ring(closed=0.5)), change(Ring, 0.3 * seconds, closed=1)]
+        verbs.append(update(trace, step, 0.7 * seconds))
+    return in_turn(*verbs, hide(Ring, seconds=0.2), go_to(trace, last))
 
 
 def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     say, trace, last = lecturer(stage, "epochs"), stage.trace, len(stage.trace.steps)
     lands = trace.ending == "solved" and last > step
-    end = last - 1 if lands else last
+    end = last - 1 if lands else _seen_twice(trace) or last
     if updates := within(trace.updates, step, end):
-        seconds = min(5, 1 + 0.7 * len(updates)) * budget.detail
         said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
         if within(trace.flips, step, end):
             said.append(say("flips"))
-        yield Shot("training.sweep", said, _close_table(stage), fast_forward(step, end, seconds))
+        elif any(trace.state(one).q > trace.state(one - 1).q for one in updates[:_SHORT_RUN]):
+            said.append(say("rises"))
+        yield Shot("training.sweep", said, _close_table(stage), _played(stage, step, end, budget))
+    elif _has_many_epochs(trace) and step == last:
+        yield Shot("training.record", say("record"), _close_table(stage))
     if lands:
         yield from _last_update(stage, last)
 
@@ -185,20 +230,17 @@ def _last_update(stage: Stage, last: int) -> Iterator[Shot]:
     """Close on the last mistake while it is mended, and then back to see every point."""
     say, trace = lecturer(stage, "epochs"), stage.trace
     frame, before, final = _record_and_plot(stage)[1], trace.state(last - 1).weights, trace.state(last).weights
-    close, whole = run_camera(stage, frame, before, final), run_camera(stage, frame, final)
-    # Any closer, and a few points would leave hardly one in sight.
-    if stage.facts.count > FEW and not stage.facts.view.fixed:
-        close = whole.pushed_in(between(whole.centre, stage.spot_of(trace.steps[-1].point or 0), 0.6), _PUSH_IN)
-    look = in_turn(sample(trace, last), together(move_camera(close, 1.4), close_ring(1.4)), shake_mistakes(1))
+    whole = run_camera(stage, frame, final)
+    close = close_on(stage, run_camera(stage, frame, before, final), trace.steps[-1].point or 0)
+    look = in_turn(sample(trace, last), together(move_camera(close, 1.4), close_ring(1.4)))
     yield Shot("training.last", say("last", step=last), _close_table(stage), look)
     moved = in_turn(put(Ghost(weights=before)), update(trace, last, 2), flip_of(trace, last))
-    yield Shot("training.mended", say("mended"), moved)
-    back = together(hide(Ring, Ghost, seconds=1.4), move_camera(whole, 1.6), wait(1.6))
-    yield Shot("training.landed", say("landed", updates=len(trace.updates)), back)
+    back = together(hide(Ring, Ghost, seconds=1.2), move_camera(whole, 1.2), wait(1.2))
+    yield Shot("training.landed", [say("mended"), say("landed", updates=len(trace.updates))], moved, back)
 
 
-def _cycle(trace: Trace) -> tuple[int, int] | None:
-    """Two early epochs that begin with the same weights, in a run that must then repeat itself."""
+def _seen_twice(trace: Trace) -> int | None:
+    """In a run whose early epochs repeat for ever, the step by which they have come round twice."""
     if trace.ending == "solved" or not trace.is_cyclic or not is_rosenblatt(trace) or trace.flips:
         return None
     count = len(trace.dataset.points)
@@ -207,21 +249,8 @@ def _cycle(trace: Trace) -> tuple[int, int] | None:
     starts = [trace.state(epoch * count).weights for epoch in range(_EPOCHS // 2)]
     for later, weights in enumerate(starts):
         if (earlier := starts.index(weights)) < later:
-            return earlier + 1, later + 1
+            return max(3, 2 * later - earlier) * count
     return None
-
-
-def _cycle_shown(trace: Trace) -> int:
-    """The step by which the record holds the cycle at least twice."""
-    earlier, later = _cycle(trace) or (0, 0)
-    return max(4, 2 * later - earlier - 1) * len(trace.dataset.points)
-
-
-def _repeats(stage: Stage, step: int, earlier: int, later: int) -> Iterator[Shot]:
-    say, end = lecturer(stage, "epochs"), _cycle_shown(stage.trace)
-    yield Shot("training.sweep", say("sweep_epochs"), _close_table(stage), fast_forward(step, end, 3))
-    said = say("repeats", earlier=earlier, later=later)
-    yield Shot("training.repeats", said, fast_forward(end, end + stage.facts.count, 2.5))
 
 
 def _ending(stage: Stage) -> Iterator[Shot]:
@@ -240,14 +269,26 @@ def _ending(stage: Stage) -> Iterator[Shot]:
     why = []
     if (stage.facts.separable or conflicts(trace.dataset)) and (phrase := reason(stage.facts)):
         why.append(phrase)
-    if _cycle(trace):
+    if seen := _seen_twice(trace):
         # The record would only fill with the same columns.
-        leave = together(hide(Epochs), move_camera(run_camera(stage, stage.places.plot), 1))
-        tidy = in_turn(leave, fast_forward(_cycle_shown(trace) + stage.facts.count, last, 1.5))
+        tidy = in_turn(_close_table(stage), hide(Epochs), fast_forward(seen, last, 1.5))
     if (best := trace.result.step) == last:
         yield Shot("training.end", said + why, tidy, shake_mistakes())
     else:
         yield Shot("training.end", said, tidy, shake_mistakes())
-        leave = in_turn(hide(Epochs), move_camera(run_camera(stage, stage.places.plot), 1))
+        leave = in_turn(hide(Epochs), move_camera(run_camera(stage, snug(stage), stage.facts.result), 1))
         kept = [say("best", step=best, q=trace.result.q), *why]
         yield Shot("training.best", kept, leave, back_to_best(stage), shake_mistakes())
+
+
+def _large_weights(stage: Stage) -> Iterator[Shot]:
+    """Where the weights have grown far past the inputs, a class will ask why."""
+    trace = stage.trace
+    if not trace.settings or not is_rosenblatt(trace) or any(trace.start.weights):
+        return
+    largest = float(max(weight.copy_abs() for weight in stage.facts.result))
+    push = float(trace.settings.learning_rate) * float(np.abs(np.array(trace.judge.points, float)).max())
+    if largest >= max(_LARGE, _MANY_UPDATES * push):
+        said = lecturer(stage, "epochs")("large", updates=len(within(trace.updates, 0, trace.result.step)))
+        lights = [light_dial(index, 0.7) for index in (*range(2 + trace.has_bias), None)]
+        yield Shot("training.large", said, *lights)

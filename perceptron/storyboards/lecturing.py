@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import between
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.floor import Axes, Grid
-from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.points import FEW, Ring
 from perceptron.stage.parts.record import Epochs
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
@@ -25,6 +26,7 @@ from perceptron.storyboards.lesson import Say, ground, speaker
 from perceptron.trace.model import Trace
 
 _LONGEST_SHAPE = 6
+_NARROWEST = 1.15
 
 
 def lecturer(stage: Stage, section: str) -> Say:
@@ -67,6 +69,25 @@ def square_on(stage: Stage, frame: Box, *more: Spot) -> Camera:
         return camera
     pitch = min(camera.scale[0] * unit[0], camera.scale[1] * unit[1])
     return replace(camera, scale=(pitch / unit[0], pitch / unit[1]))
+
+
+def snug(stage: Stage) -> Box:
+    """The plot, made no wider than the points need on equal axes."""
+    plot, reach, unit = stage.places.plot, points_reach(stage), inputs_of(stage).unit
+    if stage.layout.name != "wide" or not is_compact(stage):
+        return plot
+    shape = max(_NARROWEST, reach.width * unit[1] / (reach.height * unit[0]))
+    return plot.inset(max(0, plot.width - shape * plot.height) / 2, 0)
+
+
+def close_on(stage: Stage, whole: Camera, index: int) -> Camera:
+    """Pushed in on a point. A slide stays up, so of a few points it keeps them all in sight."""
+    if stage.facts.view.fixed:
+        return whole
+    share, zoom = 0.9, 2.2
+    if stage.facts.count <= FEW:
+        share, zoom = (0.15, 1.1) if stage.deck else (0.7, 1.5)
+    return whole.pushed_in(between(whole.centre, stage.spot_of(index), share), zoom)
 
 
 def trained_ground(stage: Stage) -> list[Part]:

@@ -12,14 +12,23 @@ from perceptron.learning.separability import outer_points
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled, Gauge, Strip, band_colour
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
-from perceptron.stage.parts.points import Marks
+from perceptron.stage.parts.points import FEW, Marks
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.storyboards.bound import shots as bound_shots
-from perceptron.storyboards.lecturing import circle, is_compact, lecturer, square_on, stated
-from perceptron.storyboards.lesson import ground, shake_mistakes, small_neuron
+from perceptron.storyboards.lecturing import (
+    circle,
+    close_on,
+    is_compact,
+    lecturer,
+    snug,
+    square_on,
+    stated,
+    trained_ground,
+)
+from perceptron.storyboards.lesson import shake_mistakes, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
@@ -75,8 +84,8 @@ def _other_lines(stage: Stage, band: Band) -> list[Ghost]:
 
 def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     say, trace, facts, colour = lecturer(stage, "margin"), stage.trace, stage.facts, band_colour(stage)
-    parts = [*ground(stage, key=False), Sides(), Boundary(), *small_neuron(stage)]
-    camera = square_on(stage, stage.places.plot)
+    parts = [*trained_ground(stage), Sides(), Boundary(), *small_neuron(stage)]
+    camera = square_on(stage, snug(stage))
     setting = arrange(*parts, camera=camera, weights=facts.result, place=Place(trace.result.step))
     own, nearest = own_margin(trace) if not trace.result.q else (ZERO, ())
     # The two gauges stand as far apart as they can.
@@ -95,11 +104,12 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     line = facts.line(facts.result)
     yield Shot("margin.ask", say("ask"), *map(show, _other_lines(stage, band)), setting=setting, think=THINK)
     grow = in_turn(put(Strip(line=line, widened=0)), change(Strip, 1.8, widened=1), circle(nearest, colour))
+    close = close_on(stage, camera, nearest[0]) if facts.count > FEW else camera
     gauge = _gauge(stage, facts.result, nearest[0], own, stage.theme.line)
-    yield Shot("margin.own", [say("own"), *units], hide(Ghost), grow, gauge)
+    yield Shot("margin.own", [say("own"), *units], hide(Ghost), together(grow, move_camera(close, 2)), gauge)
     is_best = np.allclose(line, widest, rtol=0, atol=1e-12)
     # Two numbers at one place could not be read.
     crowded = is_best or dist(stage.spot_of(far), stage.spot_of(nearest[0])) < 0.3 * max(facts.extent)
-    clear = together(hide(Circled), hide(Gauge) if crowded else wait(0))
+    clear = together(hide(Circled), hide(Gauge) if crowded else wait(0), move_camera(camera, 1))
     said = say("same" if is_best else name, width=width, half=half)
     yield Shot("margin.widest", said, clear, change(Strip, 2.6, line=widest, middle=1), measure)

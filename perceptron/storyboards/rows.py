@@ -9,32 +9,54 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
-from perceptron.stage.parts.boundary import Ghost
+from perceptron.stage.parts.boundary import Ghost, ends_of
 from perceptron.stage.parts.points import Ring
 from perceptron.stage.parts.record import label_of
-from perceptron.stage.parts.table import TABLE_HEIGHT, Table
+from perceptron.stage.parts.table import PITCH, TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import flip_of, sample, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Place
-from perceptron.stage.verbs import SHORTEST, Verb, at_once, change, hide, in_turn, put, show, together, wait
+from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.geometry import segment
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, square_on, stated
+from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, signed, square_on, stated
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _GAP = 14
 # So many of the first updates have their lines kept in sight.
 _FIRST_LINES = 3
 # Of a longer stretch of steps, only the updates and so many others get a row.
-_MOST_ROWS = 4
-# So few steps have a shot each, so that slides leave none of them out.
+_MOST_ROWS = 2
+# So few steps are all worked in full.
 ROWS_ALONE = 3
+# A deck's table has every row of an epoch that is no longer than this.
+_FULL_EPOCH = 8
+# On a wide page, the plot's share of the width. Elsewhere, how many more rows a deck's table has.
+_BESIDE_TABLE, _MORE_ROWS = 0.425, {"square": 3, "tall": 3}
 
 
-def table_and_plot(stage: Stage, height: float = TABLE_HEIGHT) -> tuple[Box, Camera]:
+def is_kept_whole(stage: Stage) -> bool:
+    return stage.deck and stage.trace.is_cyclic and stage.facts.count <= _FULL_EPOCH
+
+
+def board_and_plot(stage: Stage) -> tuple[Box, Box, Camera]:
+    """For the rule, the table and the plot. On a wide page the first two stand beside the plot."""
+    if stage.layout.name != "wide":
+        more = _MORE_ROWS.get(stage.layout.name, 0) * stage.deck
+        return stage.places.tally, *table_and_plot(stage, TABLE_HEIGHT + more * PITCH)
+    content = stage.layout.content
+    left, right = content.cut_left(_BESIDE_TABLE * content.width, 30)
+    if not stage.deck:
+        right = Box.around(right.at(0.5, 0.42), right.width, stage.places.tally.height + 60 + TABLE_HEIGHT)
+    rule, table = right.cut_top(stage.places.tally.height, 20 if stage.deck else 60)
+    plot = stage.places.plot._replace(right=left.right)
+    return Box.around(rule.centre, 400, rule.height), table, run_camera(stage, plot.inset(0, 30))
+
+
+def table_and_plot(stage: Stage, height: float) -> tuple[Box, Camera]:
     """The table goes under the plot, or above it where the plot is at the page's foot."""
     places, room = stage.places, height + _GAP
     strip, plot = places.strip, places.plot
@@ -69,9 +91,17 @@ def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
         said = [say("all_zero")]
     elif not first and is_rosenblatt(trace):
         said.append(say("predict"))
-    yield Shot(f"training.mistake-{step}", said, _look(stage, step, 0.8), think=THINK * (len(said) > 2))
-    ghost = put(Ghost(weights=trace.state(step - 1).weights))
-    moved = in_turn(_add(0.8), ghost, update(trace, step, 1.6))
+    whole = board_and_plot(stage)[2]
+    close = close_on(stage, whole, trace.steps[step - 1].point or 0)
+    look = together(_look(stage, step, 0.7), move_camera(close, 1.6))
+    yield Shot(f"training.mistake-{step}", said, look, think=THINK * (len(said) > 2))
+    before, back = trace.state(step - 1).weights, together(move_camera(whole, 1), wait(1))
+    moved = in_turn(put(Ghost(weights=before)), update(trace, step, 1.4))
+    # The camera stays close only if it would see the line move.
+    if any(ends_of(close, stage.facts.line(weights)) for weights in (before, trace.moment(step).weights)):
+        moved = in_turn(_add(0.6), moved, back)
+    else:
+        moved = in_turn(together(_add(0.7), back), moved)
     yield Shot(f"training.update-{step}", _changed(stage, step), moved)
     if trace.moment(step).flip:
         flipped = say("flip", before=trace.after_update(step).q, q=trace.state(step).q)
@@ -80,54 +110,57 @@ def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
 
 def quiet_rows(stage: Stage, done: int, last: int) -> Iterator[Shot]:
     """Steps that change nothing."""
-    if last - done <= ROWS_ALONE:
-        yield from row_by_row(stage, done, last)
+    if last == done:
         return
-    said = lecturer(stage, "epochs")("quiet", steps=last - done)
-    yield Shot(f"training.quiet-{done + 1}", said, brisk_rows(stage, done, last))
+    rows = brisk_rows(stage, done, last)
+    if last - done <= ROWS_ALONE:
+        rows = in_turn(*(in_turn(_look(stage, step, 0.3), _keep(step, 0.3)) for step in range(done + 1, last + 1)))
+    verdicts = (stage.trace.verdict(step) for step in range(done + 1, last + 1))
+    name = "right" if all(verdict and verdict.right for verdict in verdicts) else "quiet"
+    yield Shot(f"training.quiet-{done + 1}", lecturer(stage, "epochs")(name, steps=last - done), rows)
 
 
 def row_by_row(stage: Stage, done: int, last: int) -> Iterator[Shot]:
-    say, trace, was_right = lecturer(stage, "epochs"), stage.trace, False
-    for step in range(done + 1, last + 1):
-        if within(trace.updates, step - 1, step):
-            is_undone = not any(trace.state(step).weights) and not any(trace.start.weights)
-            said, was_right = say("back_to_zero" if is_undone else "another", step=step), False
-            yield Shot(f"training.update-{step}", said, brisk_rows(stage, step - 1, step))
-            continue
-        name, verdict = "no_change", trace.verdict(step)
-        if verdict and verdict.right:
-            name = "right_again" if was_right else "right"
-        was_right = name == "right"
-        yield Shot(f"training.quiet-{step}", say(name, step=step), _look(stage, step, 0.3), _keep(step, 0.25))
+    say, trace = lecturer(stage, "epochs"), stage.trace
+    for step in within(trace.updates, done, last):
+        yield from quiet_rows(stage, done, step - 1)
+        is_undone = not any(trace.state(step).weights) and not any(trace.start.weights)
+        said = say("back_to_zero" if is_undone else "another", step=step)
+        yield Shot(f"training.update-{step}", said, brisk_rows(stage, step - 1, step))
+        done = step
+    yield from quiet_rows(stage, done, last)
 
 
 def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
     """Every update between two steps has its row, so the line never jumps."""
     trace, verbs = stage.trace, []
     updates = within(trace.updates, done, last)
-    others = np.linspace(done + 1, last, min(last - done, _MOST_ROWS)).round().astype(int).tolist()
+    most = _FULL_EPOCH if is_kept_whole(stage) else _MOST_ROWS
+    others = np.linspace(done + 1, last, min(last - done, most)).round().astype(int).tolist()
     for step in sorted({*updates, *others}):
         if step in updates:
-            verbs += [_look(stage, step, 0.28, follows=step == done + 1), _add(0.32), update(trace, step, 0.7)]
-            verbs.append(flip_of(trace, step))
-        elif step == done + 1:
-            verbs += [_look(stage, step, 0.36), _keep(step, 0.3)]
+            verbs += [_look(stage, step, 0.28), _add(0.32), update(trace, step, 0.7), flip_of(trace, step)]
         else:
-            row = Table(box=table_and_plot(stage)[0], row=step)
-            verbs += [sample(trace, step), at_once(place=Place(step)), put(row, Ring()), wait(SHORTEST + 0.1)]
-        done = step
+            verbs += [_look(stage, step, 0.3), _keep(step, 0.3)]
     return in_turn(hide(Ghost, seconds=0.2), *verbs)
 
 
-def _look(stage: Stage, step: int, pace: float, *, follows: bool = True) -> Verb:
-    """The row before scrolls up, the point's numbers come in, and its sum is judged."""
+def _new_row(step: int) -> Verb:
+    def bind(stage: Stage, start: State) -> Motion:
+        table = start.part(Table)
+        return put(Table(box=table.box, rows=(*table.rows, step), scrolled=0, read=0, judged=0, kept=0))(stage, start)
+
+    return bind
+
+
+def _look(stage: Stage, step: int, pace: float) -> Verb:
+    """The rows before make room, the point's numbers come in, and its sum is judged."""
     trace = stage.trace
-    row = Table(box=table_and_plot(stage)[0], row=step, scrolled=float(not follows), read=0, judged=0, kept=0)
     colour = stage.theme.of_class(label_of(trace, step))
     return in_turn(
         sample(trace, step),
-        put(row, Ring(closed=0)),
+        _new_row(step),
+        put(Ring(closed=0)),
         change(Rule, 0, colour=colour),
         together(
             change(Table, 0.7 * pace, easing=ramp, scrolled=1),

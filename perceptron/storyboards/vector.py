@@ -6,12 +6,12 @@ from math import hypot, isfinite
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, ZERO, canonical
+from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.shapes import XY, Array, along, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow, beside, inputs_of, on_page
-from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow, inputs_of, on_page
+from perceptron.stage.parts.boundary import Boundary, Ghost, Sides, ends_of
 from perceptron.stage.parts.labels import Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
@@ -22,10 +22,9 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.figures import short
-from perceptron.story.geometry import height
 from perceptron.story.letters import letters_for
-from perceptron.story.turning import Update, as_arrows, clearness, turning_steps
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, trained_ground
+from perceptron.story.turning import Update, as_arrows, clearness, is_plain, turning_steps
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, snug, trained_ground
 from perceptron.storyboards.lesson import close_ring, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import run_camera
 from perceptron.trace.model import Trace
@@ -34,8 +33,6 @@ from perceptron.trace.neuron import Weights, has_line, weighted_sum
 _WORTH_A_MOVE = 1.15
 # A whole class is left out of the picture only if that makes the arrows this many times longer.
 _WORTH_A_CROP = 2.2
-# In a thinner triangle, the arrows cannot be told apart.
-_SLIVER = 0.05
 # A slide of the line by less than this share of the point's arrow cannot be seen.
 _VISIBLE_SLIDE = 0.02
 
@@ -50,13 +47,13 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield _normal(stage, update)
     near = _closer(wide, _framing(stage, update))
     yield from _point_as_arrow(stage, update, near)
-    yield from _scaling(stage, update)
+    yield from _scaling(stage, update, near)
     yield from _addition(stage, update, near)
     yield from _bias_and_effect(stage, update)
 
 
 def shown_update(trace: Trace) -> Update:
-    """The first update that turns a line. Where its arrows would lie on one another, the clearest early one."""
+    """The first update that turns a line. Where that one would be hard to read, the clearest early one."""
     if not trace.settings or not is_rosenblatt(trace):
         raise FalseForTrace("only Rosenblatt's rule adds the point to the weights")
     if not (steps := turning_steps(trace)):
@@ -64,7 +61,7 @@ def shown_update(trace: Trace) -> Update:
     updates = [update for step in steps if (update := as_arrows(trace, step, trace.settings.learning_rate))]
     if not updates:
         raise FalseForTrace("its numbers are too large or too small to draw as arrows")
-    if updates[0].fatness >= _SLIVER:
+    if is_plain(trace, updates[0]):
         return updates[0]
     return max(updates, key=lambda update: clearness(trace, update))
 
@@ -78,7 +75,7 @@ def _as_inputs(stage: Stage) -> Array:
 def _equal_axes(stage: Stage, update: Update, *more: XY) -> Camera:
     """Holds the update's arrows and these places. A unit of each input is equally long, so right angles look right."""
     inputs, frame = inputs_of(stage), stage.places.plot
-    held = [(0, 0), update.point, update.arrow(update.before), update.arrow(update.after), *update.turned_push, *more]
+    held = [(0, 0), update.point, update.arrow(update.before), update.arrow(update.after), update.push, *more]
     size = np.ptp(held, axis=0).max()
     for weights in filter(has_line, (update.before, update.after)):
         foot = inputs.foot(*map(float, weights))
@@ -114,7 +111,7 @@ def _closer(camera: Camera, other: Camera) -> Camera:
 
 def _among_points(stage: Stage, weights: Weights) -> Camera:
     """The points fill the frame, with a piece of this line."""
-    return run_camera(stage, stage.places.plot, weights)
+    return run_camera(stage, snug(stage), weights)
 
 
 def _dimmed(stage: Stage) -> Points:
@@ -163,67 +160,64 @@ def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Sh
     yield Shot("vector.mistake", [found, say("ask")], look, close_in, shake_mistakes(), think=THINK)
 
     point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
+    point = _clear(stage, camera, update, replace(point, vector=update.point), update.before)
     drawn = change(Vector, 1.2, tag="point", vector=update.point)
     yield Shot(
         "vector.point",
         say("point"),
         together(hide(Marks, seconds=1), move_camera(camera, 1), wait(1)),
-        put(point),
+        put(replace(point, vector=(0, 0))),
         drawn,
     )
 
 
-def _scaling(stage: Stage, update: Update) -> Iterator[Shot]:
+def _scaling(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     """The point's arrow is multiplied by the label and the rate, and carried to the tip of the weights'."""
-    say, theme = lecturer(stage, "vector"), stage.theme
-    push = replace(_push(stage, update), tail=(0, 0), vector=update.point, named=0)
+    say, carried = lecturer(stage, "vector"), _push(stage, update)
+    push = _clear(stage, camera, update, replace(carried, tail=(0, 0)), update.before)
     scaled = together(
-        change(Vector, 1.4, tag="push", tail=update.turned_push[0], vector=update.push),
-        change(Vector, 0.5, tag="point", ghost=1, named=0),
+        change(Vector, 1.8, tag="push", vector=update.push), change(Vector, 0.5, tag="point", ghost=1, named=0)
     )
     times = [say("times_positive" if update.label > 0 else "times_negative", value=update.rate)]
     if update.zoom != 1 and not has_line(update.before):
         times.append(say("zoom", zoom=update.zoom))
-    yield Shot("vector.push", times, put(push), scaled, change(Vector, 0.4, tag="push", named=1))
-    if update.label > 0:
-        across, up = update.push
-        opposite = replace(push, tail=update.push, vector=(-across, -up), colour=theme.of_class(-1))
-        unnamed = change(Vector, 0.4, tag="push", named=0)
-        yield Shot("vector.reverse", say("reverse"), unnamed, show(opposite, seconds=1.8), rest=0.8)
-    lying = replace(_push(stage, update), tail=update.turned_push[0])
-    carry = say("carry" if update.label < 0 else "carry_positive")
-    yield Shot("vector.carry", carry, show(lying, seconds=0.9), show(_push(stage, update), seconds=1.6))
+    unnamed = put(replace(push, vector=update.point, named=0))
+    yield Shot("vector.push", times, unnamed, scaled, change(Vector, 0.4, tag="push", named=1))
+    carried = _clear(stage, camera, update, carried, update.before)
+    yield Shot("vector.carry", say("carry"), show(carried, seconds=1.8))
 
 
 def _push(stage: Stage, update: Update) -> Vector:
     """What is added, with its tail at the old arrow's tip."""
     text, colour = letters_for(stage.facts).push, stage.theme.of_class(update.label)
     tail = update.arrow(update.before)
-    # Where it doubles back along the old arrow, its name keeps away from that one's.
-    doubles_back = float(np.dot(tail, update.push)) < 0 and update.clear_share(update.before) > 0.5
-    share = 0.68 if doubles_back else 0.5
-    return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side, share=share)
+    return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side)
 
 
-def _off_the_lines(stage: Stage, camera: Camera, arrow: Vector, solid: Weights, dashed: Weights) -> Vector:
-    """The same arrow, with its name slid along it to where it clears the solid line, and the dashed one if it can."""
-    half = width(arrow.text, NAME_SIZE) / 2, NAME_SIZE / 2
+def _clear(stage: Stage, camera: Camera, update: Update, arrow: Vector, *states: Weights) -> Vector:
+    """The same arrow, with its name where it best clears the lines and arrows of these weights, and the point."""
+    origin, point = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.point)
+    strokes = [arrow.ends(stage, camera), (along(point, 0, -24), along(point, 0, 24))]
+    strokes += [(origin, on_page(stage, camera, update.arrow(weights))) for weights in states]
+    strokes += filter(None, (ends_of(camera, stage.facts.line(weights)) for weights in states))
+    if len(states) > 1:
+        strokes.append(_push(stage, update).ends(stage, camera))
+    ink = np.concatenate([np.linspace(*ends, 80) for ends in strokes])
+    half = width(arrow.text, NAME_SIZE, arrow.style) / 2, 0.36 * NAME_SIZE
 
-    def clearance(one: Vector, weights: Weights) -> float:
-        line = stage.facts.line(weights)
-        slopes = np.abs(np.divide(line[:2], camera.scale))
-        gap = abs(height(line, camera.spot_under(one.name_place(stage, camera)))) - slopes @ half
-        return min(12, float(gap / (np.hypot(*slopes) or 1)))
+    def clearance(one: Vector) -> float:
+        gap = float((np.abs(ink - one.name_place(stage, camera)) - half).max(axis=1).min())
+        return min(gap, 6) + 2 * (one.side == arrow.side)
 
-    tried = [replace(arrow, share=share) for share in (0.5, 0.62, 0.38, 0.75, 0.25, 0.88, 0.12)]
-    # The frame's edge can push a long name back over its own arrow.
-    shaft = dashed[1], dashed[0].copy_negate(), ZERO
-    return max(tried, key=lambda one: 4 * (clearance(one, solid) + clearance(one, shaft)) + clearance(one, dashed))
+    shares = 0.5, 0.62, 0.38, 0.75, 0.25, 0.88
+    return max((replace(arrow, side=side, share=share) for share in shares for side in (1, -1)), key=clearance)
 
 
 def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, letters, push = lecturer(stage, "vector"), letters_for(stage.facts), _push(stage, update)
-    share = update.clear_share(update.turned)
+    states = update.turned, update.before
+    new = Vector(vector=update.arrow(update.turned), text=letters.w, colour=stage.theme.line, side=-update.side)
+    new, push = (_clear(stage, camera, update, arrow, *states) for arrow in (new, push))
     old = Vector(
         tag="old",
         vector=push.tail,
@@ -232,10 +226,10 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
         colour=stage.theme.muted,
         side=update.side,
     )
-    old = _off_the_lines(stage, camera, old, update.turned, update.before)
+    old = _clear(stage, camera, update, old, *states)
     # The old arrow stays behind, and the name comes back on the other side of the new one.
-    renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=-update.side, share=share))
-    leave = in_turn(renamed, show(old, Ghost(weights=update.before), seconds=0.3))
+    renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=new.side, share=new.share))
+    leave = in_turn(renamed, show(old, push, Ghost(weights=update.before), seconds=0.3))
     place = updated(stage.trace, update.step) if update.turned == update.after else None
     outcome = "first"
     if has_line(update.before):
@@ -243,9 +237,8 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     added = together(turn(update.turned, 2.4, place=place), change(WeightArrow, 2.4, square=1))
     yield Shot("vector.add", say(outcome), leave, added, change(WeightArrow, 0.4, named=1))
 
-    origin, tip = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.arrow(update.after))
     sources = (
-        beside(stage, camera, origin, tip, letters.w, -update.side, share),
+        new.name_place(stage, camera),
         along(old.name_place(stage, camera), 0, (width(old.text, NAME_SIZE) - width(letters.w, NAME_SIZE)) / 2),
         push.name_place(stage, camera),
     )

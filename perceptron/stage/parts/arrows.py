@@ -11,6 +11,7 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
     XY,
     Picture,
+    Shape,
     along,
     arrow,
     between,
@@ -29,7 +30,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, WORDS, Part, State
-from perceptron.story.geometry import Spot
+from perceptron.story.geometry import Spot, height
 from perceptron.story.letters import letters_for
 
 NAME_SIZE = 50
@@ -63,6 +64,14 @@ def inputs_of(stage: Stage) -> Inputs:
 
 def on_page(stage: Stage, camera: Camera, vector: XY) -> XY:
     return camera.at(inputs_of(stage).spot(vector))
+
+
+def on_floor(stage: Stage, state: State, name: Shape) -> Picture:
+    """A name with an edge in the colour of the floor under it, so that no line or rule strikes it through."""
+    spot = state.camera.spot_under(name.place[4:])
+    line = stage.facts.line(state.facing)
+    colour = stage.theme.of_side(height(line, spot)) if any(line) else stage.theme.card
+    return [Shape(name.form, colour, width=9, place=name.place), name]
 
 
 def beside(stage: Stage, camera: Camera, tail: XY, tip: XY, name: str, side: float, share: float) -> XY:
@@ -108,7 +117,7 @@ class WeightArrow(Part):
         shown = self.named * ramp(self.grown, 0.6, 1) * ramp(dist(origin, tip), 10, 50)
         if self.legs and dist(origin, tip) < _ROOM_FOR_THREE_NAMES:
             shown *= 1 - self.legs_opacity
-        return [*picture, *faded([named], shown), disc(origin, 5, theme.text, role="origin")]
+        return [*picture, *faded(on_floor(stage, state, named), shown), disc(origin, 5, theme.text, role="origin")]
 
     def _legs(self, stage: Stage, state: State, origin: XY, tip: XY) -> Picture:
         if not self.legs:
@@ -125,7 +134,9 @@ class WeightArrow(Part):
             goal = state.camera.frame.inset(width(text, 40, "math") / 2 + 4, 22).nearest(goal)
             source = along(neuron.wiring.dials[index], pi, neuron.wiring.dial_radius + 40) if neuron else goal
             number = centred(text, bowed(source, goal, share), colour, 40, "math", role=f"leg {index}")
-            picture += [stroke((start, between(start, end, ramp(share, 0.4, 1))), colour, 5), number] * (share > 0)
+            if share:
+                picture.append(stroke((start, between(start, end, ramp(share, 0.4, 1))), colour, 5))
+                picture += on_floor(stage, state, number) if share == 1 else [number]
         return picture
 
 
@@ -165,7 +176,7 @@ class Vector(Part):
         tail, tip = self.ends(stage, state.camera)
         name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, self.style)
         shaft = faded(arrow(tail, tip, self.colour, 6 - 2 * self.ghost, role=self.tag), 1 - 0.55 * self.ghost)
-        return [*shaft, *faded([name], self.named * ramp(dist(tail, tip), 10, 50))]
+        return [*shaft, *faded(on_floor(stage, state, name), self.named * ramp(dist(tail, tip), 10, 50))]
 
 
 @dataclass(frozen=True, kw_only=True)

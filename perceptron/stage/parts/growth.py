@@ -42,13 +42,11 @@ class Carried(Part):
 class Growth(Part):
     """Any weights, and the half disc in which a mistake's update must end. It is a diagram, not a step of the run.
 
-    `limited` names the half disc's radius.
-    `swung` takes the update through the half disc to the worst case, and `wound` repeats that case as a spiral.
+    `swung` closes in as it takes the update to the worst case, and `wound` repeats that case as a spiral.
     """
 
     box: Box
     pushed: float = 0
-    limited: float = 0
     swung: float = 0
     wound: float = 0
 
@@ -64,13 +62,14 @@ class Growth(Part):
     def _unit(self) -> float:
         """The length of the longest update."""
         box = self.box
-        close, far = min(box.width / 2.7, box.height / 2.1), min(box.width / 3.2, box.height / 3.7)
+        close = min(box.width / 2.3, box.height / 2.1) * tween(0.84, 1, self.swung)
+        far = min(box.width / 3.2, box.height / 3.7)
         return float(tween(close, far, smooth(self.wound, 0, 0.4)))
 
     @property
     def _origin(self) -> XY:
         (x, y), share = self.box.centre, smooth(self.wound, 0, 0.4)
-        return x - self._unit * tween(1.1, 0.7, share), y + self._unit * 0.8 * share
+        return x - self._unit * tween(1, 0.7, share), y + self._unit * 0.8 * share
 
     def _tip(self, count: int) -> XY:
         """Of the weights after so many updates, each of them the worst."""
@@ -88,12 +87,13 @@ class Growth(Part):
             dashed(rim[0], rim[-1], theme.muted, 2.5),
         ]
         limit = write(letters.rate + letters.radius, (old[0] + 18, old[1] - unit / 2), theme.text, 46, "math")
-        push_name = centred(letters.push, (new[0], new[1] - 34), theme.positive, 42, "math")
+        push_name = centred(letters.push, (new[0] + 10, new[1] - 40), theme.positive, 46, "math")
         name = centred(letters.w, (origin[0] + unit * 0.4, origin[1] + 36), theme.muted, 50, "math")
-        new_name = centred(letters.w + "′", along(between(origin, new, 0.5), -2.1, 40), theme.line, 50, "math")
+        x, y = between(origin, new, 0.62)
+        new_name = write(f"{letters.w} + {letters.push}", (x - 16, y - 16), theme.line, 46, "math", RIGHT)
         return [
             *faded(allowed, self.pushed),
-            *faded([limit], self.limited),
+            *faded([limit], ramp(self.swung, 0.6, 1)),
             *faded([push_name], ramp(self.pushed, 0.7, 1) * ramp(self.swung, 0.3, 0)),
             *arrow(origin, old, theme.muted, 7, role="old"),
             name,

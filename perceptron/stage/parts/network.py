@@ -157,7 +157,8 @@ class FenceNeuron(Neuron):
             weight = tween(fence.line[index], float(_BOTH[index]), fence.shaded)
             turn = tween(turn, weight / 2, fence.opacity)
         wiring = self.wiring
-        return dial(wiring.dials[index], wiring.dial_radius, turn, stage.theme.of_input(index), f"dial {index}")
+        picture = dial(wiring.dials[index], wiring.dial_radius, turn, stage.theme.of_input(index), f"dial {index}")
+        return picture + self.dial_name(stage, index)
 
     def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Above the feeder's wire."""

@@ -93,14 +93,19 @@ class Neuron(Part):
         colour = stage.theme.of_input(index)
         centre, weight = wiring.dials[index], state.shown[index]
         picture = dial(centre, radius, turn_of(stage, weight, index), colour, f"dial {index}")
-        if stage.words.symbols.textbook:
-            # The needle seldom gets as far round as the dial's foot.
-            at, size = along(centre, pi / 2, 0.44 * radius), max(28, 0.72 * radius)
-            picture.append(centred(stage.words.weights[index], at, colour, size, "math", 1.7 * radius, "dial name"))
+        picture += self.dial_name(stage, index)
         if self.aim and self.aim[index] != weight:
             tip = along(centre, turn_of(stage, self.aim[index], index) * _SWEEP - pi / 2, radius * 1.08)
             picture += [stroke((centre, tip), colour, 0.09 * radius, 0.55), disc(tip, 0.14 * radius, colour)]
         return picture
+
+    def dial_name(self, stage: Stage, index: int) -> Picture:
+        """In the textbook's notation. It is at the dial's foot, where the needle seldom gets to."""
+        if not stage.words.symbols.textbook:
+            return []
+        radius, colour = self.wiring.dial_radius, stage.theme.of_input(index)
+        at, size = along(self.wiring.dials[index], pi / 2, 0.44 * radius), max(28, 0.72 * radius)
+        return [centred(stage.words.weights[index], at, colour, size, "math", 1.7 * radius, "dial name")]
 
     def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Beside the dial of the small neuron, and under that of the large one."""

@@ -84,7 +84,7 @@ class Proof(Part):
     @property
     def _span(self) -> float:
         # The names of the dots need more of a narrow chart.
-        near, far = len(self.bound.steps) * (1.45 if self.box.width > 1000 else 2.2), self._crossing * 1.25
+        near, far = len(self.bound.steps) * (1.45 if self.box.width > 700 else 2.2), self._crossing * 1.25
         return exp(log(near) + (log(far) - log(near)) * self.zoomed)
 
     @property
@@ -116,7 +116,7 @@ class Proof(Part):
             hidden = abs(x - crossing) < widest * 1.3 + 16
             if x + widest / 2 < self.box.right + 16:
                 picture += faded([tick], 1 - hidden * ramp(self.crossed, 0, 0.5))
-        name = stage.words("margin.updates_label", count=letters_for(stage.facts).count)
+        name = stage.words("bound.updates_label", count=letters_for(stage.facts).count)
         return [*picture, write(name, (room.centre[0], room.bottom + 72), colour, 32, align=CENTRE)]
 
     def _run(self, stage: Stage) -> Picture:
@@ -130,7 +130,7 @@ class Proof(Part):
             picture.append(Shape(Stamps(CIRCLE, centres, size * (1 - 0.25 * row)), colour, role=f"{name} dots"))
             x, y = self._at(last, values[-1])
             y = min(y, self._at(last, bound.reach[-1])[1] - 32) if name == "length" else y + 4
-            label = write(stage.words(f"margin.{name}_label"), (x + 14, y), colour, 30)
+            label = write(stage.words(f"bound.{name}_label"), (x + 14, y), colour, 30)
             picture += faded([label], ramp(self.charted, 0.8, 1) * ramp(self.zoomed, 0.08, 0))
         return picture
 
@@ -169,7 +169,7 @@ class Proof(Part):
         limit = stage.words.number(Decimal(stated_limit(self.bound)))
         names = [write(limit, (foot[0], foot[1] + 40), colour, 44, "math", CENTRE, role="limit")]
         past = self._area._replace(left=at[0], right=between(at, self._area.at(1, 0), self.beyond)[0])
-        never = centred(stage.words("margin.never"), past.at(0.5, 0.7), colour, 32)
+        never = centred(stage.words("bound.never"), past.at(0.5, 0.7), colour, 32)
         names += faded(
             [rectangle(past, stage.theme.negative, 0.2), *faded([never], ramp(self.beyond, 0.8))], self.beyond
         )
@@ -180,8 +180,8 @@ class Proof(Part):
     def _own_run(self, stage: Stage, foot: XY) -> Picture:
         """Points to a run that has shrunk into the corner, where there is room."""
         x, y = self._at(len(self.bound.steps), self.bound.reach[-1])
-        if foot[0] - x < 400:
+        if foot[0] - x < 340:
             return []
         tail, colour = (x + 130, foot[1] - 20), stage.theme.text
         pointer = arrow(tail, along((x, y), atan2(tail[1] - y, tail[0] - x), 14), colour, 2.5)
-        return [*pointer, write(stage.words("margin.run_label"), (tail[0] + 8, tail[1] + 9), colour, 30)]
+        return [*pointer, write(stage.words("bound.run_label"), (tail[0] + 8, tail[1] + 9), colour, 30)]

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from perceptron.drawing.shapes import (
     stroke,
     strokes,
 )
-from perceptron.drawing.text import centred, write
+from perceptron.drawing.text import RIGHT, centred, write
 from perceptron.learning.margin import Bound
 from perceptron.stage.parts.band import band_colour
 from perceptron.stage.parts.record import label_of, steps_done
@@ -33,9 +34,11 @@ from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
-_MOST_IN_FAN, _MOST_IN_CHAIN = 10, 60
+_MOST_IN_CHAIN = 60
+# The fan's arrows gain at most so many times the least, and lie at least so many radians apart.
+_NEAR_LEAST, _APART = 3.5, 0.22
 # The room above the arrows for names, and the height of the row of least gains over the box's foot.
-_HEADROOM, _BRICKS = 96, 54
+_HEADROOM, _BRICKS = 70, 70
 
 
 class _Flat(NamedTuple):
@@ -63,12 +66,25 @@ def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _
     ending = final - (final @ direction) * np.array(direction)
     second = widest * (1 if widest @ ending >= 0 else -1) + 2 * ending / (np.linalg.norm(ending) or 1)
     axes = np.array([direction, second / np.linalg.norm(second)]).T
-    ranks = np.linspace(0, facts.count - 1, min(facts.count, _MOST_IN_FAN)).round().astype(int)
-    indices = np.argsort(reach)[ranks].tolist()
+    indices = _well_apart(pushes @ axes)
     last = len(trace.updates)
     counts = sorted({*range(0, last, 1 + last // _MOST_IN_CHAIN), last})
     chain = np.array([trace.state(trace.updates[count - 1] if count else 0).weights for count in counts], float)
     return _Flat(axes, indices, pushes[indices] @ axes, counts, chain @ axes)
+
+
+def _well_apart(tips: Array) -> list[int]:
+    """An update that gains least, one that gains more, and a third, whose arrows will not lie on one another."""
+    gains = np.round(tips[:, 0] / (tips[:, 0].min() or 1), 6)
+    order = np.lexsort((-np.abs(tips[:, 1]), gains))[: max(3, int((gains <= _NEAR_LEAST).sum()))]
+    across, up = tips[order].T
+    angles, chosen = np.arctan2(up / (np.abs(up).max() or 1), 2 * across / across.max()), [0]
+    for prefers_gain in (True, False):
+        # The direction is a thin line with no name at its side, so an arrow may come nearer to it.
+        gaps = np.minimum(np.abs(angles[:, None] - angles[chosen]).min(axis=1), 4 * np.abs(angles))
+        if gaps.max() >= _APART:
+            chosen.append(int(np.argmax(across * (gaps >= _APART) if prefers_gain else gaps)))
+    return [int(order[index]) for index in chosen]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +92,7 @@ class Reach(Part):
     """The weights as an arrow, and its shadow on the bound's direction. The picture is stretched to fill `box`.
 
     `near` closes in on the origin, where `fanned` brings the points' updates from the plot and `least` marks ηγ.
-    `chained` shows the run's updates so far, head to tail, above as many lengths of ηγ.
+    `chained` shows the run's updates so far, head to tail, and `stacked` lays a length of ηγ under each.
     """
 
     box: Box
@@ -87,18 +103,18 @@ class Reach(Part):
     fanned: float = 0
     least: float = 0
     chained: float = 0
+    stacked: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         start, colour = self._place(stage, (0, 0)), band_colour(stage)
         picture = arrow(start, between(start, (self.box.right, start[1]), self.axis), colour, 3, role="direction")
-        note = write(stage.words("margin.stretched"), self.box.at(0.01, 1), stage.theme.muted)
+        name = write(letters_for(stage.facts).unit, (self.box.right, start[1] - 24), colour, 56, "math", RIGHT)
+        note = write(stage.words("bound.stretched"), self.box.at(0.01, 1), stage.theme.muted)
+        picture += faded([name, note], ramp(self.axis, 0.6, 1))
+        picture += faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
         far = ramp(self.near, 0.4, 0)
-        picture += faded([note], self.grown) + faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
-        return picture + faded(self._chain(stage, state), self.chained * far) + faded(self._arrow(stage, state), far)
-
-    def direction_place(self, stage: Stage) -> XY:
-        """Where the name of the direction ends."""
-        return self.box.right, self._place(stage, (0, 0))[1] - 40
+        picture += faded(self._chain(stage, state), self.chained * far) + self._least_gains(stage)
+        return picture + faded(self._arrow(stage, state), far)
 
     def result_ends(self, stage: Stage) -> tuple[XY, XY]:
         """Of the arrow of the run's last weights."""
@@ -109,16 +125,16 @@ class Reach(Part):
 
     def _place(self, stage: Stage, vector: XY | Array) -> XY:
         flat, box = self._seen(stage), self.box
-        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 20
+        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 50
         # The direction keeps its place on the page, so both pictures are fitted above and below it.
-        level = top + 0.6 * (bottom - top)
+        level = top + 0.55 * (bottom - top)
 
-        def units(tips: Array) -> XY:
-            across = float(tips[:, 0].max()) / (box.width * 0.64)
-            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / 12)
+        def units(tips: Array, stretch: float) -> XY:
+            across = float(tips[:, 0].max()) / (box.width * 0.76)
+            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / stretch)
             return across, float(up)
 
-        across, up = tween(units(flat.chain), units(flat.fan), self.near)
+        across, up = tween(units(flat.chain, 2), units(flat.fan, 12), self.near)
         return left + float(vector[0]) / across, level - float(vector[1]) / up
 
     def _arrow(self, stage: Stage, state: State) -> Picture:
@@ -126,9 +142,10 @@ class Reach(Part):
         reach, aside = np.array(state.weights, float) @ self._seen(stage).axes
         tail, tip = self._place(stage, (0, 0)), self._place(stage, (reach, aside))
         foot, cast = (tip[0], tail[1]), ramp(self.grown, 0.5, 1)
+        letters, away = letters_for(stage.facts), 1 if tip[1] <= foot[1] else -1
         names = [
-            centred(letters_for(stage.facts).w, (tip[0] + 6, tip[1] - 30), theme.line, 50, "math"),
-            write(stage.words("margin.reach_label"), (foot[0] + 12, foot[1] + 40), colour, 36),
+            centred(letters.w, (tip[0] + 10, tip[1] - 34 * away), theme.line, 56, "math"),
+            centred(f"{letters.w}·{letters.unit}", (foot[0] + 44, foot[1] + 38 * away), colour, 46, "math"),
         ]
         shadow = [dashed(tip, foot, theme.muted, 2), stroke((tail, foot), colour, 12, role="reach")]
         shaft = arrow(tail, between(tail, tip, ramp(self.grown, 0, 0.5)), theme.line, 7, role="w")
@@ -136,24 +153,27 @@ class Reach(Part):
 
     def _fan(self, stage: Stage, state: State) -> Picture:
         flat, origin, picture = self._seen(stage), self._place(stage, (0, 0)), Picture()
+        letters = letters_for(stage.facts)
         for order, (index, push) in enumerate(zip(flat.indices, flat.fan, strict=True)):
             share, tip = staggered(self.fanned, order, len(flat.indices), 0.6), self._place(stage, push)
             label = stage.trace.dataset.labels[index]
             colour = stage.theme.of_class(label)
-            source = state.camera.at(stage.spot_of(index)) if stage.places.small_plot else origin
-            picture += faded([marker(bowed(source, tip, share, 0.06), 9, label, colour)], ramp(share, 0, 0.1))
-            picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 4.5, role="push")
-        x, letters = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0], letters_for(stage.facts)
+            at = bowed(state.camera.at(stage.spot_of(index)), tip, ramp(share, 0, 0.7), 0.06)
+            picture += faded([marker(at, 12, label, colour)], ramp(share, 0, 0.1) * ramp(share, 1, 0.85))
+            picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 6, role="push")
+            place = tip[0] + 14, tip[1] + (-14 if tip[1] <= origin[1] else 14)
+            picture += faded([write(letters.push, place, colour, 46, "math", role="push name")], ramp(share, 0.85, 1))
+        x = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0]
         y, colour = self.box.bottom - _BRICKS, band_colour(stage)
         least = [
-            dashed((x, y), (x, self.box.top), colour, 3, role="least"),
+            dashed((x, y), (x, y + (self.box.top - y) * self.least), colour, 3, role="least"),
             *_bricks([origin[0], x], y, colour),
             write(letters.rate + letters.gamma, (x + 16, y + 12), colour, 46, "math"),
         ]
         return picture + faded(least, self.least)
 
     def _chain(self, stage: Stage, state: State) -> Picture:
-        flat, bound, letters = self._seen(stage), self.bound, letters_for(stage.facts)
+        flat, bound = self._seen(stage), self.bound
         done = bisect_right(bound.steps, steps_done(state))
         counts = flat.counts[: bisect_right(flat.counts, done)]
         picture = Picture()
@@ -162,10 +182,18 @@ class Reach(Part):
             if len(flat.counts) > len(bound.steps):
                 colour = stage.theme.of_class(label_of(stage.trace, bound.steps[count - 1]))
             picture += faded(arrow(self._place(stage, old), self._place(stage, new), colour, 3.5, role="link"), 0.7)
-        edges = [self._place(stage, (count * bound.rate * bound.gamma, 0))[0] for count in counts]
+        return picture
+
+    def _least_gains(self, stage: Stage) -> Picture:
+        if not self.stacked:
+            return []
+        bound, letters, counts = self.bound, letters_for(stage.facts), self._seen(stage).counts
+        laid = counts[: 1 + ceil((len(counts) - 1) * ramp(self.stacked, 0, 0.8))]
+        edges = [self._place(stage, (count * bound.rate * bound.gamma, 0))[0] for count in laid]
         y, colour = self.box.bottom - _BRICKS, band_colour(stage)
         name = write(letters.count + letters.rate + letters.gamma, (edges[-1] + 16, y + 12), colour, 46, "math")
-        return [*picture, *_bricks(edges, y, colour), name] if done else []
+        up = dashed((edges[-1], y), (edges[-1], self._place(stage, (0, 0))[1]), colour, 2)
+        return [*_bricks(edges, y, colour), *faded([name, up], ramp(self.stacked, 0.8, 1))]
 
 
 def _bricks(edges: list[float], y: float, colour: str) -> Picture:

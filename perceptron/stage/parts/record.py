@@ -1,7 +1,7 @@
 """What a run has really done: each epoch's updates, and the mistakes of its latest weights."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 
@@ -14,16 +14,14 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
-    as_role,
     faded,
     rectangle,
 )
 from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.labels import Counter
 from perceptron.stage.parts.points import FEW, Marks, Ring
-from perceptron.stage.parts.table import Table
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part, State
+from perceptron.stage.state import Part, Place, State
 from perceptron.story.stops import within
 from perceptron.trace.model import Trace
 
@@ -101,49 +99,36 @@ class Epochs(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeldMarks(Marks):
-    """While the line moves, the last step's marks linger faintly, so that weights in passing never look solved."""
+class QuietMarks(Marks):
+    """In a crowd the marks are rings, so they fade while they would hide the ring on the point in focus."""
 
     @property
     def name(self) -> tuple[type, str]:
         return Marks, self.tag
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        picture = self._marks(stage, state)
-        if state.moving and state.place:
-            picture = as_role("held", faded(self._marks(stage, _held(stage, state)), 0.4)) + picture
-        return picture
-
-    def _marks(self, stage: Stage, state: State) -> Picture:
-        """In a crowd they are rings, which would hide the ring on the point in focus."""
         if stage.facts.count <= FEW:
             return super().draw(stage, state)
         if not any(state.weights):
             return []
-        aside = 0.0
-        if table := state.find(Table):
-            aside = table.docked
-        elif ring := state.find(Ring):
-            aside = ring.closed * ring.opacity
-        return faded(super().draw(stage, state), 1 - 0.8 * aside)
+        ring = state.find(Ring)
+        return faded(super().draw(stage, state), 1 - 0.6 * ring.closed * ring.opacity if ring else 1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeldCounter(Counter):
-    """While the line moves, it keeps the last step's count."""
+class RunCounter(Counter):
+    """Between two steps the line may pass a perfect place. That 0 is left out, since the run cannot stop there."""
 
     @property
     def name(self) -> tuple[type, str]:
         return Counter, self.tag
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        if not state.moving or not state.place:
-            return super().draw(stage, state)
-        return as_role("held count", super().draw(stage, _held(stage, state)))
-
-
-def _held(stage: Stage, state: State) -> State:
-    return replace(state, weights=stage.trace.state(steps_done(state)).weights)
+        picture = super().draw(stage, state)
+        is_landing = not stage.trace.result.q and state.place == Place(stage.trace.result.step, "sampled")
+        if state.moving and not is_landing and not stage.facts.q(state.facing):
+            return [shape for shape in picture if shape.role != "q"]
+        return picture
 
 
 def steps_done(state: State) -> int:

@@ -1,19 +1,42 @@
-"""The lecture's conclusions in one line each: the neuron's formula, and the convergence theorem."""
+"""What a lecturer writes up: the contents, the neuron's formula, and the lines of a proof."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths
-from perceptron.drawing.shapes import Picture, between, faded, ramp, smooth, stroke
-from perceptron.drawing.text import CENTRE, formula, width, write
-from perceptron.drawing.typeset import Style
-from perceptron.stage.parts.band import band_colour
+from perceptron.drawing.shapes import Picture, as_role, between, faded, ramp, smooth, staggered, stroke
+from perceptron.drawing.text import CENTRE, LEFT, fits, formula, paragraph, width, write
+from perceptron.stage.parts.labels import Title
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
+from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
-_SIZE, _GAP, _AFTER_RATE = 56, 0.3, 0.03
+_INDENT = 24
+# From a box that is this wide to one that is that wide, a reason moves from under its formula to beside it.
+_UNDER, _BESIDE = 1200, 1500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents(Title):
+    """A title over its chapters, which come in as `listed` goes to 1."""
+
+    chapters: tuple[str, ...]
+    listed: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        theme, page, count = stage.theme, stage.layout.page, len(self.chapters)
+        room = page._replace(bottom=stage.layout.lowest_words).inset(0.06 * page.width, 20)
+        pitch = min(62, room.height / (count + 3.4))
+        head, body = Box.around(room.centre, room.width, pitch * (count + 3)).cut_top(2.4 * pitch, 0.6 * pitch)
+        picture = as_role("title", paragraph(self.text, head, theme.text, min(96, page.width / 11), "bold"))
+        ends = head.at(0.2, 1), head.at(0.8, 1)
+        picture.append(stroke([between(head.at(0.5, 1), end, smooth(self.listed)) for end in ends], theme.line, 4))
+        for order, chapter in enumerate(self.chapters):
+            at = body.centre[0], body.top + pitch * (order + 0.7)
+            name = write(chapter, at, theme.muted, 0.64 * pitch, "name", CENTRE, body.width, role="chapter")
+            picture += faded([name], staggered(self.listed, order, count, 0.3))
+        return picture
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +49,6 @@ class Formula(Part):
         return formula(self.maths, self.box.at(0.5, 0.7), stage.theme.text, 62, CENTRE, self.box.width, "formula")
 
 
-class _Piece(NamedTuple):
-    text: str
-    colour: str
-    there: float
-    style: Style = "formula"
-    gap: float = _GAP
-
-
 def bounds_as_maths(stage: Stage) -> tuple[str, str]:
     """The least reach and the greatest length."""
     letters = letters_for(stage.facts)
@@ -42,61 +57,45 @@ def bounds_as_maths(stage: Stage) -> tuple[str, str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Theorem(Part):
-    """`floor` bounds the reach, `squares` one update's growth, `summed` all their gains, `ceiling` the length.
+class Claim(Part):
+    """A line of a proof: `maths`, then its `value` in this run, and the `reason` for it if there is room.
 
-    `joined` links the two bounds, `squeezed` drops what stands between them, `cancelled` strikes out the rate,
-    and `solved` draws the conclusion.
+    `written` brings them in, one after the other. `lit` makes the line larger, with a bar beside it.
     """
 
     layer = WORDS
-    box: Box
-    floor: float = 0
-    squares: float = 0
-    summed: float = 0
-    ceiling: float = 0
-    joined: float = 0
-    squeezed: float = 0
-    cancelled: float = 0
-    solved: float = 0
+    box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
+    maths: str
+    value: str = ""
+    reason: str
+    colour: str
+    written: float = 1
+    lit: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        pieces = self._pieces(stage)
-        lengths = [(width(one.text, 1, one.style) + one.gap) * smooth(one.there, 0, 0.6) for one in pieces]
-        size = min(_SIZE, self.box.width / (sum(lengths) or 1))
-        x, picture = self.box.centre[0] - size * (sum(lengths) - _GAP) / 2, Picture()
-        for (text, colour, there, style, gap), length in zip(pieces, lengths, strict=True):
-            if there > 0.6:
-                at = x, self.box.centre[1] + 0.3 * size
-                shapes = formula(text, at, colour, size) if style == "formula" else [write(text, at, colour, size)]
-                if gap == _AFTER_RATE and (struck := ramp(self.cancelled, 0, 0.4)):
-                    start, end = (x - 4, at[1] + 0.25 * size), (x + size * length + 4, at[1] - 0.6 * size)
-                    shapes = [*shapes, stroke((start, between(start, end, struck)), stage.theme.text, 4)]
-                picture += faded(shapes, ramp(there, 0.6, 1))
-            x += size * length
-        return picture
+        box, beside = self.box._replace(left=self.box.left + _INDENT), smooth(self.box.width, _UNDER, _BESIDE)
+        upper, lower = box.cut_top(min(0.56 * box.height, 70))
+        left, right = box.cut_left(0.45 * box.width, 24)
+        has_reason = bool(beside) or (lower.height > 30 and fits(self.reason, lower))
+        # The reason goes across before it comes up, so it never runs through the formula.
+        across, up = ramp(beside, 0, 0.6), ramp(beside, 0.5, 1)
+        picture = self._statement(tween(upper, left, up) if has_reason else box)
+        if has_reason:
+            lower = lower._replace(bottom=min(lower.bottom, lower.top + self._reason_height(lower)))
+            place = tween(lower, right, up)._replace(left=tween(lower.left, right.left, across))
+            reason = paragraph(self.reason, place, stage.theme.muted, 34 if beside else 32, align=LEFT)
+            picture += faded(as_role(f"{self.tag} reason", reason), ramp(self.written, 0.55, 1))
+        top, foot = self.box.at(0, 0.08), self.box.at(0, 0.86)
+        return picture + faded([stroke((top, between(top, foot, self.written)), self.colour, 5)], self.lit)
 
-    def _pieces(self, stage: Stage) -> list[_Piece]:
-        theme, letters, band = stage.theme, letters_for(stage.facts), band_colour(stage)
-        w, count, rate, gamma, radius = map(
-            as_maths, (letters.w, letters.count, letters.rate, letters.gamma, letters.radius)
-        )
-        reach, length = (stage.words(f"margin.{name}_label") for name in ("reach", "length"))
-        kept, rated = 1 - self.squeezed, ramp(self.cancelled, 1, 0.7)
-        return [
-            _Piece(count, band, self.floor, gap=0.02),
-            _Piece(rate, band, self.floor * rated, gap=_AFTER_RATE),
-            _Piece(gamma, band, self.floor),
-            _Piece("<=", band, self.floor * kept),
-            _Piece(reach, band, self.floor * kept, "prose"),
-            _Piece("quad", band, max(self.squares, self.ceiling) * (1 - self.joined) * self.floor),
-            _Piece("<=", theme.text, self.joined),
-            _Piece(f"abs({w}')^2 <= abs({w})^2 + ({rate} {radius})^2", theme.line, self.squares),
-            _Piece(f"abs({w})^2 <= {count} ({rate} {radius})^2", theme.line, self.summed),
-            _Piece(length, theme.line, self.ceiling * kept, "prose"),
-            _Piece("<=", theme.line, self.ceiling * kept),
-            _Piece(rate, theme.line, self.ceiling * rated, gap=_AFTER_RATE),
-            _Piece(f"{radius} sqrt({count})", theme.line, self.ceiling),
-            _Piece(f"==> sqrt({count}) <= {radius} slash {gamma}", theme.text, ramp(self.solved, 0, 0.5)),
-            _Piece(f"==> {count} <= ({radius} slash {gamma})^2", theme.text, ramp(self.solved, 0.5, 1)),
-        ]
+    def _reason_height(self, room: Box) -> float:
+        return 42 if width(self.reason) <= room.width else 70
+
+    def _statement(self, box: Box) -> Picture:
+        lead = width(self.maths, 1, "formula") + 0.25 * bool(self.value) if self.maths else 0
+        size = min(tween(44, 56, self.lit), 0.8 * box.height, box.width / (lead + width(self.value, 1, "math")))
+        x, y = box.left + 30 * (1 - smooth(self.written, 0, 0.4)), box.centre[1] + 0.3 * size
+        picture = formula(self.maths, (x, y), self.colour, size, role=self.tag) if self.maths else []
+        if self.value:
+            picture.append(write(self.value, (x + lead * size, y), self.colour, size, "math", role=f"{self.tag} value"))
+        return faded(picture, ramp(self.written, 0, 0.4))
