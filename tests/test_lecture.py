@@ -9,13 +9,16 @@ from math import hypot, sqrt
 from pathlib import Path
 
 import numpy as np
+import pypdfium2
 import pytest
 from films import SIZES, beat_named, drawn, film_of, with_role
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from pptx import Presentation
 
-from perceptron import InputError, Recorder, train
+from perceptron import InputError, Recorder, render, train
 from perceptron.film.film import Film
+from perceptron.film.plan import Pace
 from perceptron.learning.margin import widest_band
 from perceptron.stage.shots import Budget
 from perceptron.stage.timeline import Timeline, fold
@@ -23,7 +26,7 @@ from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecture import shots
 
 FILES = Path(__file__).parent / "fixtures" / "runs"
-OWN = "vector", "training", "margin", "lecture"
+OWN = "vector", "training", "margin", "bound", "recap", "next"
 CELLS = "x0", "x1", "sum", "w0", "w1", "w2", "old w0", "old w1", "old w2"
 SOME = settings(max_examples=12, deadline=None)
 
@@ -95,7 +98,12 @@ def said(beat, key):
 
 
 def constant(film, name):
-    return number(one(drawn(film, beat_named(film, name)), name.removeprefix("margin.")).text[1:])
+    """As the proof's last page gives it."""
+    return number(one(drawn(film, beat_named(film, "bound.theorem")), f"{name} value").text)
+
+
+def deck_of(trace, **options):
+    return film_of(trace, scene="lecture", pace=Pace(deck=True), **options)
 
 
 def one(picture, role):
@@ -162,7 +170,12 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     step = beat_named(film, "vector.mistake").end.place.step
     (a, b, _), (c, d, _) = (rows[k][3].astype(float) for k in (turns[0] - 1, turns[0]))
     is_sliver = abs(a * d - b * c) < 0.0501 * max(hypot(a, b), hypot(c, d), hypot(c - a, d - b)) ** 2
-    assert step in (turns if is_sliver else turns[:1])
+    point, _, total, _ = rows[turns[0]]
+    assert step in (turns if is_sliver or total == 0 or 0 in point else turns[:1])
+    point, label, _, _ = rows[step]
+    tail, tip = arrow(drawn(film, beat_named(film, "vector.push")), "push")
+    assert np.allclose(tail, one(drawn(film, beat_named(film, "vector.push")), "origin").place[4:])
+    assert np.allclose(unit(tip - tail) * (1, -1), label * unit(np.array(point, float)))
     for name in ("vector.normal", "vector.add", "vector.bias"):
         for share in (0.3, 0.6, 0.85, 1):
             picture = drawn(film, beat_named(film, name), share)
@@ -188,8 +201,9 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     )
 
 
-def test_the_arrows_show_the_first_turn_unless_it_is_a_sliver():
-    assert beat_named(lecture("and"), "vector.mistake").step == 6
+def test_the_arrows_show_the_first_turn_unless_it_is_hard_to_read():
+    # Step 6 is the first, but its point is on the line and on an axis.
+    assert beat_named(lecture("and"), "vector.mistake").step == 8
     # The first update that turns the line here is almost along it.
     trace = train([(14, 2), (47, 14), (13, 2), (30, 11)], [-1, 1, -1, 1], textbook=True, scale="none")
     film = film_of(trace, scene="vector")
@@ -199,14 +213,82 @@ def test_the_arrows_show_the_first_turn_unless_it_is_a_sliver():
 
 
 @pytest.mark.parametrize("name", ["and", "xor"])
-def test_the_class_has_the_rule_and_every_row_of_the_first_epoch(name):
+def test_the_class_has_the_rule_over_the_table(name):
     film = lecture(name)
     stops = [beat for beat in film.timeline.beats if beat.chapter == "training" and with_role(drawn(film, beat), "sum")]
-    assert {beat.step for beat in stops} == {1, 2, 3, 4}
+    assert {1, 4} <= {beat.step for beat in stops}
     for beat in stops:
         for share in (0.2, 0.5, 1):
             picture = drawn(film, beat, share)
             assert {shape.opacity for role in ("rule", "heading") for shape in with_role(picture, role)} == {1}
+
+
+@SOME
+@given(separable())
+def test_a_decks_rows_are_the_boards_and_a_short_run_has_them_all(data):
+    trace, count, seen = trained(*data), len(data[0]), set()
+    deck, rows = deck_of(trace), board(*data, len(trace.steps))
+    for beat in (beat for beat in deck.timeline.beats if beat.chapter == "training"):
+        picture = drawn(deck, beat)
+        for step in with_role(picture, "step") if with_role(picture, "heading") else []:
+            row = [shape for shape in picture if shape.role in CELLS and abs(shape.place[5] - step.place[5]) < 9]
+            point, _, total, weights = rows[int(step.text)]
+            is_open = beat.end.place == (int(step.text), "sampled")
+            cells = [number(shape.text) for shape in sorted(row, key=lambda shape: shape.place[4])]
+            assert cells == pytest.approx([*point, total, *weights[: 0 if is_open else 3]], rel=0.06)
+            seen.add(int(step.text))
+        for values in (values for key, values, _ in beat.said if key == "epochs.tabled"):
+            epoch = rows[(values["epoch"] - 1) * count + 1 : beat.step + 1]
+            assert len(epoch) <= count and values["updates"] == sum(row[1] * row[2] <= 0 for row in epoch)
+            assert values["q"] == sum(y * (epoch[-1][3] @ (*x, 1)) <= 0 for x, y in zip(*data[:2], strict=True))
+    assert not count < len(trace.steps) <= 10 * count or seen == set(range(1, len(rows)))
+
+
+@pytest.mark.parametrize("name", ["and", "scaled"])
+def test_the_camera_closes_in_on_a_point_that_is_being_fixed(name):
+    beats = [beat for beat in lecture(name).timeline.beats if beat.name.startswith("training.mistake")]
+    assert beats
+    for beat in beats:
+        spot = lecture(name).stage.spot_of(beat.end.focus)
+        assert beat.end.camera.scale[0] > 1.4 * beat.start.camera.scale[0]
+        assert beat.end.camera.frame.depth_of(beat.end.camera.at(spot)) > 100
+
+
+@pytest.mark.parametrize("name", ["and", "xor", "logistic"])
+def test_the_title_lists_the_chapters_that_follow(name):
+    film = lecture(name)
+    title, *rest = film.timeline.beats
+    chapters = dict.fromkeys(film.stage.words(f"chapter.{beat.chapter}") for beat in rest)
+    assert [shape.text for shape in with_role(drawn(film, title), "chapter")] == list(chapters)
+    names = with_role(drawn(film, beat_named(film, "recap.name")), "dial name")
+    assert [shape.text for shape in names] == ["w₁", "w₂", "b"]
+
+
+def test_slides_are_headed_by_their_chapters(tmp_path):
+    paths = [tmp_path / "a.pdf", tmp_path / "a.pptx"]
+    render(run("one update"), paths, scene="lecture", size=(214, 120), layout="wide", fps=2)
+    deck = deck_of(run("one update"))
+    headings = [deck.stage.words(f"chapter.{beat.chapter}") for beat in deck.timeline.beats if not beat.quick]
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(paths[0])]
+    assert pages[0].startswith("Rosenblatt") and len(pages) == len(headings)
+    assert all(page.startswith(heading) for page, heading in zip(pages[1:], headings[1:], strict=True))
+    for slide, heading in list(zip(Presentation(paths[1]).slides, headings, strict=True))[1:]:
+        title, clip = slide.shapes
+        assert title.text == heading and title.top + title.height <= clip.top
+
+
+def test_the_summary_has_a_line_in_sight_where_the_runs_best_is_not():
+    film = film_of(train([(1, 0), (0, 0), (0, 1), (1, 1)], [1, -1, 1, -1], textbook=True), scene="lecture")
+    beat = beat_named(film, "recap.name")
+    marks = [shape for shape in drawn(film, beat) if shape.role.startswith("mark ")]
+    assert with_role(drawn(film, beat), "line") and len(marks) == said(beat, "lecture.by_hand")["q"] == 1
+
+
+def test_large_weights_are_explained():
+    trace = train([(3, 1), (3.2, 1), (3, 2), (3.3, 2)], [-1, 1, -1, 1], textbook=True, scale="none", max_steps=20_000)
+    values = said(beat_named(film_of(trace, scene="lecture"), "training.large"), "epochs.large")
+    assert values["updates"] == len(trace.updates) and max(map(abs, trace.result.weights)) >= 20
+    assert "training.large" not in [beat.name for beat in lecture("and").timeline.beats]
 
 
 def test_the_question_says_how_a_point_on_the_line_counts():
@@ -229,23 +311,16 @@ def test_a_standardised_weight_can_be_read_off_the_axis():
     ticks = [shape for shape in with_role(picture, "tick") if shape.bounds().top > beat.end.camera.frame.bottom]
     scale = np.polyfit([tick.bounds().centre[0] for tick in ticks], [number(tick.text) for tick in ticks], 1)
     read = np.polyval(scale, [end[0] for end in arrow(picture, "w")])
-    zoom = said(beat, "vector.zoom")["zoom"]
+    zoom = next((values["zoom"] for key, values, _ in beat.said if key == "vector.zoom"), 1)
     assert read == pytest.approx([0, float(zoom * beat.end.weights[0])], abs=0.02)
     assert not with_role(drawn(film, beat_named(film, "training.start")), "marks")
-
-
-def test_a_run_that_is_said_to_repeat_does():
-    trace, values = run("xor"), said(beat_named(lecture("xor"), "training.repeats"), "epochs.repeats")
-    first, period = 4 * (values["earlier"] - 1), 4 * (values["later"] - values["earlier"])
-    weights = [trace.state(step).weights for step in range(first, len(trace.steps) + 1)]
-    assert period > 0 and weights[period:] == weights[:-period]
 
 
 def test_a_long_bound_is_rounded_up():
     film = film_of(train([(1000, 0), (1001, 0)], [-1, 1], textbook=True, scale="none"), scene="margin")
     # The line is 2x − 2001 = 0, and each point's sum under it is ±1.
     exact = (1001**2 + 1) * (2**2 + 2001**2)
-    assert exact <= said(beat_named(film, "margin.bound"), "margin.bound")["limit"] < exact * 1.01
+    assert exact <= said(beat_named(film, "bound.limit"), "bound.limit")["limit"] < exact * 1.01
 
 
 def test_the_bias_slides_the_line_and_leaves_the_arrow():
@@ -253,9 +328,9 @@ def test_the_bias_slides_the_line_and_leaves_the_arrow():
     before, after = (drawn(film, beat_named(film, name)) for name in ("vector.rule", "vector.bias"))
     origin, tip = arrow(before, "w")
     assert np.allclose(arrow(after, "w"), (origin, tip))
-    # On step 6 the weights become (1, 0), and the bias goes from −1 to −2.
+    # On step 8 the weights become (2, 1), and the bias goes from −2 to −1.
     places = [(ends(one(picture, "line")) - origin) @ (tip - origin) for picture in (before, after)]
-    assert np.allclose(np.divide(places, (tip - origin) @ (tip - origin)), [[1, 1], [2, 2]])
+    assert np.allclose(np.divide(places, (tip - origin) @ (tip - origin)), [[2 / 5, 2 / 5], [1 / 5, 1 / 5]])
     assert "".join(shape.text for shape in with_role(after, "rule")) == "w ← w + ηyx"
     assert one(after, "bias rule").text == "b ← b + ηy"
 
@@ -285,12 +360,11 @@ def test_the_table_matches_the_board(data):
                 assert step % count == 0 and values["updates"] == sum(k > step - count for k in mistakes)
             elif key == "epochs.landed":
                 assert values["updates"] == len(mistakes)
-            elif key == "epochs.quiet":
+            elif key in ("epochs.quiet", "epochs.right"):
                 assert all(k <= step - values["steps"] for k in mistakes)
-            elif key == "epochs.no_change":
-                assert values["step"] == step and step not in mistakes
-            elif key in ("epochs.right", "epochs.right_again"):
-                assert step not in mistakes and (key == "epochs.right" or step - 1 not in mistakes)
+            elif key == "epochs.rises":
+                counts = [sum(y * (row[3] @ (*x, 1)) <= 0 for x, y in zip(*data[:2], strict=True)) for row in rows]
+                assert (np.diff(counts[beat.start.place.step : step + 1]) > 0).any()
             elif key == "epochs.back_to_zero":
                 assert not any(rows[step][3])
             elif key == "epochs.another":
@@ -333,7 +407,8 @@ def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
                 assert number(re.sub("×10.*", "", phrase.values["value"])) == pytest.approx(
                     each.mean() / (10 ** np.floor(np.log10(each.mean())) if "×" in phrase.text else 1), rel=0.006
                 )
-    assert own_beats(film)[-1].end.weights == trace.state(trace.result.step).weights
+    recap = beat_named(film, "recap.name")
+    assert recap.end.weights == trace.state(trace.result.step).weights or said(recap, "lecture.by_hand")
 
 
 @SOME
@@ -375,23 +450,26 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     updates = [row[3].astype(float) for row in board(*data, len(trace.steps))[1:] if row[1] * row[2] <= 0]
     assume(len(updates) <= 100)
     radius = max(hypot(*point, 1) for point in points)
-    gamma, stated_radius = (constant(film, name) for name in ("margin.gamma", "margin.radius"))
+    gamma, stated_radius = (constant(film, name) for name in ("gamma", "radius"))
     assert stated_radius == pytest.approx(radius, rel=0.006)
     direction = np.array(widest_band(trace.dataset).weights, float)
-    text = next(shape.text for shape in drawn(film, beat_named(film, "margin.why")) if shape.role == "direction")
-    assert [number(part) for part in text.strip("≈ ()").split(", ")] == pytest.approx(direction, rel=0.05)
+    text, length = one(drawn(film, beat_named(film, "bound.theorem")), "unit value").text.split(" / ")
+    stated = [number(part) / number(length) for part in text.strip("=≈ ()").split(", ")]
+    assert stated == pytest.approx(direction / hypot(*direction), rel=0.012)
     gains = np.column_stack([points, np.ones(len(points))]) @ direction * labels / hypot(*direction)
     assert min(gains) == pytest.approx(gamma, rel=0.006)
-    picture = drawn(film, beat_named(film, "margin.gamma"))
+    picture = drawn(film, beat_named(film, "bound.gain"))
     start, least = ends(one(picture, "least gains"))[:, 0]
     tips = [head.curves()[0, 0] - start for head in with_role(picture, "push")[1::2]]
-    assert np.divide(tips, least - start) == pytest.approx(np.sort(gains) / min(gains))
-    picture = drawn(film, beat_named(film, "margin.floor"))
+    shares = np.divide(tips, least - start)
+    assert min(shares) == pytest.approx(1) and all(np.isclose(gains / min(gains), share).any() for share in shares)
+    assert len(with_role(picture, "push name")) == len(tips)
+    picture = drawn(film, beat_named(film, "bound.floor"))
     shadow, stacked = (np.ptp(ends(one(picture, role))[:, 0]) for role in ("reach", "least gains"))
     assert shadow / stacked == pytest.approx(
         updates[-1] @ direction / hypot(*direction) / (len(updates) * rate * min(gains))
     )
-    picture = drawn(film, beat_named(film, "margin.trapped"))
+    picture = drawn(film, beat_named(film, "bound.trapped"))
     origin, far = ends(one(picture, "floor bound"))
     reach, length = ((one(picture, f"{name} dots").form.centres - origin) * (1, -1) for name in ("reach", "length"))
     across, up = length[0, 0], length[0, 1] / hypot(*updates[0])
@@ -402,8 +480,8 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     assert y == pytest.approx(rate * radius * sqrt(x))
     for k, (low, high) in enumerate(zip(reach[:, 1] / up, length[:, 1] / up, strict=True), 1):
         assert k * slope - 1e-9 <= low <= high + 1e-9 <= rate * radius * sqrt(k) + 2e-9
-    last = beat_named(film, "margin.bound")
-    values = said(last, "margin.bound")
+    last = beat_named(film, "bound.limit")
+    values = said(last, "bound.limit")
     assert values["updates"] == len(updates) <= values["limit"] == number(one(drawn(film, last), "limit").text)
     assert values["limit"] == int((rate * radius / slope) ** 2 * (1 + 1e-9))
 
@@ -411,11 +489,11 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
 def test_a_push_never_leans_outward_and_the_worst_ones_make_a_square_root():
     film = lecture("and")
     for share in (0.2, 0.4, 1):
-        picture = drawn(film, beat_named(film, "margin.worst"), share)
+        picture = drawn(film, beat_named(film, "bound.worst"), share)
         old, push = (np.subtract(*arrow(picture, role)) for role in ("old", "push"))
         assert unit(old) @ unit(push) < 1e-9
     assert unit(old) @ unit(push) == pytest.approx(0)
-    picture = drawn(film, beat_named(film, "margin.ceiling"))
+    picture = drawn(film, beat_named(film, "bound.ceiling"))
     origin, _ = arrow(picture, "w")
     lengths = np.array([hypot(*(head.curves()[0] - origin)) for head in with_role(picture, "link")[1::2]])
     assert (lengths / lengths[0]) ** 2 == pytest.approx(range(1, 8))
@@ -431,19 +509,23 @@ def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
     assert unit(np.subtract(*ends(gauge))) @ unit(np.subtract(*ends(middle))) == pytest.approx(0, abs=1e-6)
 
 
-def test_weights_between_two_steps_never_look_solved_and_never_enter_the_table():
-    film = lecture("and")
-    for share in np.linspace(0.01, 0.99, 60):
-        picture = drawn(film, beat_named(film, "training.sweep"), share)
-        assert any(shape.role.startswith(("mark ", "held")) for shape in picture)
+def test_weights_between_two_steps_have_their_own_count_but_never_enter_the_table():
+    film, sweep = lecture("and"), beat_named(lecture("and"), "training.sweep")
+    for share in np.linspace(0.2, 0.99, 60):
+        picture, weights = drawn(film, sweep, share), sweep.state(share * sweep.moving).weights
+        sums = np.array([(0, 0, -1), (0, -1, -1), (-1, 0, -1), (1, 1, 1)]) @ weights
+        assert {shape.role for shape in picture if shape.role.startswith("mark ")} == {
+            f"mark {index}" for index in np.flatnonzero(sums <= 0)
+        }
+        assert [int(shape.text) for shape in with_role(picture, "q")] == [(sums <= 0).sum()] * int(min(sums) <= 0)
         picture = drawn(film, beat_named(film, "training.update-4"), share)
         assert {shape.text for shape in with_role(picture, "w0")} <= {"1"}
 
 
 def test_two_lines_fence_what_one_cannot():
     film = lecture("and")
-    assert all(with_role(drawn(film, beat_named(film, "lecture.limit"), k / 20), "wrong") for k in range(6, 21))
-    picture = drawn(film, beat_named(film, "lecture.next"))
+    assert all(with_role(drawn(film, beat_named(film, "next.limit"), k / 20), "wrong") for k in range(6, 21))
+    picture = drawn(film, beat_named(film, "next.ask"))
     for label in (1, -1):
         for point in with_role(picture, f"crosswise {label}"):
             heights = [
@@ -463,23 +545,37 @@ def test_the_last_dials_give_the_last_pictures(name):
         return np.array([np.arctan2(x, -y) for x, y in ways])
 
     for share in (0.5, 0.7, 1):
-        picture = drawn(film, beat_named(film, "lecture.limit"), share)
+        picture = drawn(film, beat_named(film, "next.limit"), share)
         along_line = unit(np.subtract(*ends(one(picture, "fence")))) * (1, -1)
         assert needles(picture)[:2] @ along_line == pytest.approx(0, abs=1e-6)
-    picture = drawn(film, beat_named(film, "lecture.next"))
+    picture = drawn(film, beat_named(film, "next.ask"))
     weights = np.array([number(one(picture, f"strip weight {index}").text) for index in range(3)])
     assert needles(picture) / needles(picture)[0] == pytest.approx(weights / weights[0])
     for no in (-1, 0):
         assert [weights @ (*answers, 1) > 0 for answers in ((1, 1), (1, no), (no, 1))] == [True, False, False]
 
 
-def test_the_proofs_constants_are_worked_with_the_constant_input():
-    film = lecture("and")
-    worked = [one(drawn(film, beat_named(film, f"margin.{name}")), "working").text for name in ("least", "radius")]
-    product = one(drawn(film, beat_named(film, "margin.product")), "working").text
-    assert eval(product.translate(str.maketrans({"−": "-", "·": "*", "×": "*", "=": "=="})))
-    assert worked == ["γ = 1 / |(2, 2, −3)|", "R = |(1, 1, 1)|"]
-    assert not with_role(drawn(film, beat_named(film, "margin.why")), "band edge")
+def test_the_proofs_last_page_stands_alone():
+    picture = drawn(lecture("and"), beat_named(lecture("and"), "bound.theorem"))
+    values = [one(picture, f"{name} value").text for name in ("unit", "gamma", "radius")]
+    assert values == ["≈ (2, 2, −3) / 4.12", "≈ 0.243", "≈ 1.73"]
+    lines = [one(picture, name).text for name in ("floor", "ceiling", "limit")]
+    assert lines == ["w dot u >= k η γ", "abs(w) <= η R sqrt(k)", "k <= (R slash γ)^2"]
+    assert all(with_role(picture, f"{name} reason") for name in ("joined", "unit", "floor", "ceiling", "squeeze"))
+    assert one(picture, "limit reason").text == "here k ≤ 51, and this run made 18"
+
+
+@SOME
+@given(separable())
+def test_each_update_keeps_the_proofs_two_steps(data):
+    trace, rate = trained(*data), data[2]
+    film, rows = film_of(trace, scene="margin"), board(*data, len(trace.steps))
+    gamma, radius = constant(film, "gamma"), constant(film, "radius")
+    direction = np.array(widest_band(trace.dataset).weights, float)
+    for step in trace.updates:
+        old, new = (rows[k][3].astype(float) for k in (step - 1, step))
+        assert (new - old) @ direction / hypot(*direction) >= 0.994 * rate * gamma
+        assert new @ new <= old @ old + (1.006 * rate * radius) ** 2
 
 
 @pytest.mark.parametrize("name", ["and", "insects", "xor"])
@@ -490,27 +586,27 @@ def test_it_seldom_stands_still(name):
 
 @pytest.mark.parametrize(("name", "limit", "updates"), [("and", 51, 18), ("insects", 5422, 9)])
 def test_the_known_bounds(name, limit, updates):
-    values = said(beat_named(lecture(name), "margin.bound"), "margin.bound")
+    values = said(beat_named(lecture(name), "bound.limit"), "bound.limit")
     assert (values["limit"], values["updates"]) == (limit, updates)
 
 
 @pytest.mark.parametrize(
     ("name", "there", "missing"),
     [
-        ("and", ["vector.bias", "margin.bound"], []),
+        ("and", ["vector.bias", "bound.limit"], []),
         ("xor", ["vector.rule", "training.best"], ["margin.ask"]),
-        ("no bias", ["margin.bound"], ["vector.bias"]),
+        ("no bias", ["bound.limit"], ["vector.bias"]),
         ("needs a bias", ["vector.rule"], ["margin.ask"]),
-        ("article", ["margin.widest"], ["vector.rule", "margin.bound"]),
-        ("random order", ["vector.rule", "margin.widest"], ["training.epoch", "margin.bound"]),
-        ("recorded", ["training.table"], ["vector.rule", "margin.bound"]),
+        ("article", ["margin.widest"], ["vector.rule", "bound.limit"]),
+        ("random order", ["vector.rule", "margin.widest"], ["training.epoch", "bound.limit"]),
+        ("recorded", ["training.mistake-1"], ["vector.rule", "bound.limit"]),
         ("logistic", ["training.ask"], ["vector.rule", "margin.ask"]),
     ],
 )
 def test_a_chapter_is_left_out_where_it_would_be_false(name, there, missing):
     names = [beat.name for beat in lecture(name).timeline.beats]
     assert len(names) == len(set(names))
-    assert {"training.start", "lecture.next", *there} <= set(names) and not set(missing) & set(names)
+    assert {"training.start", "next.ask", *there} <= set(names) and not set(missing) & set(names)
 
 
 @pytest.mark.parametrize(("name", "scene", "why"), [("xor", "margin", "no line"), ("article", "vector", "Rosenblatt")])
@@ -550,6 +646,8 @@ def faults(film, beat):
         if min(a.right, b.right) > max(a.left, b.left) + 1 and min(a.bottom, b.bottom) > max(a.top, b.top) + 1:
             yield f"overlap: {first.text} / {second.text}"
     counted = " ".join(shape.text for shape, _ in boxes if shape.role not in ("tick", "key", "axis"))
+    # In a formula's source, a square and an index are written with digits.
+    counted = re.sub(r"\^2|_\(\d\)", "", counted)
     if len(re.findall(r"[0-9][0-9.,\xa0]*", counted)) > 12:
         yield f"too many numbers: {counted}"
 
@@ -566,11 +664,11 @@ def test_every_stop_is_legible_and_the_timing_is_that_of_any_layout(name, layout
 
 def test_a_gradient_run_has_the_loss_in_place_of_the_perceptrons_chapters():
     chapters = {beat.chapter for beat in film_of(run("logistic"), scene="lecture").timeline.beats}
-    assert chapters == {"data", "neuron", "line", "loss", "lecture"}
+    assert chapters == {"lecture", "data", "neuron", "line", "loss", "recap", "next"}
 
 
 def test_a_short_lecture_drops_chapters_and_keeps_its_captions():
     film = lecture("and", duration=120)
     chapters = {beat.chapter for beat in film.timeline.beats}
-    assert {"vector", "training", "lecture"} <= chapters and "data" not in chapters
+    assert {"vector", "training", "recap"} <= chapters and "data" not in chapters
     assert all(beat.caption for beat in own_beats(film))

@@ -24,8 +24,8 @@ from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards import descent
 from perceptron.storyboards.landing import back_to_best
-from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, snug, tour, trained_ground
-from perceptron.storyboards.lesson import close_ring, light_dial, shake_mistakes, small_neuron
+from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, snug, tour
+from perceptron.storyboards.lesson import close_ring, ground, light_dial, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import (
     ROWS_ALONE,
     board_and_plot,
@@ -75,7 +75,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 def _start(stage: Stage, *, is_tabled: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
-    parts = [*trained_ground(stage), Sides(), Boundary(), QuietMarks(), *small_neuron(stage)]
+    parts = [*ground(stage, key=False, scaled=True), Sides(), Boundary(), QuietMarks(), *small_neuron(stage)]
     if is_rosenblatt(trace):
         parts.append(Rule(box=stage.places.tally, colour=stage.theme.text, bias=float(trace.has_bias)))
     camera = board_and_plot(stage)[2] if is_tabled else run_camera(stage, snug(stage))
@@ -103,8 +103,6 @@ def _order(stage: Stage) -> list[Phrase]:
     said = [say("in_order" if trace.is_cyclic else "at_random" if trace.settings else "as_recorded")]
     if trace.settings and is_rosenblatt(trace):
         said.append(say("rate", value=trace.settings.learning_rate))
-    if trace.scaling:
-        said.append(say("scaled"))
     return said
 
 

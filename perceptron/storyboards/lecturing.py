@@ -12,17 +12,15 @@ from perceptron.drawing.shapes import between
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled
-from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.points import FEW, Ring
 from perceptron.stage.parts.record import Epochs
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, put, together
 from perceptron.story.figures import equals, short
 from perceptron.story.geometry import Spot
 from perceptron.story.letters import letters_for
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import Say, ground, speaker
+from perceptron.storyboards.lesson import Say, speaker
 from perceptron.trace.model import Trace
 
 _LONGEST_SHAPE = 6
@@ -45,7 +43,7 @@ def is_rosenblatt(trace: Trace) -> bool:
 
 def points_reach(stage: Stage, *more: Spot) -> Box:
     """The spots that hold the points, and these others, with some room around them."""
-    spots = np.clip([*stage.facts.view.spots, *more], -1, 1)
+    spots = np.vstack([np.clip(stage.facts.view.spots, -1, 1), *more])
     low, high = spots.min(axis=0), spots.max(axis=0)
     room = np.maximum(high - low, 0.3) * (0.3 if stage.facts.count < 8 else 0.14)
     return Box(*(low - room).tolist(), *(high + room).tolist())
@@ -88,14 +86,6 @@ def close_on(stage: Stage, whole: Camera, index: int) -> Camera:
     if stage.facts.count <= FEW:
         share, zoom = (0.15, 1.1) if stage.deck else (0.7, 1.5)
     return whole.pushed_in(between(whole.centre, stage.spot_of(index), share), zoom)
-
-
-def trained_ground(stage: Stage) -> list[Part]:
-    """The points on axes in the units trained on, so that a weight or a table's number can be read off them."""
-    if not stage.trace.scaling:
-        return ground(stage, key=False)
-    rest = [part for part in ground(stage, key=False) if not isinstance(part, Grid | Axes)]
-    return [*rest, Grid(tag="scaled", scaled=True), Axes(tag="scaled", scaled=True)]
 
 
 def circle(indices: tuple[int, ...], colour: str) -> Verb:

@@ -26,9 +26,8 @@ from perceptron.storyboards.lecturing import (
     snug,
     square_on,
     stated,
-    trained_ground,
 )
-from perceptron.storyboards.lesson import shake_mistakes, small_neuron
+from perceptron.storyboards.lesson import ground, shake_mistakes, small_neuron
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
@@ -84,7 +83,7 @@ def _other_lines(stage: Stage, band: Band) -> list[Ghost]:
 
 def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     say, trace, facts, colour = lecturer(stage, "margin"), stage.trace, stage.facts, band_colour(stage)
-    parts = [*trained_ground(stage), Sides(), Boundary(), *small_neuron(stage)]
+    parts = [*ground(stage, key=False, scaled=True), Sides(), Boundary(), *small_neuron(stage)]
     camera = square_on(stage, snug(stage))
     setting = arrange(*parts, camera=camera, weights=facts.result, place=Place(trace.result.step))
     own, nearest = own_margin(trace) if not trace.result.q else (ZERO, ())

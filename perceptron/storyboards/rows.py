@@ -28,6 +28,8 @@ from perceptron.trace.neuron import Weights, has_line, weighted_sum
 _GAP = 14
 # So many of the first updates have their lines kept in sight.
 _FIRST_LINES = 3
+# Early lines pass near the origin, so for a few lines the camera may take in this much more than the view.
+_BEYOND_VIEW = 2.2
 # Of a longer stretch of steps, only the updates and so many others get a row.
 _MOST_ROWS = 2
 # So few steps are all worked in full.
@@ -75,9 +77,11 @@ def run_camera(stage: Stage, frame: Box, *lines: Weights) -> Camera:
     facts, trace, feet = stage.facts, stage.trace, []
     if facts.view.fixed:
         return stage.overhead(frame)
-    for weights in lines or [trace.state(step).weights for step in trace.updates[:_FIRST_LINES]]:
-        if ends := segment(facts.line(weights)):
-            spots = np.linspace(*ends, 20)
+    lines = lines or tuple(trace.state(step).weights for step in trace.updates[:_FIRST_LINES])
+    far = _BEYOND_VIEW if len(lines) <= _FIRST_LINES else 1
+    for weights in lines:
+        if ends := segment(facts.line(weights), ((-far, -far), (far, -far), (far, far), (-far, far))):
+            spots = np.linspace(*ends, 60)
             u, v = spots[np.hypot(*(spots - facts.middle).T).argmin()].tolist()
             feet.append((u, v))
     return square_on(stage, frame, *feet)

@@ -1,6 +1,6 @@
 """The weights as an arrow square to the line, and an update as two arrows head to tail."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import hypot, isfinite
 
@@ -24,8 +24,8 @@ from perceptron.stage.verbs import at_once, change, hide, in_turn, move_camera, 
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.story.turning import Update, as_arrows, clearness, is_plain, turning_steps
-from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, snug, trained_ground
-from perceptron.storyboards.lesson import close_ring, shake_mistakes, small_neuron
+from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, snug
+from perceptron.storyboards.lesson import close_ring, ground, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import run_camera
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
@@ -121,7 +121,14 @@ def _dimmed(stage: Stage) -> Points:
 
 def _opening(stage: Stage, update: Update) -> Shot:
     say, camera = lecturer(stage, "vector"), _among_points(stage, update.before)
-    parts = [*trained_ground(stage), Key(signs=True), Sides(), Boundary(), Marks(), *small_neuron(stage)]
+    parts = [
+        *ground(stage, key=False, scaled=True),
+        Key(signs=True),
+        Sides(),
+        Boundary(),
+        Marks(),
+        *small_neuron(stage),
+    ]
     setting = arrange(*parts, camera=camera, weights=update.before, place=Place(update.step - 1))
     return Shot("vector.opening", say("opening"), shake_mistakes(), setting=setting)
 
@@ -194,14 +201,18 @@ def _push(stage: Stage, update: Update) -> Vector:
     return Vector(tag="push", tail=tail, vector=update.push, text=text, colour=colour, side=update.side)
 
 
-def _clear(stage: Stage, camera: Camera, update: Update, arrow: Vector, *states: Weights) -> Vector:
-    """The same arrow, with its name where it best clears the lines and arrows of these weights, and the point."""
+def _clear(
+    stage: Stage, camera: Camera, update: Update, arrow: Vector, *states: Weights, others: Sequence[Vector] = ()
+) -> Vector:
+    """The same arrow, with its name where it best clears these weights' lines and arrows, the point, and others."""
     origin, point = on_page(stage, camera, (0, 0)), on_page(stage, camera, update.point)
     strokes = [arrow.ends(stage, camera), (along(point, 0, -24), along(point, 0, 24))]
     strokes += [(origin, on_page(stage, camera, update.arrow(weights))) for weights in states]
     strokes += filter(None, (ends_of(camera, stage.facts.line(weights)) for weights in states))
-    if len(states) > 1:
-        strokes.append(_push(stage, update).ends(stage, camera))
+    for other in others:
+        (x, y), half_name = other.name_place(stage, camera), width(other.text, NAME_SIZE, other.style) / 2
+        strokes += [((x - half_name, y + down), (x + half_name, y + down)) for down in (-20, 20)]
+        strokes.append(other.ends(stage, camera))
     ink = np.concatenate([np.linspace(*ends, 80) for ends in strokes])
     half = width(arrow.text, NAME_SIZE, arrow.style) / 2, 0.36 * NAME_SIZE
 
@@ -217,7 +228,8 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, letters, push = lecturer(stage, "vector"), letters_for(stage.facts), _push(stage, update)
     states = update.turned, update.before
     new = Vector(vector=update.arrow(update.turned), text=letters.w, colour=stage.theme.line, side=-update.side)
-    new, push = (_clear(stage, camera, update, arrow, *states) for arrow in (new, push))
+    push = _clear(stage, camera, update, push, *states)
+    new = _clear(stage, camera, update, new, *states, others=[push])
     old = Vector(
         tag="old",
         vector=push.tail,
@@ -226,7 +238,9 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
         colour=stage.theme.muted,
         side=update.side,
     )
-    old = _clear(stage, camera, update, old, *states)
+    if width(old.text, NAME_SIZE) > 0.4 * camera.frame.width:
+        old = replace(old, text=letters.w)
+    old = _clear(stage, camera, update, old, *states, others=[push, new])
     # The old arrow stays behind, and the name comes back on the other side of the new one.
     renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=new.side, share=new.share))
     leave = in_turn(renamed, show(old, push, Ghost(weights=update.before), seconds=0.3))

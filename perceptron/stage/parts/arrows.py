@@ -129,6 +129,8 @@ class WeightArrow(Part):
             x, y = between(start, end, 0.5)
             if index:
                 goal = x + (1 if tip[0] >= origin[0] else -1) * (width(text, 40, "math") / 2 + 28), y
+                if state.camera.frame.depth_of(goal) < width(text, 40, "math") / 2:
+                    goal = x, tip[1] + (-34 if tip[1] <= origin[1] else 34)
             else:
                 goal = x, y + (34 if tip[1] <= origin[1] else -34)
             goal = state.camera.frame.inset(width(text, 40, "math") / 2 + 4, 22).nearest(goal)

@@ -76,7 +76,7 @@ class Claim(Part):
         box, beside = self.box._replace(left=self.box.left + _INDENT), smooth(self.box.width, _UNDER, _BESIDE)
         upper, lower = box.cut_top(min(0.56 * box.height, 70))
         left, right = box.cut_left(0.45 * box.width, 24)
-        has_reason = bool(beside) or (lower.height > 30 and fits(self.reason, lower))
+        has_reason = bool(beside) or (lower.height > 38 and fits(self.reason, lower))
         # The reason goes across before it comes up, so it never runs through the formula.
         across, up = ramp(beside, 0, 0.6), ramp(beside, 0.5, 1)
         picture = self._statement(tween(upper, left, up) if has_reason else box)
