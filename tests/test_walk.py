@@ -118,7 +118,8 @@ def check_q(stage, state, picture):
         return
     wrong = {index for index, answer in enumerate(answers) if answer != (data.labels[index] > 0)}
     crossed = {int(shape.role.split()[1]) for shape in picture if shape.role.startswith("mark ")}
-    assert crossed in (wrong, set())
+    # A point that the camera takes to the floor's edge fades out, and its cross with it.
+    assert crossed in ({index for index in wrong if with_role(picture, f"point {index}")}, wrong, set())
     is_counting = any(getattr(part, "gathered", 1) < 1 for part in state.parts)
     for shape in with_role(visible(picture), "q"):
         shown = exact.number(shape.text.rpartition("=")[2])

@@ -43,7 +43,7 @@ def _name_of_line(stage: Stage, band: Band, camera: Camera) -> Label:
     ends = ends_of(camera, line)
     spot = camera.spot_under(between(*ends, 0.8)) if ends else camera.centre
     at = clear_place(stage, camera, spot, text * 3, (line,))
-    return Label(tag="line", text=text, at=at, colour=band_colour(stage), size=56)
+    return Label(tag="unit name", text=text, at=at, colour=band_colour(stage), size=56)
 
 
 def _look_at(stage: Stage, whole: Camera, index: int, colour: str) -> Verb:
@@ -62,7 +62,7 @@ def _definitions(stage: Stage, band: Band, board: Board) -> Iterator[Shot]:
     named = in_turn(hide(Boundary, Sides, seconds=1), show(_name_of_line(stage, band, whole), seconds=0.8))
     yield Shot("bound.unit", say("unit"), named, board.write("joined", "unit"), rest=1)
 
-    nearest = together(hide(Label, tag="line"), _look_at(stage, whole, band.touching[0], band_colour(stage)))
+    nearest = together(hide(Label, tag="unit name"), _look_at(stage, whole, band.touching[0], band_colour(stage)))
     yield Shot("bound.gamma", say("gamma"), nearest, board.write("joined", "unit", "gamma"), rest=1)
     longest = int(np.hypot(*np.array(trace.judge.points, float).T).argmax())
     farthest = together(move_camera(whole, 1.4), circle((longest,), stage.theme.line))

@@ -14,11 +14,11 @@ from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.network import Answer, Feeders, Fence, FenceNeuron, is_logistic
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
-from perceptron.stage.parts.theorem import Contents, Formula
+from perceptron.stage.parts.theorem import Claim, Contents, Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
-from perceptron.stage.verbs import Motion, after, change, in_turn, keep_only, put, show, together
+from perceptron.stage.verbs import Motion, after, change, in_turn, keep_only, put, show, together, wait
 from perceptron.storyboards import data, epochs, lift, line, loss, margin, neuron, vector
 from perceptron.storyboards.impasse import good_try
 from perceptron.storyboards.lecturing import above_controls, around_points, is_rosenblatt, lecturer
@@ -76,6 +76,12 @@ def _formula(stage: Stage) -> str:
     return f"sigma({total})" if is_logistic(stage) else f'op("sign")({total})'
 
 
+def _keep_points(stage: Stage, start: State) -> Motion:
+    """The chapter before may have drawn the points with a part of its own. After a proof there are none to keep."""
+    is_proof = any(isinstance(part, Claim) for part in start.parts)
+    return (wait(0) if is_proof or not stage.places.small_plot else put(Points(lifelike=True)))(stage, start)
+
+
 def _recap(stage: Stage) -> Shot:
     trace, say, (plane, room) = stage.trace, lecturer(stage, "lecture"), _halves(stage)
     shading = Probability(named=0) if is_logistic(stage) else Sides()
@@ -85,8 +91,6 @@ def _recap(stage: Stage) -> Shot:
     above, rest = room.cut_top(90, 10)
     middle, below = rest.cut_top(rest.height - 84, 14)
     parts.append(Neuron(box=Box.around(middle.at(0.38, 0.5), min(middle.width * 0.7, 500), min(middle.height, 440))))
-    # The chapter before may have drawn the points with a part of its own.
-    stay = put(*(part for part in parts if isinstance(part, Points)))
     camera, weights = around_points(stage, plane), stage.facts.result
     place: Place | None = Place(trace.result.step)
     said = [say(_model(trace))]
@@ -94,7 +98,7 @@ def _recap(stage: Stage) -> Shot:
         # A summary needs a line, and the run's best is out of sight.
         weights, place = stage.facts.weights_of(good_try(stage)), None
         said.append(say("by_hand", q=stage.facts.q(weights)))
-    setting = in_turn(stay, arrange(*parts, camera=camera, weights=weights, place=place))
+    setting = in_turn(_keep_points, arrange(*parts, camera=camera, weights=weights, place=place))
     lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
     notes: list[Part] = []
     if is_rosenblatt(trace):

@@ -192,11 +192,6 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
     return as_role("points", picture)
 
 
-def _on_floor(camera: Camera, mark: Shape) -> float:
-    """Seen from overhead, a mark does not hang over the floor's side."""
-    return max(1 - camera.flatness, ramp(camera.frame.right - mark.place[4], 0, 12))
-
-
 def mark(stage: Stage, at: XY, radius: float) -> Shape:
     """The mark of a mistake, for a legend or a counter."""
     if stage.facts.count <= FEW:
@@ -214,7 +209,11 @@ def mark_place(stage: Stage, state: State, index: int) -> XY:
     ring = state.find(Ring) if index == state.focus else None
     # The mark makes way for the ring around its point.
     aside = 11 * ring.closed * ring.opacity if ring else 0
-    return x + across + 8 + aside, y - min(down, 26) - 4 - aside
+    x += across + 8 + aside
+    if not state.camera.tilt:
+        # It does not hang over the floor's side.
+        x = min(x, state.camera.frame.right - 10)
+    return x, y - min(down, 26) - 4 - aside
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -246,9 +245,7 @@ class Marks(Part):
         for index in indices[wrong].tolist():
             dim = points.dim if points and index != state.focus else 0
             shape = cross(mark_place(stage, state, index), size, colour, role=f"mark {index}")
-            picture += faded(
-                [shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim) * _on_floor(camera, shape)
-            )
+            picture += faded([shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim))
         return picture
 
 
