@@ -16,7 +16,7 @@ from perceptron.trace.neuron import Weights, has_line, weighted_sum
 Case = Literal["solved", "unfinished", "needs_bias", "inseparable"]
 
 _MOST_LINES = 3
-# In halves of the points' range, how far from their middle a line is near, is still worth drawing, and is at most drawn.
+# From the middle of the points, in halves of their range: a near line, one worth drawing, and the furthest.
 _NEAR, _FAR, _LOST = 2.2, 3.3, 7
 
 
@@ -121,12 +121,13 @@ class Tasks:
         return [self.say("draw_one", line=line, last=last)]
 
     def think(self) -> list[str]:
+        hint = [self.say("by_eye")] * (self.facts.count > HANDFUL)
         if self.case != "solved":
-            return [self.say("think")]
+            return [self.say("think"), *hint]
         if not self.exercise.goes_on:
-            return [self.say("check")]
+            return [self.say("check"), *hint]
         given = self.say("given", step=len(self.trace.steps), weights=self.named(self.exercise.result))
-        return [given, self.say("check_given")]
+        return [given, self.say("check_given"), *hint]
 
     def named(self, weights: Weights) -> str:
         pairs = zip(self.facts.words.weights[: 2 + self.trace.has_bias], weights, strict=False)

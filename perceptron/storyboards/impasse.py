@@ -167,7 +167,7 @@ def going_round(stage: Stage) -> Iterator[Shot]:
     each = [_push(stage, step, order) for order, step in enumerate(pushes, 1)]
     name = dict(_lettered(stage).names)[trace.steps[pushes[0] - 1].point or 0]
     yield Shot("lift.push", [say("wrong", name=name), *[say("adds")] * signed], each[0], rest=0.8)
-    yield Shot("lift.round", say("round"), *each[1:], hide(Ring, seconds=0.2), go_to(trace, last))
+    yield Shot("lift.round", say("round"), *each[1:], hide(Ring, seconds=0.2), go_to(trace, last), quick=stage.deck)
     again = [
         in_turn(sample(trace, step), together(update(trace, step, 0.8), change(Loop, 0.8, gone=order)))
         for order, step in enumerate(pushes, 1 + len(pushes))

@@ -43,7 +43,8 @@ def learning(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     stops = np.unique(np.linspace(slow, count - 1, _MOST_LEAPS + 1).round().astype(int)).tolist()
     leaps = [_leap(found, first, last, 0.55) for first, last in pairwise(stops)]
     yield Shot("lift.learn", say("learn"), *(ringed(order, 1.2) for order in range(1, slow + 1)), *leaps)
-    yield Shot("lift.last", say("last"), ringed(count, 2))
+    # A deck would stop twice on the same picture.
+    yield Shot("lift.last", say("last"), ringed(count, 2), quick=stage.deck)
     said = [say("learned", updates=count), say("moral")]
     yield Shot("lift.learned", said, _point_by_point(stage), change(FourDials, 1, lit=1), rest=1)
 

@@ -95,13 +95,16 @@ def _near_and_far(stage: Stage, weights: Weights) -> Verb:
     wrong = wrong[np.argsort(-stage.trace.judge.margins(weights)[wrong])].tolist()
     pair, frame = wrong[:1] + wrong[1:][-1:], stage.home.frame
     places = [frame.inset(0, 46).nearest(stage.home.at(stage.spot_of(index))) for index in pair]
+    line = stage.facts.line(weights)
     verbs = [change(Points, 0.5, dim=0.7)]
     for order, (index, name) in enumerate(zip(pair, ("near", "far"), strict=False)):
         ring, text = Circled(indices=(index,), colour=stage.theme.hill, tag=name), stage.words(f"loss.{name}_label")
         (x, y), other = places[order], places[order - 1]
         # Names that would share a row move apart.
         y += copysign(max(0, 44 - abs(y - other[1])) / 2, y - other[1] or order - 0.5)
-        is_left = x + 40 + width(text, 36) > frame.right
+        # On the side that leads away from the line, if it fits there.
+        is_left, reach = line[0] * height(line, stage.spot_of(index)) < 0, 40 + width(text, 36)
+        is_left = x + reach > frame.right or (is_left and x - reach > frame.left)
         at = x + 40 - 80 * is_left, y
         label = Label(text=text, at=at, colour=stage.theme.hill, style="prose", align=float(is_left), tag=name)
         # A lone mistake is neither the nearer nor the further.
