@@ -594,7 +594,7 @@ def test_the_known_bounds(name, limit, updates):
     ("name", "there", "missing"),
     [
         ("and", ["vector.bias", "bound.limit"], []),
-        ("xor", ["vector.rule", "training.best"], ["margin.ask"]),
+        ("xor", ["vector.rule", "lift.cycle"], ["margin.ask", "training.sweep"]),
         ("no bias", ["bound.limit"], ["vector.bias"]),
         ("needs a bias", ["vector.rule"], ["margin.ask"]),
         ("article", ["margin.widest"], ["vector.rule", "bound.limit"]),

@@ -68,6 +68,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         step = yield from _first_epoch(stage, step)
         if is_kept_whole(stage) and budget.detail >= 1 and not step % stage.facts.count:
             step = yield from _tabled_epochs(stage, step)
+    if _repeats(trace) and "lift" not in budget.without:
+        # The next chapter follows the cycle, and looks for a better line.
+        yield _skip_to_end(stage, step)
+        return
     yield from _sweep(stage, step, budget)
     yield from _ending(stage)
     yield from _large_weights(stage)
@@ -140,10 +144,10 @@ def _watching(stage: Stage) -> Camera:
     return run_camera(stage, _record_and_plot(stage)[1], *lines)
 
 
-def _close_table(stage: Stage) -> Verb:
+def _close_table(stage: Stage, *, has_record: bool = True) -> Verb:
     """The weights go back to their dials, and a counter takes over, with a record if there are several epochs."""
     neuron = [Neuron(box=stage.places.corner, values=0)] if stage.places.corner else []
-    record = [Epochs(box=_record_and_plot(stage)[0], span=_EPOCHS)] if _has_many_epochs(stage.trace) else []
+    record = [Epochs(box=_record_and_plot(stage)[0], span=_EPOCHS)] * (has_record and _has_many_epochs(stage.trace))
     back = together(change(Table, 1.2, easing=ramp, docked=0), after(0.7, show(*neuron)), wait(1.2))
     cleared = together(hide(Ring, Ghost, seconds=0.3), change(Points, dim=0), back)
     closing = in_turn(cleared, hide(Table, seconds=0), change(Neuron, 0, values=1))
@@ -210,7 +214,7 @@ def _played(stage: Stage, done: int, last: int, budget: Budget) -> Verb:
 def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     say, trace, last = lecturer(stage, "epochs"), stage.trace, len(stage.trace.steps)
     lands = trace.ending == "solved" and last > step
-    end = last - 1 if lands else _seen_twice(trace) or last
+    end = last - 1 if lands else last
     if updates := within(trace.updates, step, end):
         said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
         if within(trace.flips, step, end):
@@ -237,18 +241,19 @@ def _last_update(stage: Stage, last: int) -> Iterator[Shot]:
     yield Shot("training.landed", [say("mended"), say("landed", updates=len(trace.updates))], moved, back)
 
 
-def _seen_twice(trace: Trace) -> int | None:
-    """In a run whose early epochs repeat for ever, the step by which they have come round twice."""
-    if trace.ending == "solved" or not trace.is_cyclic or not is_rosenblatt(trace) or trace.flips:
-        return None
+def _repeats(trace: Trace) -> bool:
+    """Do two early epochs of a long run begin with the same weights?"""
     count = len(trace.dataset.points)
-    if len(trace.steps) <= _EPOCHS * count:
-        return None
+    if not trace.is_cyclic or not is_rosenblatt(trace) or trace.flips or len(trace.steps) <= _EPOCHS * count:
+        return False
     starts = [trace.state(epoch * count).weights for epoch in range(_EPOCHS // 2)]
-    for later, weights in enumerate(starts):
-        if (earlier := starts.index(weights)) < later:
-            return max(3, 2 * later - earlier) * count
-    return None
+    return len(set(starts)) < len(starts)
+
+
+def _skip_to_end(stage: Stage, step: int) -> Shot:
+    trace, last = stage.trace, len(stage.trace.steps)
+    said = lecturer(stage, "epochs")("stopped", steps=last, q=trace.state(last).q)
+    return Shot("training.end", said, _close_table(stage, has_record=False), fast_forward(step, last, 2.5))
 
 
 def _ending(stage: Stage) -> Iterator[Shot]:
@@ -267,9 +272,6 @@ def _ending(stage: Stage) -> Iterator[Shot]:
     why = []
     if (stage.facts.separable or conflicts(trace.dataset)) and (phrase := reason(stage.facts)):
         why.append(phrase)
-    if seen := _seen_twice(trace):
-        # The record would only fill with the same columns.
-        tidy = in_turn(_close_table(stage), hide(Epochs), fast_forward(seen, last, 1.5))
     if (best := trace.result.step) == last:
         yield Shot("training.end", said + why, tidy, shake_mistakes())
     else:

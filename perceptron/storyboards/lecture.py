@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths, inked
@@ -90,13 +91,15 @@ def _recap(stage: Stage) -> Shot:
         parts, room = [], above_controls(stage, stage.layout.content)
     above, rest = room.cut_top(90, 10)
     middle, below = rest.cut_top(rest.height - 84, 14)
-    parts.append(Neuron(box=Box.around(middle.at(0.38, 0.5), min(middle.width * 0.7, 500), min(middle.height, 440))))
+    neuron_shown = Neuron(box=Box.around(middle.at(0.38, 0.5), min(middle.width * 0.7, 500), min(middle.height, 440)))
+    parts.append(neuron_shown)
     camera, weights = around_points(stage, plane), stage.facts.result
     place: Place | None = Place(trace.result.step)
     said = [say(_model(trace))]
     if not stage.facts.separable and not ends_of(camera, stage.facts.line(weights)) and not trace.is_gradient:
         # A summary needs a line, and the run's best is out of sight.
         weights, place = stage.facts.weights_of(good_try(stage)), None
+        parts[-1] = replace(neuron_shown, values=0)
         said.append(say("by_hand", q=stage.facts.q(weights)))
     setting = in_turn(_keep_points, arrange(*parts, camera=camera, weights=weights, place=place))
     lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
@@ -123,7 +126,8 @@ def _next_question(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
     clear = together(keep_only(Neuron(box=box), Answer()), change(Neuron, 0.5, values=0))
     tried = change(Fence, 3, tried=1)
     said = say("after_lift" if was_lifted else "one_line")
-    fence = show(Fence(box=plane), seconds=0.7)
+    # After a lift, the class has already seen the line fail.
+    fence = show(Fence(box=plane, tried=float(was_lifted)), seconds=0.7)
     yield Shot("next.limit", said, clear, _hand_over_dials, fence, tried, think=THINK * was_lifted)
     feeders = put(Feeders(box=room._replace(right=room.at(0.46, 0)[0]), wired=0))
     wired = together(change(Feeders, 2.6, easing=ramp, wired=1), after(1, change(Fence, 1.6, parted=1)))

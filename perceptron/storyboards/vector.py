@@ -238,7 +238,7 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
         colour=stage.theme.muted,
         side=update.side,
     )
-    if width(old.text, NAME_SIZE) > 0.4 * camera.frame.width:
+    if width(old.text, NAME_SIZE) > 0.25 * camera.frame.width:
         old = replace(old, text=letters.w)
     old = _clear(stage, camera, update, old, *states, others=[push, new])
     # The old arrow stays behind, and the name comes back on the other side of the new one.

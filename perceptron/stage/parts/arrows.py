@@ -68,7 +68,7 @@ def on_page(stage: Stage, camera: Camera, vector: XY) -> XY:
 
 def on_floor(stage: Stage, state: State, name: Shape) -> Picture:
     """A name with an edge in the colour of the floor under it, so that no line or rule strikes it through."""
-    spot = state.camera.spot_under(name.place[4:])
+    spot = state.camera.spot_under(name.bounds().centre)
     line = stage.facts.line(state.facing)
     colour = stage.theme.of_side(height(line, spot)) if any(line) else stage.theme.card
     return [Shape(name.form, colour, width=9, place=name.place), name]
