@@ -36,8 +36,8 @@ _MOST_ROWS = 2
 ROWS_ALONE = 3
 # A deck's table has every row of an epoch that is no longer than this.
 _FULL_EPOCH = 8
-# On a wide page, the plot's share of the width. Elsewhere, how many more rows a deck's table has.
-_BESIDE_TABLE, _MORE_ROWS = 0.425, {"square": 3, "tall": 3}
+# On a wide page, the plot's share of the width.
+_BESIDE_TABLE = 0.425
 
 
 def is_kept_whole(stage: Stage) -> bool:
@@ -47,7 +47,9 @@ def is_kept_whole(stage: Stage) -> bool:
 def board_and_plot(stage: Stage) -> tuple[Box, Box, Camera]:
     """For the rule, the table and the plot. On a wide page the first two stand beside the plot."""
     if stage.layout.name != "wide":
-        more = _MORE_ROWS.get(stage.layout.name, 0) * stage.deck
+        # A deck's further rows take their room from the plot, which a crowd needs.
+        more = 3 if is_kept_whole(stage) else 1
+        more *= stage.deck and stage.layout.name != "plane"
         return stage.places.tally, *table_and_plot(stage, TABLE_HEIGHT + more * PITCH)
     content = stage.layout.content
     left, right = content.cut_left(_BESIDE_TABLE * content.width, 30)

@@ -188,7 +188,8 @@ def _scaling(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     times = [say("times_positive" if update.label > 0 else "times_negative", value=update.rate)]
     if update.zoom != 1 and not has_line(update.before):
         times.append(say("zoom", zoom=update.zoom))
-    unnamed = put(replace(push, vector=update.point, named=0))
+    # Multiplied by 1 it would not move, so it is drawn afresh.
+    unnamed = put(replace(push, vector=(0, 0) if np.allclose(update.push, update.point) else update.point, named=0))
     yield Shot("vector.push", times, unnamed, scaled, change(Vector, 0.4, tag="push", named=1))
     carried = _clear(stage, camera, update, carried, update.before)
     yield Shot("vector.carry", say("carry"), show(carried, seconds=1.8))

@@ -151,7 +151,7 @@ class Proof(Part):
         picture = [polygon([*curve(end), lower(end)], theme.text, 0.12, role="between")] if end else []
         if self.floor:
             picture.append(stroke((lower(0), lower(span * self.floor)), band_colour(stage), 4, role="floor bound"))
-            x, y = lower(span * 0.5)
+            x, y = lower(span * (0.5 if self.box.width > 700 else 0.72))
             name = formula(least, (x + 20, y + 50), band_colour(stage), 44)
             if self._area.bottom - y < 70:
                 name = formula(least, along(lower(span), -pi / 2, 22), band_colour(stage), 44, RIGHT)
