@@ -53,6 +53,10 @@ class Told(Evidence):
         """The weights from the step at which the beat begins to its last."""
         return [self.trace.state(step).weights for step in range(self.beat.start.place.step, self.beat.step + 1)]
 
+    def nudged(self):
+        """The weights after each of those steps' updates, and before any flip."""
+        return [self.trace.moment(step + 1).weights for step in range(self.beat.start.place.step, self.beat.step)]
+
     def made_up(self):
         return any(one.key == "sign_flip.made_up" for beat in self.film.timeline.beats for one in beat.said)
 
@@ -103,10 +107,11 @@ def negated(weights):
 
 
 def solves_to(s):
+    (text,) = (shape.text for shape in s.film.picture(s.beat) if re.match(r"\S+ [=≈] ", shape.text))
     if s.trace.scaling:
-        place, rounding = value_of(s.says.equation.split(" ", 2)[2])
+        place, rounding = value_of(text.split(" ", 2)[2])
         return abs(place + Fraction(s.end.weights[2]) / Fraction(s.end.weights[0])) <= rounding
-    text = s.says.equation.replace(s.facts.words.symbols.x, "x")
+    text = text.replace(s.facts.words.symbols.x, "x")
     return exact.is_equation_of(text, s.end.weights, s.facts.view)
 
 
@@ -120,7 +125,6 @@ CLAIMS = {
     "neuron.zero_wrong": lambda s: s.trace.zero == "mistake",
     "neuron.bias": lambda s: s.trace.has_bias,
     "neuron.lamp": lambda s: (s.says.below, s.says.above) == s.facts.classes,
-    "neuron.wrong": lambda s: s.wrong,
     "neuron.right": lambda s: not s.wrong,
     "line.dial_0": lambda s: s.moves_only(0) and s.says.name == s.facts.bare_features[0],
     "line.dial_1": lambda s: s.moves_only(1) and s.says.name == s.facts.bare_features[1],
@@ -139,7 +143,6 @@ CLAIMS = {
         (x != y) == (label > 0) for (x, y), label in zip(s.data.points, s.data.labels, strict=True)
     ),
     "landing.swings": lambda s: len(turns := [key for key, _ in groupby(s.passed())]) > len(set(turns)),
-    "landing.undoes": lambda s: not exact.separable(s.data),
     "landing.counted": lambda s: (
         s.says.steps == len(s.passed()) - 1
         and s.says.n == sum(s.beat.start.place.step < step <= s.beat.step for step in s.trace.updates)
@@ -165,8 +168,6 @@ CLAIMS = {
     "sign_flip.trade": lambda s: (
         (s.says.before, s.says.q) == (s.n - s.q(), s.q()) == (s.q(negated(s.end.weights)), s.q())
     ),
-    "fix.trouble": lambda s: 2 * s.q() > len(s.data.points),
-    "sign_flip.puzzle": lambda s: s.says.q == s.q() and s.q(negated(s.end.weights)) < s.q(),
     "sign_flip.negate": lambda s: (
         s.end.weights == negated(s.beat.start.weights) and (s.made_up() or s.end.weights == s.moment.flip.weights)
     ),
@@ -208,26 +209,42 @@ CLAIMS = {
     "fix.trials_negative": lambda s: s.inputs[1] < 0 and s.turns[0] == -s.turns[1],
     "fix.rule": lambda s: s.settings.rule == "article",
     "fix.rule_all": lambda s: s.settings.rule == "rosenblatt",
-    "fix.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "vertical.solve": solves_to,
-    "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
-    "summary.solved_xor": lambda s: len(with_role(s.film.picture(s.beat), "rays")) == 2,
-    "summary.other_corner": lambda s: s.names(1),
     "summary.one_corner": lambda s: len(with_role(s.film.picture(s.beat), "mark")) == 1,
     "summary.two_lines": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "neuron.wrong": lambda s: s.wrong and s.names(s.label),
+    "line.stems": lambda s: len(s.data.points) <= 40,
+    "fix.first_few": lambda s: s.says.n == sum(step <= s.beat.step for step in s.trace.updates),
+    "fix.stays_dark": lambda s: s.wrong and s.label > 0,
+    "fix.lights": lambda s: s.wrong and s.label < 0,
+    "fix.reaches": lambda s: s.margins()[0] < 0 == s.margins()[1] and not s.wrong and s.names(s.label),
+    "fix.too_high": lambda s: s.label < 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
+    "fix.too_low": lambda s: s.label > 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
+    "fix.mostly_right": lambda s: 2 * len(set(s.passed())) < len(s.passed()) + 2,
+    "sign_flip.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step),
+    "sign_flip.trouble": lambda s: s.says.q == s.q(),
+    "sign_flip.puzzle": lambda s: s.q(negated(s.end.weights)) < s.q(),
+    "vertical.why": lambda s: s.trace.has_bias,
+    "vertical.why_two": lambda s: not s.trace.has_bias,
+    "vertical.race_made_up": lambda s: is_vertical(s.end.weights),
+    "landing.overshoots": lambda s: any(
+        not s.q(tuple(old + (new - old) * share / 50 for old, new in zip(*way, strict=True)))
+        for way in zip(s.passed(), s.nudged(), strict=False)
+        for share in range(1, 50)
+    ),
+    "landing.all_right": lambda s: not s.q() and (s.says.n, s.says.steps) == (s.n, len(s.trace.steps)),
+    "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
+    "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
-    *("classify.others", "classify.stranger"),
-    *("data.numbers", "data.point"),
-    *("fix.again", "fix.before_vertical", "fix.skips"),
-    *("landing.faster", "landing.onward"),
-    *("line.ask", "line.floor", "line.sheet", "line.stems"),
-    *("neuron.add", "neuron.dials", "neuron.meet"),
-    *("sign_flip.back", "sign_flip.made_up"),
-    *("summary.between", "summary.crosswise", "summary.next", "summary.other"),
-    *("summary.why",),
-    *("vertical.ask_made_up", "vertical.school", "vertical.why", "vertical.why_made_up"),
+    *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
+    *("data.numbers", "data.point", "fix.again", "fix.skips"),
+    *("landing.faster", "landing.onward", "line.ask", "line.floor"),
+    *("line.sheet", "line.some_stems", "neuron.add", "neuron.dials"),
+    *("neuron.meet", "sign_flip.back", "sign_flip.made_up", "summary.between"),
+    *("summary.crosswise", "summary.next", "summary.other", "summary.other_corner"),
+    *("summary.why", "vertical.school"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

@@ -298,9 +298,9 @@ def test_the_question_says_how_a_point_on_the_line_counts():
 
 def test_each_dial_stops_on_its_own_change():
     film = lecture("and")
-    usual = beat_named(film, "line.floor").end.weights
     for index in range(3):
-        changed = np.not_equal(beat_named(film, f"line.dial-{index + 1}").end.weights, usual)
+        beat = beat_named(film, f"line.dial-{index + 1}")
+        changed = np.not_equal(beat.end.weights, beat.start.weights)
         assert changed.nonzero()[0].tolist() == [index]
 
 

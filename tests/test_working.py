@@ -70,12 +70,11 @@ def test_each_trials_arrow_is_as_long_as_its_product_says(case):
     zero, marker = (middle(with_role(picture, role))[0] for role in ("zero", "sum marker"))
     unit = (marker - zero) / float(number(picture, "sum"))
     for dial in range(3):
-        *factors, gain = (
-            float(exact.number(text)) for text in NUMBER.findall(with_role(picture, f"gain {dial}")[0].text)
-        )
+        turn, given, *stated = map(exact.number, NUMBER.findall(with_role(picture, f"gain {dial}")[0].text))
+        gain = float(turn * given)
         shaft, head = with_role(picture, f"trial {dial}")
         assert (head.form.runs[0][0][0] - shaft.form.runs[0][0][0]) / unit == pytest.approx(gain, rel=0.03)
-        assert not factors or factors[0] * factors[1] == pytest.approx(gain, rel=0.01)
+        assert [float(one) for one in stated] == pytest.approx([gain] * (dial < 2), rel=0.01)
 
 
 def test_xors_lamps_are_lit_where_the_switches_differ():

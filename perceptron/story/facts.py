@@ -86,6 +86,11 @@ class Facts:
         return self.trace.dataset.builtin == "insects" and self.trace.dataset == BUILTINS["insects"]()
 
     @cached_property
+    def lamp(self) -> bool:
+        """The built-in XOR is told as a lamp with two switches."""
+        return self.count == 4 and self.trace.dataset == BUILTINS["xor"]()
+
+    @cached_property
     def classes(self) -> tuple[str, str]:
         return self.words.names(self.trace.dataset, self.trace.dataset.classes)
 
@@ -98,8 +103,9 @@ class Facts:
 
     @cached_property
     def bare_features(self) -> tuple[str, str]:
-        """Without a unit in brackets, for narrow places. The axes keep it."""
-        first, second = (re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", name) for name in self.features)
+        """As they are spoken, without underscores or a unit. The axes keep those."""
+        first, second = (re.sub(r"(?<=\S)(\s*[(\[].*[)\]]|_[ck]?m|_mm|_[mk]?g)$", "", name) for name in self.features)
+        first, second = (re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", name) for name in (first, second))
         return (first, second) if first != second else self.features
 
     @cached_property

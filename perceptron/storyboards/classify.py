@@ -42,7 +42,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("stranger"),
         together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 0.8,
+        think=THINK - 1,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
@@ -51,10 +51,16 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     place = together(back, send_to_axes(stage, camera, point, 1.5)), found
     card = reckoning(stage, point, heading)
     if trace.scaling:
-        yield Shot("classify.rescale", say("rescale"), *place, rescale(stage, point, card), rest=0.4)
+        yield Shot(
+            "classify.rescale",
+            say("rescale"),
+            *place,
+            together(rescale(stage, point, card), after(0.7, show(Axes()))),
+            rest=0.4,
+        )
     work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    verbs = *place * (not trace.scaling), work, change(Specimen, 0.6, known=1)
-    yield Shot("classify.verdict", _verdict(stage, point), *verbs, rest=0.8)
+    yield Shot("classify.sum", say("add" if trace.scaling else "sum"), *place * (not trace.scaling), work, rest=0.1)
+    yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.6, known=1), rest=0.7)
 
     if others:
         drops = (

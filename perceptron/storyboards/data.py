@@ -16,6 +16,7 @@ from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Calipers, Guides, Row, Specimen, box_on_floor
+from perceptron.stage.parts.switches import Settings, Toggle
 from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
@@ -23,7 +24,7 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import stops_between
-from perceptron.storyboards.gate import is_xor, lamps_to_points, large_lamp, try_every_case
+from perceptron.storyboards.gate import circuits_to_points, large_circuit, switch_settings, try_every_case
 from perceptron.storyboards.lesson import ground, speaker
 from perceptron.storyboards.measuring import (
     MORE_TAG,
@@ -44,10 +45,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "data"), stage.facts
     wide, index = _wide_camera(stage), _typical(facts)
     swings, point = _swings(facts), stage.trace.dataset.points[index]
-    if is_xor(stage):
-        setting = arrange(large_lamp(stage), camera=wide, weights=swings[0])
+    if facts.lamp:
+        setting = arrange(large_circuit(stage), camera=wide, weights=swings[0])
         yield Shot("data.kinds", say("kinds_xor"), try_every_case(stage, wide), setting=setting, rest=1)
-        clear = lamps_to_points(stage)
+        clear = circuits_to_points()
     else:
         setting = arrange(Points(lifelike=True, arrived=0.4), camera=wide, weights=swings[0])
         gather = together(change(Points, 2.4, easing=ramp, arrived=1), after(1.2, _name_the_classes(stage, wide)))
@@ -56,7 +57,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     appear = together(clear, in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.9)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.6)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)
@@ -65,7 +66,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         boxes, reading = tabulate(stage, [index, *_other_rows(facts, index)])
     yield Shot(
         "data.numbers",
-        say("numbers_xor" if is_xor(stage) else "numbers"),
+        say("numbers_xor" if facts.lamp else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
         rest=0.6,
@@ -138,13 +139,15 @@ def _single_out(stage: Stage, camera: Camera, boxes: dict[int, Box]) -> Verb:
         specimen = Specimen(tag=tag, box=box_on_floor(stage, camera, data.points[index]), label=data.labels[index])
         moves.append(in_turn(put(specimen), change(Specimen, 1.3, tag=tag, box=box, gait=3)))
     swap = in_turn(at_once(focus=next(iter(boxes))), change(Points, 0, focused=0))
-    leave = together(hide(Points, seconds=0.6), in_turn(change(Boundary, 0.5, drawn=0), hide(Boundary, seconds=0)))
+    leave = together(
+        hide(Points, Settings, seconds=0.6), in_turn(change(Boundary, 0.5, drawn=0), hide(Boundary, seconds=0))
+    )
     return in_turn(swap, together(leave, *moves))
 
 
 def _drop_other_rows() -> Verb:
     markers = (hide(Specimen, tag=tag, seconds=0.3) for tag in OTHER_ROWS)
-    return together(hide(Row, seconds=0.3), hide(Label, tag=MORE_TAG, seconds=0.3), *markers)
+    return together(hide(Row, Toggle, seconds=0.3), hide(Label, tag=MORE_TAG, seconds=0.3), *markers)
 
 
 def _find_the_point(stage: Stage, index: int) -> list[Verb]:
@@ -156,6 +159,10 @@ def _find_the_point(stage: Stage, index: int) -> list[Verb]:
         x, y = camera.at(stage.spot_of(index))
         corner = Box(camera.frame.left, y, x, camera.frame.bottom)
         moves += [change(Specimen, 1.4, box=corner, gait=6), change(Calipers, 1.4, box=corner, gap=(0, 0))]
+    else:
+        # Anywhere on the floor, it would seem to have its place already.
+        corner = Box.around((camera.frame.left - 24, camera.frame.bottom + 24), 34, 34)
+        moves.append(change(Specimen, 1.4, box=corner))
     landing = change(Specimen, 1, box=box_on_floor(stage, camera, point))
     return [together(*moves), together(draw_guides(point), after(0.5, landing))]
 
@@ -177,4 +184,10 @@ def _bring_the_rest(stage: Stage) -> Verb:
     others = change(Points, 1.6, easing=ramp, arrived=1)
     axes = after(0.5, show(*(part for part in ground(stage, key=False) if not isinstance(part, Points)), seconds=0.8))
     camera = after(0.4, move_camera(stage.centred, 1.5))
-    return in_turn(swap, together(hide(Calipers, Guides, Label), camera, after(0.5, others), axes), at_once(focus=None))
+    return in_turn(
+        swap,
+        together(
+            hide(Calipers, Guides, Label), camera, after(0.5, others), axes, after(1.6, show(*switch_settings(stage)))
+        ),
+        at_once(focus=None),
+    )

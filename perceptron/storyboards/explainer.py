@@ -22,6 +22,7 @@ from perceptron.storyboards.lesson import (
     look_down,
     play_steps,
     shake_mistakes,
+    show_sum,
     speaker,
     whole_set,
 )
@@ -67,12 +68,12 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
-            yield from _onward(stage, at, step - 1, seconds, "before_vertical")
+            yield from _onward(stage, at, step - 1, seconds)
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
             yield from _into_trouble(stage, at, step, seconds)
-            yield from sign_flip.of_the_run(stage, step)
+            yield from sign_flip.of_the_run(stage, step, after_nudge=True)
             at = step
     yield from landing(stage, at, _resume(stage), seconds)
 
@@ -91,22 +92,28 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     said = [say("given" if any(trace.start.weights) else "zeros")]
     if trace.settings and not trace.settings.start:
         said = [say("random")]
-    name, verbs = "training.start", list[Verb]()
+    name = "training.start"
     if flipped := trace.start.flip:
         said.append(say("flips_first", before=trace.start.q, q=flipped.q))
         yield Shot(name, said, wait(1), flip_of(trace, 0, 1.6), setting=setting)
         name, said, setting = "training.pick", [], wait(0)
     first = min(fix or 0, *trace.updates[:1], len(trace.steps))
     if first > 1:
-        said.append(say("picks"))
         # One ring is lost in a crowd that has many.
-        verbs += [change(Points, 0.3, dim=float(stage.facts.count > FEW)), *_pick(stage, first - 1)]
-    if said:
-        yield Shot(name, said, *verbs, setting=setting)
+        dim = change(Points, 0.3, dim=float(stage.facts.count > FEW))
+        earlier = [_blink(stage, step) for step in range(1, first - 1)[-_MOST_BLINKS:]]
+        yield Shot(name, [*said, say("picks")], dim, *earlier, *_pick(stage, first - 1), setting=setting)
+        name, said, setting = "training.skip", [], _resume(stage)
     if fix and fix > first:
+        count = len(within(trace.updates, 0, fix - 1))
         yield Shot(
-            "training.skip", say("skips"), play_steps(stage, first - 1, fix - 1, 3, flips=0), setting=_resume(stage)
+            name,
+            [*said, say("skips"), *[say("first_few", n=count)] * (count > 1)],
+            play_steps(stage, first - 1, fix - 1, 3, flips=0),
+            setting=setting,
         )
+    elif said:
+        yield Shot(name, said, shake_mistakes(), setting=setting)
 
 
 def _practised_to(trace: Trace, fix: int, stop: float) -> int:
@@ -125,6 +132,8 @@ def _rule(stage: Stage, fix: int, last: int) -> Shot:
     for step in within(trace.updates, fix, last):
         dial = light_dial(trace.steps[step - 1].weight, 0.25)
         verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1.2), hide(Ring, seconds=0.2)]
+    if last == fix:
+        verbs.append(shake_mistakes())
     name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
     return Shot("training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), go_to(trace, last), rest=0.6)
 
@@ -160,14 +169,14 @@ def _resume(stage: Stage) -> Verb:
     return in_turn(_back_to_the_run(stage), bind)
 
 
-def _onward(stage: Stage, at: int, last: int, seconds: float, sentence: str) -> Iterator[Shot]:
+def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
     """The steps between two that are explained."""
     trace = stage.trace
     if within(trace.updates, at, last):
         updates = within(trace.updates, at, last)
         end = updates[-1]
         sweep = play_steps(stage, at, end, seconds, flips=0)
-        said = speaker(stage, "fix")(sentence)
+        said = speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")
         picks = [_blink(stage, step) for step in range(end + 1, last + 1)[:_MOST_BLINKS]]
         name = f"training.steps-{at + 1}-{last}"
         verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
@@ -188,18 +197,17 @@ def _tie(stage: Stage, step: int) -> Shot | None:
 def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
     """Up to the update after which the run flips."""
     say, trace = speaker(stage, "fix"), stage.trace
-    before, now = trace.state(step - 1).q, trace.moment(step)
+    now = trace.moment(step)
     if step == at:
-        said = say("hurts", before=before, q=now.q) if now.q > before else say("trouble")
-        yield Shot("training.trouble", said, shake_mistakes(), setting=_back_to_the_run(stage))
         return
-    yield from _onward(stage, at, step - 1, seconds, "again")
-    if stage.facts.count <= FEW and (tie := _tie(stage, step - 1)):
+    yield from _onward(stage, at, step - 1, seconds)
+    if stage.facts.count <= FEW and step - 1 > at and (tie := _tie(stage, step - 1)):
         yield tie
+    index, dial = trace.steps[step - 1].point or 0, trace.steps[step - 1].weight
     look = (
         sample(trace, step),
-        together(close_ring(), light_dial(trace.steps[step - 1].weight)),
-        show(Total()),
+        together(close_ring(), light_dial(dial)),
+        show_sum(stage, stage.home, index, now.weights),
     )
-    said = say("hurts", before=before, q=now.q) if now.q > before else say("trouble")
-    yield Shot("training.trouble", said, *look, update(trace, step, 2.6), setting=_resume(stage), rest=1)
+    said = say("too_low" if trace.dataset.labels[index] > 0 else "too_high")
+    yield Shot("training.trouble", said, *look, wait(0.3), update(trace, step, 2.1), setting=_resume(stage), rest=0.4)

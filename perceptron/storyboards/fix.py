@@ -18,10 +18,11 @@ from perceptron.stage.parts.number_line import NumberLine, Trial
 from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of, total_of
 from perceptron.stage.placing import clear_place
-from perceptron.stage.run_verbs import sample, update
+from perceptron.stage.run_verbs import blended, sample, turn, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, move_camera, put, show, together, wait
+from perceptron.stage.state import Place
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, Spot, height, segment, visible_change
 from perceptron.story.stops import before_landing
@@ -33,7 +34,7 @@ _SEARCHED = 40
 
 
 def step_to_explain(stage: Stage) -> int | None:
-    """The update that shows the idea best: in sight, with most still to learn, and crossing its point."""
+    """The update that shows the idea best: in sight, with enough still to learn, and mending its point."""
     trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
@@ -50,6 +51,9 @@ def step_to_explain(stage: Stage) -> int | None:
         return (
             max(map(abs, stage.spot_of(index))) <= 1,
             in_sight,
+            5 * trace.state(step - 1).q >= trace.state(0).q,
+            trace.judge.verdict(after, index).right,
+            bool(old),
             4 * trace.state(step - 1).q >= 3 * trace.state(0).q,
             crosses,
             moves,
@@ -69,14 +73,14 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
 
     push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.9))
     look = hide(Ring, seconds=0.15), sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step)
-    yield Shot("training.mistake", say("mistake" if side else "on_line"), *look)
+    yield Shot("training.mistake", say(_wrongness(stage, step) if side else "on_line"), *look)
 
     states = before, trace.moment(step).weights
     ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
     box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
     low, high = _room_for(ends)
-    lay = show(NumberLine(box=box, low=low, high=high, laid=0)), change(NumberLine, 3.4, easing=ramp, laid=1)
-    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=1)
+    lay = show(NumberLine(box=box, low=low, high=high, laid=0)), change(NumberLine, 3.1, easing=ramp, laid=1)
+    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=0.8)
 
     ask = say("ask_up" if label > 0 else "ask_down")
     yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK - 0.6)
@@ -90,7 +94,25 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         hide(Ghost, Label), change(NumberLine, 0.45, wanted=0), change(Neuron, 0, aim=None), show(Counter())
     )
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", said, clear, trail, update(trace, step, 3.2), rest=1.4)
+    yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1.2)
+
+
+def _wrongness(stage: Stage, step: int) -> str:
+    if stage.facts.lamp:
+        return "stays_dark" if stage.trace.dataset.labels[stage.trace.steps[step - 1].point or 0] > 0 else "lights"
+    return "mistake"
+
+
+def _through_zero(stage: Stage, step: int) -> list[Verb]:
+    """The update. If the sum changes its sign, it rests a moment at 0, with the line on the point."""
+    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
+    before, after = trace.state(step - 1).weights, trace.moment(step).weights
+    old, new = (total_of(terms_of(stage, weights, index)) for weights in (before, after))
+    if old * new >= 0:
+        return [update(trace, step, 2.8)]
+    share = float(ROUGH.divide(old, ROUGH.subtract(old, new)))
+    arrive = turn(blended(before, after, share), 0.7 + 1.2 * share, place=Place(step, "sampled")), at_once(moving=True)
+    return [*arrive, close_ring(0.7), update(trace, step, 1.9 - 1.2 * share)]
 
 
 def _room_for(values: list[Decimal], spare: str = "0.09") -> tuple[Decimal, Decimal]:
@@ -105,18 +127,21 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
     index, point = now.point or 0, trace.judge.points[now.point or 0]
     sums = [total_of(terms_of(stage, weights, index)) for weights in (before, *trials)]
     low, high = _room_for([ZERO, *sums], "0.3")
-    zoom = change(NumberLine, 0.4, wanted=0, cleared=1), change(NumberLine, 0.9, low=low, high=high)
+    zoom = (
+        together(light_dial(0), change(NumberLine, 0.3, wanted=0, cleared=1)),
+        change(NumberLine, 0.7, low=low, high=high),
+    )
     first, *others = (_try(stage, before, weights, dial) for dial, weights in enumerate(trials))
 
-    turn = EXACT.subtract(trials[0][0], before[0])
-    way = "up" if turn > 0 else "down"
-    said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=turn.copy_abs())
+    nudge = EXACT.subtract(trials[0][0], before[0])
+    way = "up" if nudge > 0 else "down"
+    said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=nudge.copy_abs())
     yield Shot("training.try", said, *zoom, first, rest=1.3)
 
     name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
     if point[1] < 0 <= point[0]:
         name = "trials_negative"
-    yield Shot("training.trials", say(name), hide(Label, seconds=0.2), *others, light_dial(None), rest=1.4)
+    yield Shot("training.trials", say(name), hide(Label, seconds=0.2), *others, light_dial(None), rest=1.2)
 
     chosen = now.weight or 0
     hops = [light_dial((chosen + hop) % len(trials), 0.26) for hop in (1, 2, 4, 5)]
@@ -186,7 +211,7 @@ def _show_inputs(stage: Stage, camera: Camera, step: int) -> Verb:
     texts = [input_text(stage, index, axis) for axis in (0, 1)]
     first, second = (width(text, 44, "math") for text in texts)
     at = camera.at(stage.spot_of(index))
-    x, y = clear_place(stage, camera, at, (first + second + 70, 48), line, gap=74)
+    x, y = clear_place(stage, camera, at, (first + second + 70, 48), line, gap=150 if stage.facts.lamp else 74)
     places = (x - second / 2 - 14, y), (x + first / 2 + 14, y)
     colours = stage.theme.x_input, stage.theme.y_input
     numbers = [Label(tag=INPUT_TAGS[i], text=texts[i], at=places[i], colour=colours[i], size=44) for i in (0, 1)]
@@ -212,10 +237,10 @@ def _outcome(stage: Stage, step: int) -> Phrase:
     elif crosses and facts.shows(before) and facts.shows(now.weights):
         effect = "crosses"
     elif trace.judge.verdict(now.weights, index).right:
-        effect = "mended"
+        effect = "mended" if new else "reaches"
     else:
         effect = "nearer" if new > old else "same"
-    return say(effect)
+    return say(effect, name=facts.classes[label > 0])
 
 
 def pull_back(stage: Stage) -> Verb:

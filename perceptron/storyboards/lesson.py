@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
@@ -11,18 +12,23 @@ from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
+from perceptron.stage.parts.switches import Settings
+from perceptron.stage.parts.working import Total, terms_of, total_of
+from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.story.figures import short
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
+from perceptron.storyboards.gate import switch_settings
 from perceptron.trace.neuron import Weights
 
 Say = Callable[..., Phrase]
 
 _MOST_UPDATES = 4
-_ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Ring, Marks
+_ON_THE_FLOOR = Floor, Grid, Sides, Boundary, Points, Settings, Ring, Marks
 
 
 def speaker(stage: Stage, section: str) -> Say:
@@ -39,7 +45,7 @@ def speaker(stage: Stage, section: str) -> Say:
 def ground(stage: Stage, *, key: bool = True, scaled: bool = False) -> list[Part]:
     """The points on their axes, which with `scaled` give what the neuron gets. An insect needs no legend."""
     scaled = scaled and bool(stage.trace.scaling)
-    parts: list[Part] = [Floor(), Grid(scaled=scaled), Axes(scaled=scaled), Points(lifelike=True)]
+    parts: list[Part] = [Floor(), Grid(scaled=scaled), Axes(scaled=scaled, defined=not scaled), Points(lifelike=True)]
     return [*parts, Key()] if key and not stage.facts.insects else parts
 
 
@@ -50,7 +56,14 @@ def small_neuron(stage: Stage) -> list[Part]:
 def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     """The line among the points, with its weights and its mistakes. `steps` shows the place in the run too."""
     count = Marks(), Counter(steps=float(steps))
-    return [*ground(stage, scaled=True), Sides(), Boundary(), *count, *small_neuron(stage)]
+    return [
+        *ground(stage, scaled=True),
+        *switch_settings(stage),
+        Sides(),
+        Boundary(),
+        *count,
+        *small_neuron(stage),
+    ]
 
 
 def close_ring(seconds: float = 0.5) -> Verb:
@@ -63,6 +76,14 @@ def shake_mistakes(seconds: float = 1.4) -> Verb:
 
 def light_dial(index: int | None, seconds: float = 0.35) -> Verb:
     return change(Neuron, seconds, lit=tuple(float(dial == index) for dial in range(3)))
+
+
+def show_sum(stage: Stage, camera: Camera, index: int, weights: Weights) -> Verb:
+    """A point's sum by name, clear of the other points and of the line at these weights."""
+    value = stage.words.number(short(total_of(terms_of(stage, weights, index)), 3))
+    size = width(f"{stage.words('label.sum')} = {value}", 44, "name") + 24, 76
+    at = clear_place(stage, camera, camera.at(stage.spot_of(index)), size, stage.facts.line(weights), gap=44)
+    return show(Total(named=True, at=at), seconds=0.3)
 
 
 def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int = 2) -> Verb:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import product
+from itertools import pairwise, product
 from math import atan2, cos, degrees, radians, sin
 
-from perceptron.data.numbers import EXACT, canonical
+from perceptron.data.numbers import EXACT, ROUGH, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
@@ -13,7 +13,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Ghost
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
-from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.working import Total
 from perceptron.stage.placing import emptiest_place
@@ -23,9 +23,13 @@ from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, height, opposite
+from perceptron.storyboards.gate import switch_settings
 from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
 from perceptron.storyboards.neuron import crowd_dim, example_point
 from perceptron.trace.neuron import Weights
+
+# Room for a taller sheet may shorten the stems to this share.
+_LEAST_RELIEF = 0.85
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -36,6 +40,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         *(part for part in ground(stage, scaled=True) if not isinstance(part, Points)),
         Points(lifelike=True, dim=crowd_dim(stage)),
         *small_neuron(stage),
+        *switch_settings(stage),
         Ring(),
         Total(),
         camera=stage.home,
@@ -47,7 +52,14 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     tilt = together(
         put(Stems(first=0, grown=0)), hide(Ring), change(Points, 1.8, dim=0), move_camera(stage.tilted, 1.8)
     )
-    yield Shot("line.stems", say("stems"), tilt, first, change(Stems, 1.3, easing=ramp, grown=1), setting=setting)
+    yield Shot(
+        "line.stems",
+        say("stems" if facts.count <= FEW else "some_stems"),
+        tilt,
+        first,
+        change(Stems, 1.3, easing=ramp, grown=1),
+        setting=setting,
+    )
 
     unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.6, spread=1)), hide(Total))
     swing = together(move_camera(_edge_on(stage, weights, relief), 2.2), change(Axes, 0.5, names=0))
@@ -57,11 +69,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.3, drawn=1))
     yield Shot("line.floor", say("floor"), back, draw)
 
-    for index, other in enumerate(swayed):
+    for index, (last, other) in enumerate(pairwise([weights, *swayed])):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
         # It ends on the changed sheet, beside a trace of the line as it was, so that a slide shows the change.
-        ready = together(light_dial(index), turn(weights, 0.6), show(Ghost(weights=weights)))
-        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.5), rest=0.4)
+        ready = together(light_dial(index), in_turn(hide(Ghost, seconds=0.2), put(Ghost(weights=last))))
+        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.9), rest=0.5)
 
     down = together(look_down(stage), light_dial(None), turn(weights, 0.9), hide(Ghost, seconds=0.9))
     said = say(_question(stage, weights))
@@ -83,17 +95,17 @@ def _question(stage: Stage, weights: Weights) -> str:
 
 
 def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
-    """Each weight changed by itself, the way that leaves the sheet the lower, and the line among the points."""
-    swayed = []
+    """One weight after another is changed, as far as keeps the line among the points and the sheet in the picture."""
+    swayed, facts, usual = [weights], stage.facts, stage.relief_for(weights)
+
+    def fit(one: Weights) -> tuple[bool, float]:
+        return facts.is_among_points(one), min(_LEAST_RELIEF, float(ROUGH.divide(stage.relief_for(one), usual)))
+
     for index in range(2 + stage.trace.has_bias):
-        change = stage.facts.sway(weights, index)
-        for share in map(Decimal, ("1", "0.5", "0.25")):
-            both = (with_weight(weights, index, EXACT.fma(sign * share, change, weights[index])) for sign in (1, -1))
-            other = max(both, key=stage.relief_for)
-            if stage.facts.is_among_points(other):
-                break
-        swayed.append(with_weight(other, index, canonical(other[index])))
-    return swayed
+        last, change = swayed[-1], facts.sway(weights, index)
+        values = [canonical(EXACT.fma(Decimal(share), change, last[index])) for share in ("1", "-1", "0.5", "-0.5")]
+        swayed.append(max((with_weight(last, index, value) for value in values), key=fit))
+    return swayed[1:]
 
 
 def _edge_on(stage: Stage, weights: Weights, relief: Decimal) -> Camera:

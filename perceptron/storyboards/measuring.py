@@ -10,6 +10,7 @@ from perceptron.stage.parts.specimen import Calipers, Guides, Row, places_on_axe
 from perceptron.stage.parts.working import INPUT_TAGS, input_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
+from perceptron.storyboards.gate import toggles
 
 NAME_TAGS = "name 0", "name 1", "name 2"
 OTHER_ROWS = "row 2", "row 3", "row 4", "row 5"
@@ -92,7 +93,12 @@ def tabulate(stage: Stage, indices: list[int]) -> tuple[dict[int, Box], Verb]:
     boxes = {
         index: Box.around((row.left + 30, row.centre[1]), 40, 40) for index, row in zip(indices, rows, strict=True)
     }
-    return boxes, in_turn(show(filled[0], *labels), *(show(row, seconds=0.3) for row in (*filled[1:], *rest)))
+    switches = [
+        toggles(stage, index, [rows[order].at(across - 0.1, 0.5) for across in Row.COLUMNS], 0.8 * size, order)
+        for order, index in enumerate(indices)
+    ]
+    later = [show(row, *pair, seconds=0.3) for row, pair in zip(filled[1:], switches[1:], strict=True)]
+    return boxes, in_turn(show(filled[0], *labels, *switches[0]), *later, show(*rest, seconds=0.3))
 
 
 def hide_names() -> Verb:

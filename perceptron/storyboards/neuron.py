@@ -7,22 +7,23 @@ import numpy as np
 
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import RIGHT, width
+from perceptron.drawing.text import RIGHT
 from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points
-from perceptron.stage.parts.specimen import Guides
+from perceptron.stage.parts.specimen import Guides, places_on_axes
+from perceptron.stage.parts.switches import Toggle
 from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total
-from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
+from perceptron.storyboards.gate import switch_settings, toggles
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
-from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
+from perceptron.storyboards.measuring import NAME_TAGS, ON_AXIS, draw_guides, read_off_axes
 from perceptron.trace.neuron import ANSWER_ON_LINE
 
 _INPUT_SIZE = 58
@@ -33,13 +34,15 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "neuron"), stage.facts
     index = example_point(facts)
     neuron = Neuron(box=stage.places.large, detail=1, dials=0, values=0)
-    setting = arrange(*ground(stage, key=False), camera=stage.centred, weights=facts.specimen, focus=index)
+    setting = arrange(
+        *ground(stage, key=False), *switch_settings(stage), camera=stage.centred, weights=facts.specimen, focus=index
+    )
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
         why = say("rescale" if by_average else "rescale_given")
-        yield Shot("neuron.rescale", why, *_rescale(stage, mark_average=bool(by_average)), setting=setting, rest=1.2)
-        setting = hide(Label, seconds=0.3)
+        yield Shot("neuron.rescale", why, *_rescale(stage), setting=setting, rest=1.2)
+        setting = wait(0)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
     dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
@@ -57,7 +60,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.lamp", [sides, *about_zero(stage)], light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
-    yield Shot("neuron.others", say("right" if right else "wrong"), *_shrink(stage))
+    yield Shot(
+        "neuron.others",
+        say("right" if right else "wrong", name=facts.classes[stage.trace.dataset.labels[index] > 0]),
+        *_shrink(stage),
+    )
 
 
 def example_point(facts: Facts) -> int:
@@ -84,7 +91,12 @@ def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
     point = stage.trace.dataset.points[index]
     reading = together(change(Axes, 0.4, ticks=0, names=0), after(0.4, read_off_axes(stage, stage.centred, index)))
     flights = [send(INPUT_TAGS[axis], neuron.wiring.inputs[axis], _INPUT_SIZE, 1.5) for axis in (0, 1)]
-    names = show(*(_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)))
+    switches = toggles(stage, index, [(x, y + 58) for x, y in neuron.wiring.inputs], 44)
+    titles = [_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)]
+    if stage.trace.scaling:
+        note = stage.words("label.rescaled_note")
+        titles += [replace(one, tag=f"{one.tag} note", text=note, at=(one.at[0], one.at[1] + 108)) for one in titles]
+    names = show(*titles, *switches)
     return [
         together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading),
         together(hide(Guides), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
@@ -93,23 +105,32 @@ def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
 
 def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
     x, y = neuron.wiring.inputs[axis]
-    room = min(300, 2 * (x - neuron.box.left + 30))
+    room = min(360, 2 * (x - neuron.box.left + 30))
     colour = stage.theme.of_input(axis)
     return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
 
 
-def _rescale(stage: Stage, *, mark_average: bool) -> list[Verb]:
-    """The points stay where they are, and the axes get a new zero and a new unit."""
-    scaling, colour, marks = stage.trace.scaling, stage.theme.text, []
-    if scaling and mark_average:
-        at, name = stage.centred.at(stage.facts.view.spot(scaling.centre)), stage.words("label.average")
-        beside = clear_place(stage, stage.centred, at, (width(name, 36, "name"), 40), gap=24)
-        marks = [
-            Label(tag="average", text="+", at=at, colour=colour, size=64, style="bold"),
-            Label(tag="average name", text=name, at=beside, colour=colour, style="name"),
-        ]
-    fade = together(change(Points, 0.6, dim=0.6), show(*marks, seconds=0.6))
-    return [fade, wait(0.8), hide(Grid, Axes, seconds=0.6), show(Grid(scaled=True), Axes(scaled=True), seconds=0.9)]
+def _rescale(stage: Stage) -> list[Verb]:
+    """The points stay where they are. The new centre's two numbers become 0, and the axes count from there."""
+    centre, camera = stage.trace.scaling.centre if stage.trace.scaling else (ZERO, ZERO), stage.centred
+    places = places_on_axes(stage, camera, centre, ON_AXIS)
+    texts = [stage.facts.coordinate(centre, axis) for axis in (0, 1)]
+    old = [
+        Label(tag=f"old {i}", text=texts[i], at=places[i], colour=stage.theme.of_input(i), size=ON_AXIS) for i in (0, 1)
+    ]
+    new = [replace(label, tag=f"new {i}", text="0") for i, label in enumerate(old)]
+    find = together(change(Points, 0.6, dim=0.6), change(Axes, 0.4, ticks=0, names=0), draw_guides(centre, 0.9))
+    relabel = together(hide(Grid, Axes, Guides), after(0.2, hide(Label, seconds=0.25)))
+    scaled = show(Grid(scaled=True), Axes(scaled=True), seconds=0.6)
+    return [
+        together(find, after(0.4, show(*old))),
+        wait(0.7),
+        hide(Label, seconds=0.2),
+        show(*new),
+        wait(0.6),
+        relabel,
+        scaled,
+    ]
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:
@@ -136,6 +157,10 @@ def _shrink(stage: Stage) -> list[Verb]:
     corner = stage.places.corner
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
-        after(0.9, hide(Label, Lamp, Products)),
-        together(neuron, plot_back(stage, stage.home, dim=crowd_dim(stage)), change(Total, 1.6, sent=1)),
+        after(0.9, hide(Label, Lamp, Products, Toggle)),
+        together(
+            neuron,
+            plot_back(stage, stage.home, dim=crowd_dim(stage)),
+            change(Total, 1.6, sent=1),
+        ),
     ]

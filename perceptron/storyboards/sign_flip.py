@@ -7,7 +7,7 @@ from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import show, together
+from perceptron.stage.verbs import hide, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
@@ -39,14 +39,16 @@ def own_flip(facts: Facts, after: int = -1) -> int | None:
     return None
 
 
-def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
+def of_the_run(stage: Stage, step: int, *, after_nudge: bool = False) -> Iterator[Shot]:
+    """`after_nudge` says that the film has just shown this step's update."""
     say, trace = speaker(stage, "sign_flip"), stage.trace
     before = trace.after_update(step)
     setting = arrange(
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
-    puzzle = say("puzzle", q=before.q)
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.4)
+    has_hurt = after_nudge and step and before.q > trace.state(step - 1).q
+    puzzle = say("hurts" if has_hurt else "trouble", q=before.q), say("puzzle")
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.6)
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
     yield Shot("sign-flip.negate", say("negate"), tilt, flip(3.2, place=Place(step)), rest=0.4)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
@@ -61,10 +63,10 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     if facts.q(negated(good)) < facts.q(good):
         good = negated(good)
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
+    setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # The dials would give the answer away.
-    parts = [part for part in whole_set(stage) if not isinstance(part, Neuron)]
-    setting = arrange(*parts, camera=stage.home, weights=good)
-    yield Shot("sign-flip.puzzle", say("made_up"), flip(1.2), shake_mistakes(), setting=setting, think=THINK - 0.4)
+    swap = hide(Neuron, seconds=0.3), flip(1.2), shake_mistakes()
+    yield Shot("sign-flip.puzzle", [say("made_up"), say("puzzle")], *swap, setting=setting, think=THINK - 0.8)
     rock = (
         together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
         flip(2.6, place=place),

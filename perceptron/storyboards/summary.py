@@ -17,13 +17,26 @@ from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, MoreLine
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.specimen import box_on_floor
-from perceptron.stage.parts.switches import Switches
+from perceptron.stage.parts.switches import Bulb, Settings, Toggle
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import Place, State
-from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, motion, move_camera, put, show, together
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    change,
+    hide,
+    in_turn,
+    motion,
+    move_camera,
+    put,
+    show,
+    together,
+    wait,
+)
 from perceptron.story.geometry import Line, Spot, opposite
-from perceptron.storyboards.gate import beside_point, is_xor
+from perceptron.storyboards.gate import switch_settings, toggles
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
 _UPRIGHT: Line = 1, 0, 0
@@ -31,7 +44,7 @@ _UPRIGHT: Line = 1, 0, 0
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "summary"), stage.facts, stage.trace
-    parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary(), Marks()
+    parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary(), Marks(), *switch_settings(stage)
 
     def setting(stage: Stage, start: State) -> Motion:
         dials = [part for part in start.parts if isinstance(part, Neuron)]
@@ -52,7 +65,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.5)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.8)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
     yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.6, rounds=1))
@@ -63,12 +76,17 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if is_crosswise:
         closer = together(hide(Hulls, Crossing), judged, move_camera(yard.camera, 1))
         yield Shot("summary.one", say("one_corner"), closer, rest=0.8)
-        yield Shot("summary.two", say("other_corner", name=facts.classes[1]), second, rest=1.2)
-        yield Shot("summary.solved", say("solved_xor" if is_xor(stage) else "solved"), _call_each(yard), rest=1.2)
+        yield Shot("summary.two", say("other_corner"), second, rest=1)
+        yield Shot(
+            "summary.solved",
+            say("solved_xor" if facts.lamp else "solved", name=facts.classes[1]),
+            _call_each(yard),
+            rest=1.2,
+        )
     else:
         yield Shot("summary.two", say("two_lines"), second, rest=1.3)
     grow = _more_neurons(6, 1.4), _more_neurons(12, 1)
-    yield Shot("summary.next", say("next"), together(hide(Switches), _surround(yard)), *grow, think=THINK - 0.5)
+    yield Shot("summary.next", say("next"), together(hide(Bulb, Toggle), _surround(yard)), *grow, think=THINK - 0.5)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -84,7 +102,8 @@ def _shrink_neuron(stage: Stage) -> Verb:
     room = _room_for_network(stage)
     if not room:
         return hide(Neuron, seconds=0.3)
-    small = change(Neuron, 1.2, box=Box.around(room.at(0.52, 0.5), 70, 60))
+    x, y = room.at(0.52, 0.5)
+    small = change(Neuron, 1.2, box=Box.around((x - 6, y), 100, 90))
     swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
     return in_turn(change(Neuron, 0.15, values=0), small, swap)
 
@@ -132,7 +151,7 @@ def _stand_crosswise(yard: _Yard) -> Verb:
         box = box_on_floor(stage, yard.camera, stage.trace.dataset.points[taken[-1]])
         starts.append(Actor(yard.camera.reach.nearest(stage.spot_of(taken[-1])), goal.label, (box.width, box.height)))
     walk = after(0.3, change(Cast, 1.3, actors=goals, gait=5))
-    leave = hide(Points, Sides, Grid, Marks)
+    leave = hide(Points, Settings, Sides, Grid, Marks)
     return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.6)))
 
 
@@ -148,27 +167,32 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    bare = together(change(Cast, 0.45, judged=0), put(Hulls(corners=pairs, drawn=0)))
+    bare = put(Hulls(corners=pairs, drawn=0))
     one_side = together(bare, _swing(opposite(yard.line(0)), 1.2))
     yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
     yield Shot("summary.other", say("other"), _swing(yard.fence[0], 1.2), change(Hulls, 1.6, drawn=1), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    closer = together(hide(Sides, Boundary), ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2))
+    closer = together(
+        hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2)
+    )
     yield Shot("summary.why", say("why"), closer, think=1)
 
 
 def _call_each(yard: _Yard) -> Verb:
-    """Each of the four swells in turn. XOR's get their switches back."""
+    """Each of the four swells in turn. XOR's set their switches on the network, which lights its lamp or not."""
 
     def bind(stage: Stage, start: State) -> Motion:
-        actors, verbs = start.part(Cast).actors, []
-        for called in actors:
-            larger = called._replace(size=(1.5 * called.size[0], 1.5 * called.size[1]))
-            swell = change(Cast, 0.6, actors=tuple(larger if one is called else one for one in actors))
-            index = int(np.argmin(np.linalg.norm(stage.facts.view.spots - called.spot, axis=1)))
-            switches = [beside_point(stage, index, yard.camera.at(called.spot))] if is_xor(stage) else []
-            verbs.append(together(swell, show(*switches)))
-        return in_turn(*verbs, change(Cast, 0.45, actors=actors))(stage, start)
+        actors, network, verbs = start.part(Cast).actors, start.find(Network), list[Verb]()
+        for called in (actors[order] for order in (2, 0, 3, 1)):
+            larger = called._replace(size=(1.7 * called.size[0], 1.7 * called.size[1]))
+            verbs.append(change(Cast, 0.5, actors=tuple(larger if one is called else one for one in actors)))
+            if network and stage.facts.lamp:
+                index = int(np.argmin(np.linalg.norm(stage.facts.view.spots - called.spot, axis=1)))
+                places = [(x, y + side * 58) for (x, y), side in zip(network.inputs, (-1, 1), strict=True)]
+                lamp = Bulb(at=network.output, size=34, lit=float(called.label > 0))
+                verbs[-1] = together(verbs[-1], show(*toggles(stage, index, places, 50), lamp))
+            verbs.append(wait(0.6))
+        return in_turn(*verbs)(stage, start)
 
     return bind
 

@@ -8,7 +8,7 @@ from perceptron.data.numbers import EXACT, ROUGH, ZERO
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.equations import OwnEquation, SchoolFormula, solution
+from perceptron.stage.parts.equations import OwnEquation, SchoolFormula
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key
 from perceptron.stage.parts.neuron import Neuron
@@ -28,6 +28,8 @@ from perceptron.trace.neuron import Weights, weighted_sum
 
 _SEARCHED = 200
 _MOST_UNEVEN = 3
+# The share of the line that the triangle spans.
+_RISE = 0.32
 
 
 class Change(NamedTuple):
@@ -84,29 +86,34 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.5, easing=ramp, arrived=1))
     # The weights leave their dials for the equation.
     own = together(own, change(Neuron, 0.6, values=0))
-    yield Shot("vertical.own", say("why" if step else "why_made_up"), aside, own, setting=setting, rest=0.6)
+    yield Shot("vertical.own", say("why" if stage.trace.has_bias else "why_two"), aside, own, setting=setting, rest=0.6)
 
-    formula = SchoolFormula(box=below, origin=above.at(0.42, 0.5), negative=slanted[1] < 0, divided=0, worked=0)
-    divide = put(formula), change(SchoolFormula, 2.4, easing=ramp, divided=1), wait(0.4)
-    work = together(change(SchoolFormula, 0.8, easing=ramp, worked=1), _draw_triangle(stage, camera, slanted))
-    yield Shot("vertical.school", say("school", letter=stage.facts.variables[1]), *divide, work, rest=1)
+    formula = SchoolFormula(box=below, negative=slanted[1] < 0, moved=0, divided=0, worked=0)
+    divide = (
+        change(SchoolFormula, 0.7, easing=ramp, moved=1),
+        wait(0.9),
+        change(SchoolFormula, 1.2, easing=ramp, divided=1),
+    )
+    work = together(change(SchoolFormula, 0.6, worked=1), _draw_triangle(stage, camera, slanted))
+    yield Shot("vertical.school", say("school", letter=stage.facts.variables[1]), put(formula), *divide, work, rest=0.9)
 
-    ask = say("ask_made_up" if step is None else "ask")
-    cause = wait(0) if step is None else in_turn(sample(stage.trace, step), together(close_ring(), show(Marks())))
-    needle = in_turn(change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical))
-    yield Shot("vertical.ask", ask, cause, light_dial(1), needle, think=THINK - 0.8)
-
-    stand = turn(vertical, 3.4, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", say("race"), stand, change(SchoolFormula, 0.6, struck=1), rest=0.6)
+    said = say("race_made_up")
+    if step is not None:
+        cause = sample(stage.trace, step), together(close_ring(), show(Marks()), light_dial(1))
+        needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
+        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 0.9)
+        said = say("race")
+    stand = turn(vertical, 3.1, place=None if step is None else updated(stage.trace, step))
+    yield Shot("vertical.race", said, light_dial(1), stand, change(SchoolFormula, 0.5, struck=1), rest=0.6)
 
     clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1)
-    yield Shot("vertical.solve", say("solve", equation=solution(stage, vertical)), clear, *solve, rest=1)
+    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=1)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), change(Axes, 0.45, names=1))
-        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.7)
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.5)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:
@@ -139,5 +146,15 @@ def _camera(stage: Stage, frame: Box) -> Camera:
 def _draw_triangle(stage: Stage, camera: Camera, weights: Weights) -> Verb:
     ends = segment(stage.facts.line(weights), camera.window) or camera.window[::2]
     low, high = sorted(v for _, v in ends)
-    triangle = SlopeTriangle(low=low + 0.3 * (high - low), high=low + 0.68 * (high - low), drawn=0)
-    return in_turn(put(triangle), change(SlopeTriangle, 1.6, easing=ramp, drawn=1))
+    (a, b, c), (u, v) = stage.facts.line(weights), stage.facts.view.spots.T
+
+    def crowding(start: float) -> tuple[int, float]:
+        """How many points lie under a triangle that starts at this share of the line."""
+        levels = [low + share * (high - low) for share in (start, start + _RISE)]
+        left, right = sorted(-(b * level + c) / (a or 1) for level in levels)
+        near = (levels[0] - 0.1 < v) & (v < levels[1] + 0.1) & (left - 0.1 < u) & (u < right + 0.1)
+        return int(near.sum()), abs(start - 0.3)
+
+    start = min((0.14, 0.22, 0.3, 0.4, 0.5, 0.6), key=crowding)
+    triangle = SlopeTriangle(low=low + start * (high - low), high=low + (start + _RISE) * (high - low), drawn=0)
+    return in_turn(put(triangle), change(SlopeTriangle, 1.1, easing=ramp, drawn=1))

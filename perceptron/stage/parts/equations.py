@@ -6,8 +6,8 @@ from typing import NamedTuple
 from perceptron.data.numbers import ROUGH, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, between, bowed, faded, ramp, smooth, staggered, stroke
-from perceptron.drawing.text import CENTRE, centred, width, write
-from perceptron.stage.parts.neuron import Neuron, weight_text
+from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
+from perceptron.stage.parts.neuron import Neuron, shown_weight, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import tween
@@ -18,107 +18,94 @@ from perceptron.trace.neuron import Weights, slope_form
 Piece = tuple[str, str, float]
 
 _SIZE = 56
-# A taller formula has room to name its slope.
-_ROOMY = 260
 
 
 @dataclass(frozen=True, kw_only=True)
 class SchoolFormula(Part):
-    """The line solved for its second input: as quotients of the weights, and under that worked out.
+    """The line solved for its second input, and under that its slope.
 
-    `divided` brings the weights down from the neuron's own equation, at `origin`. `worked` brings the lower row, and
-    `struck` crosses it out. `negative` is the sign that the second weight has on its way to 0.
+    `moved` brings that input's term to the left, alone. `divided` then takes its weight under the others.
+    `worked` brings the slope, and `struck` crosses the formula out. `negative` is the weight's sign on its way to 0.
     """
 
     layer = WORDS
     box: Box
-    origin: XY
     negative: bool
+    moved: float = 1
     divided: float = 1
     worked: float = 1
     struck: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        upper, lower = self.box.at(0.5, 0.3), self.box.at(0.5, 0.8)
-        worked = self._worked(stage, state, between(upper, lower, 0.5 + 0.5 * smooth(self.worked)))
-        left, right = worked[0].bounds().left - 12, worked[-1].bounds().right + 12
-        ends = (left, lower[1] + 14), (right, lower[1] - 14)
-        strike = faded([stroke((ends[0], between(*ends, self.struck)), stage.theme.text, 6)], min(1, 9 * self.struck))
-        if self.box.height > _ROOMY:
-            at = worked[2].bounds().centre[0], lower[1] + 62
-            worked += faded([centred(stage.words("label.slope"), at, stage.theme.text, 32, "name")], 1 - self.struck)
-        shown = ramp(self.worked, 0.3, 1) * (1 - 0.3 * self.struck)
-        return [*self._quotients(stage, state, upper), *faded(worked, shown), *strike]
+        x, y = self.box.at(0.5, 0.34)
+        formula = self._formula(stage, state, (x, y - 50 * (1 - smooth(self.moved))))
+        half = min(self.box.width / 2, 230)
+        ends = (x - half, y + 20), (x + half, y - 20)
+        strike = faded([stroke((ends[0], between(*ends, self.struck)), stage.theme.text, 4)], min(1, 9 * self.struck))
+        slope = self._slope(stage, state, self.box.at(0.5, 0.86))
+        return [*faded(formula, ramp(self.moved, 0.2, 0.9)), *strike, *faded(slope, self.worked)]
 
-    def _quotients(self, stage: Stage, state: State, at: XY) -> Picture:
+    def _formula(self, stage: Stage, state: State, at: XY) -> Picture:
         theme, (x, y) = stage.theme, stage.facts.variables
         first, divisor, bias = (_weight(stage, state, index).lstrip("−") for index in range(3))
         falls, lowered = (weight != 0 and (weight > 0) != self.negative for weight in state.weights[::2])
-        under = Term(divisor, theme.y_input, "divisor")
-        columns = [
-            [Term(y, theme.y_input)],
-            [Term("= −" if falls else "=", theme.line, "sign")],
-            [Term(first, theme.x_input, "dividend"), under],
-            [Term(x, theme.x_input)],
+        terms = [
+            Term(y, theme.y_input),
+            Term("= −" if falls else "=", theme.line, "sign"),
+            Term(first, theme.x_input, "dividend", over=True),
+            Term(x, theme.x_input),
         ]
         if stage.trace.has_bias:
-            columns += [[Term("−" if lowered else "+", theme.line)], [Term(bias, theme.text), under]]
+            terms += [Term("−" if lowered else "+", theme.line), Term(bias, theme.text, over=True)]
         # The divisor gains digits as it turns, which must not push the rest about.
-        lengths = [
-            0.3 + max(width("0.00", 1, "math") * (len(column) - 1), *(width(term.text, 1, "math") for term in column))
-            for column in columns
-        ]
-        size = max(28, min(_SIZE * self.box.height / 300, self.box.width / sum(lengths), _SIZE))
-        left, picture = at[0] - sum(lengths) * size / 2, Picture()
-        for column, length in zip(columns, lengths, strict=True):
-            picture += self._column(stage, column, Box.around((left + length * size / 2, at[1]), length * size, size))
+        lengths = [0.25 + max(width("0.00", 1, "math") * term.over, width(term.text, 1, "math")) for term in terms]
+        before = width(divisor, 1, "math") + 0.2
+        size = max(28, min(_SIZE, self.box.height / 4.6, self.box.width / (sum(lengths) + width("0.00", 1, "math"))))
+        share, picture = smooth(self.divided, 0.25, 1), Picture()
+        left = at[0] - (sum(lengths) - before * (1 - share)) * size / 2
+        factor = at[0] - sum(lengths) * size / 2
+        for term, length in zip(terms, lengths, strict=True):
+            middle = left + length * size / 2
+            lift = 0.62 * size * smooth(self.divided, 0.1, 0.5) * term.over
+            picture.append(centred(term.text, (middle, at[1] - lift), term.colour, size, "math", role=term.role))
+            if term.over:
+                bar = (left + 5, at[1]), (left + length * size - 5, at[1])
+                way = tween(factor, middle, share), at[1] + 0.72 * size * smooth(self.divided, 0, 0.3)
+                picture += faded([stroke(bar, theme.line, 3)], ramp(self.divided, 0.6, 0.9))
+                picture.append(centred(divisor, way, theme.y_input, size, "math", role="divisor"))
             left += length * size
         return picture
 
-    def _column(self, stage: Stage, column: list["Term"], box: Box) -> Picture:
-        """One text, or two as a fraction. The divisors come last, from their weight."""
-        size, (x, y) = box.height, box.centre
-        come, divide = smooth(self.divided, 0, 0.4), smooth(self.divided, 0.45, 1)
-        first, *rest = column
-        down = tween(-40, 0, come) - 0.62 * size * ramp(divide, 0, 0.5) * len(rest)
-        picture = faded([centred(first.text, (x, y + down), first.colour, size, "math", role=first.role)], come)
-        for term in rest:
-            bar = (box.left + 5, y), (tween(box.left + 5, box.right - 5, divide), y)
-            at = bowed(self.origin, (x, y + 0.66 * size), divide)
-            divisor = centred(term.text, at, term.colour, size, "math", role=term.role)
-            picture += faded([stroke(bar, stage.theme.line, 3), divisor], ramp(divide, 0.05, 0.3))
-        return picture
-
-    def _worked(self, stage: Stage, state: State, at: XY) -> Picture:
-        theme, (x, y) = stage.theme, stage.facts.variables
-        slope, intercept, relation = "?", "?", "="
+    def _slope(self, stage: Stage, state: State, at: XY) -> Picture:
+        value = "= ?"
         if state.weights[1]:
-            true = slope_form(state.weights)
-            shown = tuple(short(value, 3) for value in true)
-            slope, intercept = map(stage.words.number, shown)
-            relation = "≈" if state.moving else equals(shown, tuple(true))
-        pieces: list[Piece] = [
-            (y, theme.y_input, 1),
-            (f" {relation} ", theme.line, 1),
-            (slope, theme.line, 1),
-            (f"·{x}", theme.x_input, 1),
-            *[(_signed(intercept), theme.line, 1)] * stage.trace.has_bias,
+            true = slope_form(state.weights)[0]
+            over, under = (shown_weight(stage, state, index) for index in (0, 1))
+            shown = canonical(short(ROUGH.divide(-over, under) if under else true, 3))
+            value = f"{'≈' if state.moving else equals(shown, true)} {stage.words.number(shown)}"
+        name = stage.words("label.slope")
+        size = min(44, self.box.width / (width(name, 1, "name") + width(" = 00.0", 1, "math")))
+        x = at[0] + (width(name, size, "name") - width(" = 00.0", size, "math")) / 2
+        return [
+            write(name, (x, at[1] + 12), stage.theme.text, size, "name", RIGHT),
+            write(value, (x + 12, at[1] + 12), stage.theme.line, size, "math", role="slope"),
         ]
-        row = _in_a_row(pieces, at, self.box.width, 0)
-        return [*row[:2], row[2]._replace(role="slope"), *row[3:]]
 
 
 class Term(NamedTuple):
+    """`over` makes it the top of a fraction."""
+
     text: str
     colour: str
     role: str = ""
+    over: bool = False
 
 
 def _weight(stage: Stage, state: State, index: int) -> str:
     return weight_text(stage, state, index).lstrip("≈")
 
 
-def solution(stage: Stage, weights: Weights) -> str:
+def _solution_text(stage: Stage, weights: Weights) -> str:
     """A vertical line's equation, in the units that the neuron gets."""
     if not stage.trace.scaling:
         return stage.facts.equation(weights)
@@ -155,7 +142,7 @@ class OwnEquation(Part):
 
     def _solution(self, stage: Stage, state: State) -> Picture:
         at = between(self.box.centre, self.box.at(0.5, 1.5), smooth(self.solved))
-        x, text = stage.facts.variables[0], solution(stage, state.weights)
+        x, text = stage.facts.variables[0], _solution_text(stage, state.weights)
         pieces: list[Piece] = [(x, stage.theme.x_input, 1), (text.removeprefix(x), stage.theme.line, 1)]
         letter, rest = _in_a_row(pieces, at, self.box.width, 0)
         # A rescaled place is not the line's equation in the data's units.

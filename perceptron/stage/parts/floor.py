@@ -61,9 +61,13 @@ class Grid(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Axes(Part):
-    """Ticks and names. The ticks leave when the camera tilts. With `scaled`, they give the standardised inputs."""
+    """Ticks and names. The ticks leave when the camera tilts. With `scaled`, they give the standardised inputs.
+
+    `defined` then writes out how those are made.
+    """
 
     layer = GRID
+    defined: bool = True
     ticks: float = 1
     names: float = 1
     scaled: bool = False
@@ -71,7 +75,7 @@ class Axes(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         camera = state.camera
         ticks = faded(_ticks(stage, camera, self.scaled), self.ticks * camera.settled * ramp(camera.tilt, 12, 0))
-        return [*ticks, *faded(_names(stage, camera, _droop(stage, state), self.scaled), self.names)]
+        return [*ticks, *faded(_names(stage, camera, _droop(stage, state), self.scaled, self.defined), self.names)]
 
 
 def _droop(stage: Stage, state: State) -> float:
@@ -159,7 +163,13 @@ def _ticks(stage: Stage, camera: Camera, scaled: bool) -> Picture:
     return picture
 
 
-def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False) -> str:
+def input_name(stage: Stage, index: int) -> str:
+    """A rescaled input must not pass for the measurement."""
+    name = stage.facts.bare_features[index]
+    return stage.words("label.rescaled", name=name) if stage.trace.scaling else name
+
+
+def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False, defined: bool = False) -> str:
     words, (_, _, shift, power) = stage.words, rules(stage, camera, index, scaled)
     name, letter = stage.facts.features[index], (words.symbols.x, words.symbols.y)[index]
     name = name if name == letter else f"{name}, {letter}"
@@ -167,7 +177,8 @@ def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False) ->
         centre, factor = canonical(scaling.centre[index]), words.number(canonical(scaling.factor[index]))
         offset = f"{'+' if centre < 0 else '−'} {words.number(centre.copy_abs())}"
         feature, variable = stage.facts.bare_features[index], stage.facts.variables[index]
-        names = f"{variable} = ({feature} {offset})·{factor}", f"{feature}, {variable}", variable
+        names = [f"{variable} = ({feature} {offset})·{factor}"] * defined
+        names += [f"{input_name(stage, index)}, {variable}", variable]
         name = fitting(names, (camera.frame.width, camera.frame.height)[index], "name") or variable
     if shift:
         name += f" {'−' if shift > 0 else '+'} {words.number(shift.copy_abs())}"
@@ -177,14 +188,14 @@ def axis_name(stage: Stage, camera: Camera, index: int, scaled: bool = False) ->
 
 
 @lru_cache(maxsize=8)
-def _names(stage: Stage, camera: Camera, droop: float, scaled: bool) -> Picture:
+def _names(stage: Stage, camera: Camera, droop: float, scaled: bool, defined: bool) -> Picture:
     """Overhead they stand beside the ticks. On the tilted floor they lie along its near and left edges."""
     frame, theme, reach = camera.frame, stage.theme, camera.reach
     baseline = frame.top - 46 if ticks_above(stage, camera) else frame.bottom + 66
     widest = max((width(label) for label in rules(stage, camera, 1, scaled).labels), default=0)
     bottom = min(frame.bottom, stage.layout.lowest_words)
     beside = frame.left - min(BESIDE_PLOT - 26, widest + 30), (frame.top + bottom) / 2
-    across, up = (axis_name(stage, camera, index, scaled) for index in (0, 1))
+    across, up = (axis_name(stage, camera, index, scaled, defined) for index in (0, 1))
     flat = [
         write(across, (frame.centre[0], baseline), theme.x_input, 30, "name", CENTRE, frame.width, role="axis"),
         write(up, beside, theme.y_input, 30, "name", CENTRE, bottom - frame.top, upright=True, role="axis"),
@@ -192,7 +203,7 @@ def _names(stage: Stage, camera: Camera, droop: float, scaled: bool) -> Picture:
     if not camera.tilt:
         return flat
     near, left = camera.at((reach.centre[0], reach.top), droop), camera.at((reach.left, reach.centre[1]))
-    across, up = stage.facts.bare_features
+    across, up = (input_name(stage, index) if scaled else stage.facts.bare_features[index] for index in (0, 1))
     sideways = write(up, (left[0] - 26, left[1] + 14), theme.y_input, 32, "name", RIGHT, role="axis")
     if width(up, 32, "name") > _SHORT_NAME:
         edge = min(camera.at(corner)[0] for corner in camera.window) - 16

@@ -102,9 +102,9 @@ class Counter(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         box, theme = stage.places.tally, stage.theme
         roomy = box.height > 100
-        size, baseline = (84, box.top + 76) if roomy else (52, box.top + 48)
+        size, baseline = (84, box.top + 80) if roomy else (52, box.top + 48)
         left = box.left + (20 if roomy else 4)
-        q, flying = self._counted(stage, state, (left + 12, baseline + 33) if roomy else (left, baseline))
+        q, flying = self._counted(stage, state, (left + 20, baseline - 24) if roomy else (left, baseline))
         name = write("Q =", (left, baseline), theme.text, size * 0.72, "math")
         x = left + (width("Q = ", size * 0.72, "math") + 4) * self.named
         digits = stage.words.format_field(q, "")
@@ -112,8 +112,8 @@ class Counter(Part):
         ink = theme.muted if state.moving else theme.text
         number = write(digits, (x, baseline), ink, size, "math", room=box.right - x - 40, role="q")
         noun = stage.words("label.mistakes", q=q)
-        at = (left + 34, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 50, baseline)
-        count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] - 22, at[1] - 9), 7.5)]
+        at = (left, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 20, baseline)
+        count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] + width(noun, 32) + 22, at[1] - 9), 7.5)]
         opacity = while_counted(state)
         picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
         if roomy:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from math import ceil
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, Shape, between, disc, faded, smooth, stroke
+from perceptron.drawing.shapes import XY, Picture, Shape, between, disc, faded, ramp, smooth, stroke
 from perceptron.drawing.text import centred
+from perceptron.stage.parts.neuron import dial
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 
@@ -17,12 +18,20 @@ class Network(Part):
     box: Box
     count: float = 1
 
+    @property
+    def inputs(self) -> list[XY]:
+        box = self.box
+        return [(box.left + 20, box.centre[1] + side * min(70, box.height / 5)) for side in (-1, 1)]
+
+    @property
+    def output(self) -> XY:
+        return self.box.right - 36, self.box.centre[1]
+
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, box, joined = stage.theme, self.box, smooth(self.count, 1.4, 2)
-        pitch = min(150, box.height / max(self.count, 2))
-        radius = min(38, 0.4 * pitch)
-        inputs = [(box.left + 20, box.centre[1] + side * min(70, box.height / 5)) for side in (-1, 1)]
-        last = box.right - 36, box.centre[1]
+        pitch = min(170, box.height / max(self.count, 2))
+        radius = min(56, 0.42 * pitch)
+        inputs, last = self.inputs, self.output
         picture = [
             centred(name, at, theme.of_input(index), 42, "math")
             for index, (name, at) in enumerate(zip((stage.words.symbols.x, stage.words.symbols.y), inputs, strict=True))
@@ -33,8 +42,18 @@ class Network(Part):
             for index, (left, level) in enumerate(inputs):
                 picture.append(_wire((left + 24, level), (x - radius, y), grown, theme.of_input(index)))
             picture += _body((x, y), radius * grown, theme.line)
+            picture += faded(_dials(stage, (x, y), radius * grown), ramp(radius * grown, 22, 34))
             picture += faded([_wire((x + radius, y), (last[0] - 32, last[1]), joined, theme.muted)], grown)
         return picture + _body(last, 32 * joined, theme.text)
+
+
+def _dials(stage: Stage, at: XY, radius: float) -> Picture:
+    """So that a circle is known for the neuron that it stands for."""
+    turns = (-0.4, 0.3, 0.6)[: 2 + stage.trace.has_bias]
+    places = [(at[0], at[1] + 0.54 * radius * (index - 1)) for index in range(3)]
+    return [
+        shape for i, turn in enumerate(turns) for shape in dial(places[i], 0.21 * radius, turn, stage.theme.of_input(i))
+    ]
 
 
 def _wire(start: XY, end: XY, drawn: float, colour: str) -> Shape:

@@ -139,14 +139,23 @@ def _wiring(box: Box, detail: float) -> Wiring:
 
 
 def weight_text(stage: Stage, state: State, index: int, places: int = 2) -> str:
+    shown = shown_weight(stage, state, index, places)
+    return stage.words.number(shown) if _is_running(state) else stage.words.about(shown, state.shown[index])
+
+
+def _is_running(state: State) -> bool:
+    return state.moving or bool(state.flip and state.camera.tilt)
+
+
+def shown_weight(stage: Stage, state: State, index: int, places: int = 2) -> Decimal:
     """In motion a weight runs like a meter, with a fixed number of places."""
     weight = state.shown[index]
-    if state.moving or (state.flip and state.camera.tilt):
-        digits = 1 if state.flip else places
-        unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - digits)
-        shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
-        return stage.words.number(canonical(shown) if shown == weight else shown)
-    return stage.words.about(canonical(short(weight, 3)), weight)
+    if not _is_running(state):
+        return canonical(short(weight, 3))
+    digits = 1 if state.flip else places
+    unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - digits)
+    shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
+    return canonical(shown) if shown == weight else shown
 
 
 @lru_cache(maxsize=4)
@@ -156,13 +165,15 @@ def _largest(stage: Stage) -> list[Decimal]:
     steps = (0, trace.result.step, *trace.updates[:: 1 + len(trace.updates) // _SAMPLED])
     states = [stage.facts.specimen, *(trace.moment(step).weights for step in steps)]
     a, b, c = (max(weights[index].copy_abs() for weights in states) for index in range(3))
-    return [max(a, b) or ONE, max(a, b) or ONE, max(a, b, c) or ONE]
+    # So does the bias, unless it dwarfs them.
+    shared = max(a, b, c) if c <= 2 * max(a, b) else max(a, b)
+    return [shared or ONE, shared or ONE, max(shared, c) or ONE]
 
 
 def turn_of(stage: Stage, weight: Decimal, index: int) -> float:
     """A dial's needle, from −1 to 1. Past the run's own values it slows down, and never goes round."""
     share = min(1e6, abs(float(ROUGH.divide(weight, _largest(stage)[index]))))
-    usual = 0.45 if index == 2 else 0.7
+    usual = 0.7 if _largest(stage)[index] == _largest(stage)[0] else 0.45
     return copysign(usual * share if share <= 1 else 1 - (1 - usual) / share**0.8, weight)
 
 

@@ -72,14 +72,15 @@ class NumberLine(Part):
             centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"),
             *self._guide(stage, state, ends, level),
             *faded(own, 1 - self.cleared),
-            *faded(self._sum(stage, state, total_of(terms), state.focus), summed),
+            *faded(self._sum(stage, state, terms, state.focus), summed),
         ]
 
-    def _sum(self, stage: Stage, state: State, value: Decimal, index: int) -> Picture:
+    def _sum(self, stage: Stage, state: State, terms: list[Decimal], index: int) -> Picture:
+        value = total_of(terms)
         label, at, text = (
             stage.trace.dataset.labels[index],
             (self.x_of(value), self.level),
-            sum_text(stage, state, value),
+            sum_text(stage, state, terms),
         )
         goal = between(at, (self.x_of(ZERO) + 70 * label, self.level), self.wanted)
         middle = self.box.inset(width(text, 38, "math") / 2, 0).nearest(at)[0]
@@ -104,7 +105,7 @@ class NumberLine(Part):
             name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
             shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
             free = label * (edge - total) - shape.bounds().width
-            picture += faded([shape], ramp(free, 56, 80))
+            picture += faded([shape], ramp(free, 50, 64))
         return picture
 
     def _label(self, stage: Stage, state: State, index: int, over: float) -> tuple[str, str, float, float]:
@@ -174,7 +175,7 @@ class Trial(Part):
     def _text(self, stage: Stage, index: int, gain: Decimal) -> str:
         turn = canonical(EXACT.subtract(self.after[self.dial], self.before[self.dial]))
         if self.dial == 2:
-            return _with_sign(stage, turn)
+            return f"{_with_sign(stage, turn)}·1"
         given, shown = _bracketed(input_text(stage, index, self.dial)), canonical(short(gain, 3))
         return f"{_with_sign(stage, turn)}·{given} {equals(shown, gain)} {_with_sign(stage, shown)}"
 

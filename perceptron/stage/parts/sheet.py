@@ -143,7 +143,7 @@ class Stems(Part):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)
             picture.append(strokes(ends, colour, thick, 0.85, role))
-            if stage.facts.insects:
+            if stage.facts.count <= FEW:
                 picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
             else:
                 picture += _heads(feet[chosen], tips[chosen], colour)

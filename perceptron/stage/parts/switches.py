@@ -1,65 +1,99 @@
-"""A logic gate as a real thing: two switches and a lamp."""
+"""XOR as a real thing: two switches and a lamp."""
 
 from dataclasses import dataclass
 from math import tau
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, along, disc, faded, ramp, rounded, stroke, strokes
+from perceptron.drawing.shapes import XY, Picture, Shape, along, disc, faded, ramp, rounded, stroke, strokes
 from perceptron.drawing.text import centred
+from perceptron.stage.parts.points import Points, in_sight, radius_of
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import MARKS, Part, State
+from perceptron.stage.state import POINTS, WORDS, Part, State
+
+
+def toggle(stage: Stage, at: XY, size: float, on: float, index: int) -> Picture:
+    """A switch in the colour of its input. `on` goes from 0 to 1."""
+    colour, track, radius = stage.theme.of_input(index), Box.around(at, 1.6 * size, 0.8 * size), 0.4 * size
+    return [
+        rounded(track, colour, radius, 0.08 + 0.4 * on),
+        rounded(track, colour, radius, width=max(2, 0.04 * size)),
+        disc((at[0] + (2 * on - 1) * radius, at[1]), 0.72 * radius, colour, role=f"switch {index}"),
+    ]
+
+
+def rays(stage: Stage, at: XY, size: float) -> Shape:
+    angles = [tau * (0.45 + 0.1 * ray) for ray in range(7)]
+    ends = [(along(at, angle, 1.25 * size), along(at, angle, 1.6 * size)) for angle in angles]
+    return strokes(ends, stage.theme.positive, max(3, 0.07 * size), role="rays")
+
+
+def bulb(stage: Stage, at: XY, size: float, lit: float) -> Picture:
+    theme = stage.theme
+    return [
+        rounded(Box.around((at[0], at[1] + 1.12 * size), 0.75 * size, 0.42 * size), theme.muted, 0.1 * size),
+        disc(at, size, theme.card),
+        *faded([disc(at, size, theme.negative, width=max(3, 0.06 * size))], 1 - lit),
+        *faded([disc(at, size, theme.positive), rays(stage, at, size)], lit),
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Switches(Part):
-    """The lamp is at `at`, with the radius `size`, and the switches are `down` radii under it.
-
-    `on` and `lit` go from 0 to 1. Without its `bulb`, the lamp is a point's own marker.
-    """
-
-    layer = MARKS
+class Toggle(Part):
+    layer = WORDS
     at: XY
     size: float
-    on: XY = (0, 0)
-    lit: float = 0
-    bulb: float = 1
-    down: float = 2.35
+    on: float
+    index: int
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        picture = [*self._rays(stage), *faded(self._bulb(stage), self.bulb)]
-        for index in (0, 1):
-            picture += self._switch(stage, index)
-        return picture
+        return toggle(stage, self.at, self.size, self.on, self.index)
 
-    def _rays(self, stage: Stage) -> Picture:
-        angles = [tau * (0.45 + 0.1 * ray) for ray in range(7)]
-        ends = [(along(self.at, angle, 1.25 * self.size), along(self.at, angle, 1.6 * self.size)) for angle in angles]
-        return faded([strokes(ends, stage.theme.positive, max(3, 0.07 * self.size), role="rays")], self.lit)
 
-    def _bulb(self, stage: Stage) -> Picture:
-        theme, (x, y), size = stage.theme, self.at, self.size
-        return [
-            rounded(Box.around((x, y + 1.12 * size), 0.75 * size, 0.42 * size), theme.muted, 0.1 * size),
-            disc(self.at, size, theme.card),
-            *faded([disc(self.at, size, theme.negative, width=max(3, 0.06 * size))], 1 - self.lit),
-            *faded([disc(self.at, size, theme.positive)], self.lit),
-        ]
+@dataclass(frozen=True, kw_only=True)
+class Bulb(Part):
+    layer = WORDS
+    at: XY
+    size: float
+    lit: float = 0
 
-    def _switch(self, stage: Stage, index: int) -> Picture:
-        size, on, colour = self.size, self.on[index], stage.theme.of_input(index)
-        x, y = self.at[0] + (2 * index - 1) * 1.15 * size, self.at[1] + self.down * size
-        track, radius = Box.around((x, y), 1.6 * size, 0.8 * size), 0.4 * size
-        wire = (
-            (x, track.top),
-            (x, self.at[1] + 1.2 * size),
-            (self.at[0] + (2 * index - 1) * 0.37 * size, self.at[1] + 1.2 * size),
-        )
-        word = stage.words("label.on" if on > 0.5 else "label.off")
-        name = centred(word, (x, track.bottom + 14 + 0.2 * size), colour, max(32, 0.5 * size), "name")
-        return [
-            *faded([stroke(wire, colour, 3, 0.7)], self.bulb),
-            *faded([rounded(track, colour, radius)], 0.08 + 0.4 * on),
-            rounded(track, colour, radius, width=3),
-            disc((x + (2 * on - 1) * radius, y), 0.72 * radius, colour, role=f"switch {index}"),
-            *faded([name], ramp(abs(on - 0.5), 0, 0.4)),
-        ]
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return bulb(stage, self.at, self.size, self.lit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Circuit(Bulb):
+    """The lamp, wired to the two switches under it."""
+
+    on: XY = (0, 0)
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        (x, y), size, picture = self.at, self.size, Picture()
+        for index, on in enumerate(self.on):
+            side, colour = 2 * index - 1, stage.theme.of_input(index)
+            across, joint = x + side * 1.15 * size, y + 1.2 * size
+            wire = (across, y + 1.95 * size), (across, joint), (x + side * 0.37 * size, joint)
+            word = stage.words("label.on" if on > 0.5 else "label.off")
+            name = centred(word, (across, y + 2.95 * size + 14), colour, max(32, 0.5 * size), "name")
+            picture += [stroke(wire, colour, 3, 0.7), *toggle(stage, (across, y + 2.35 * size), size, on, index)]
+            picture += faded([name], ramp(abs(on - 0.5), 0, 0.4))
+        return picture + super().draw(stage, state)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Part):
+    """Under each point, the switches that it stands for. A point whose lamp should be lit has rays."""
+
+    layer = POINTS
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, data, points = state.camera, stage.trace.dataset, state.find(Points)
+        radius, picture = radius_of(stage, camera), Picture()
+        for index in in_sight(stage, camera)[0].tolist():
+            x, y = camera.at(stage.spot_of(index))
+            own = [rays(stage, (x, y), radius)] if data.labels[index] > 0 else []
+            for axis, value in enumerate(data.points[index]):
+                at = x + (2 * axis - 1) * 1.4 * radius, y + 2 * radius + 22
+                own += toggle(stage, at, 1.5 * radius, float(value > 0), axis)
+            dim = points.dim if points and index != state.focus else 0
+            picture += faded(own, ramp(camera.frame.depth_of((x, y + 3 * radius + 22)), 0, 20) * (1 - 0.7 * dim))
+        return faded(picture, camera.flatness**3)

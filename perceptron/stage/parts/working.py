@@ -30,6 +30,7 @@ from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW
 from perceptron.stage.parts.sheet import tip_of
+from perceptron.stage.parts.switches import bulb
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import tween
@@ -81,9 +82,13 @@ def input_text(stage: Stage, index: int, axis: int) -> str:
     return stage.words.about(canonical(short(value, 4 if short(value, 4) == value else 3)), value)
 
 
-def sum_text(stage: Stage, state: State, value: Decimal, digits: int = 3) -> str:
-    shown = canonical(short(value, digits))
-    return stage.words.number(shown) if state.moving else stage.words.about(shown, value)
+def sum_text(stage: Stage, state: State, terms: list[Decimal]) -> str:
+    """In motion a sum runs like a meter, with a fixed number of places."""
+    value = total_of(terms)
+    if not state.moving:
+        return stage.words.about(canonical(short(value, 3)), value)
+    unit = EXACT.scaleb(ONE, max(term.copy_abs() for term in terms).adjusted() - 2)
+    return stage.words.number(EXACT.add(EXACT.quantize(value, unit), 0))
 
 
 def colour_of(stage: Stage, value: Decimal) -> str:
@@ -139,19 +144,24 @@ def _signed(number: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Total(Part):
-    """The sum of the point in focus. `sent` takes it from the neuron to the point, and `stem` along its stem."""
+    """The sum of the point in focus. `sent` takes it from the neuron to the point, and `stem` along its stem.
+
+    It stands beside the point, unless it is given a place `at`.
+    """
 
     layer = WORDS
     sent: float = 1
     stem: float = 0
     side: int = 0
     named: bool = False
+    at: XY | None = None
 
     def draw(self, stage: Stage, state: State) -> Picture:
         if state.focus is None:
             return []
-        value, neuron = total_of(terms_of(stage, state.shown, state.focus)), state.find(Neuron)
-        text, foot = sum_text(stage, state, value), state.camera.at(stage.spot_of(state.focus))
+        terms, neuron = terms_of(stage, state.shown, state.focus), state.find(Neuron)
+        value = total_of(terms)
+        text, foot = sum_text(stage, state, terms), state.camera.at(stage.spot_of(state.focus))
         x, y = between(foot, tip_of(stage, state, state.focus), self.stem)
         if self.named:
             text = f"{stage.words('label.sum')} {'≈' if text[0] == '≈' else '='} {text.removeprefix('≈')}"
@@ -161,18 +171,17 @@ class Total(Part):
         side = 1 if stage.spot_of(state.focus)[0] > stage.facts.middle[0] else -1
         side *= 1 if plot.left < home + side * (2 * half + 56) < plot.right else -1
         at = x + (self.side or side) * (half + 54), min(y, stage.layout.lowest_words - 24)
-        at = between(at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
+        at = between(self.at or at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
         size: float = 44
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
-            at, size = bowed(neuron.wiring.body, at, self.sent, -0.42), tween(large, size, self.sent)
-        colour = stage.theme.text if state.find(Sides) else colour_of(stage, value)
+            at, size = bowed(neuron.wiring.body, at, self.sent, -0.25), tween(large, size, self.sent)
+        on_plate = stage.facts.count > FEW or self.named
+        colour = stage.theme.text if state.find(Sides) and not on_plate else colour_of(stage, value)
         style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
-        backing = (
-            [plate(stage, at, (width(text, size, style), size + 8))] if stage.facts.count > FEW or self.named else []
-        )
+        backing = [plate(stage, at, (width(text, size, style), size + 8))] if on_plate else []
         return [*faded(backing, ramp(self.sent, 0.5, 0.9)), centred(text, at, colour, size, style, role="sum")]
 
 
@@ -200,6 +209,10 @@ class Lamp(Part):
         if stage.facts.insects:
             icon = insect(
                 label, wiring.lamp, ((0.85 if label > 0 else 0.36) * radius * shown, 1.25 * radius * shown), colour
+            )
+        if stage.facts.lamp:
+            icon = bulb(
+                stage, (wiring.lamp[0], wiring.lamp[1] - 0.05 * radius), 0.48 * radius * shown, float(label > 0)
             )
         room = 2 * (stage.layout.page.right - 12 - wiring.lamp[0])
         name = centred(
