@@ -104,6 +104,9 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
         earlier = [_blink(stage, step) for step in range(1, first - 1)[-_MOST_BLINKS:]]
         yield Shot(name, [*said, say("picks")], dim, *earlier, *_pick(stage, first - 1), setting=setting)
         name, said, setting = "training.skip", [], _resume(stage)
+    elif said and fix and fix > first:
+        yield Shot(name, said, shake_mistakes(), setting=setting, rest=0)
+        name, said, setting = "training.skip", [], wait(0)
     if fix and fix > first:
         count = len(within(trace.updates, 0, fix - 1))
         yield Shot(

@@ -66,7 +66,7 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # The dials would give the answer away.
     swap = hide(Neuron, seconds=0.3), flip(1.2), shake_mistakes()
-    yield Shot("sign-flip.puzzle", [say("made_up"), say("puzzle")], *swap, setting=setting, think=THINK - 0.8)
+    yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
         together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
         flip(2.6, place=place),
@@ -82,5 +82,5 @@ def _when(stage: Stage) -> Phrase:
 
 def _outcome(stage: Stage, before: Weights) -> Phrase:
     # A point on the line keeps its answer, so then right and wrong do not simply trade.
-    name = "outcome" if stage.trace.judge.on_line(before) else "trade"
+    name = "outcome" if stage.trace.judge.on_line(before) or 2 * stage.facts.q(before) <= stage.facts.count else "trade"
     return speaker(stage, "sign_flip")(name, before=stage.facts.q(before), q=stage.facts.q(negated(before)))
