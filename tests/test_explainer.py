@@ -119,8 +119,6 @@ CLAIMS = {
     "data.kinds": lambda s: (s.says.second, s.says.first) == s.facts.classes,
     "data.finds": lambda s: s.end.weights in (s.facts.result, negated(s.facts.result)) and not s.q(s.facts.result),
     "data.hunts": lambda s: s.q(s.facts.result) or not s.facts.shows(s.facts.result),
-    "neuron.rescale": lambda s: s.trace.scaling and s.settings,
-    "neuron.rescale_given": lambda s: s.trace.scaling,
     "neuron.zero": lambda s: s.says.name == s.facts.classes[{"negative": 0, "positive": 1}[s.trace.zero]],
     "neuron.zero_wrong": lambda s: s.trace.zero == "mistake",
     "neuron.bias": lambda s: s.trace.has_bias,
@@ -187,7 +185,6 @@ CLAIMS = {
     "landing.just": lambda s: s.is_nearest() and s.sum,
     "landing.clear": lambda s: s.is_nearest() and s.sum,
     "landing.touches": lambda s: s.is_nearest() and abs(s.sum) < 1e-9,
-    "landing.best": lambda s: s.says.q == s.q() == min((one.flip or one).q for one in (s.trace.start, *s.trace.steps)),
     "classify.above": lambda s: s.new_sum() > 0 and s.names(1),
     "classify.below": lambda s: s.new_sum() < 0 and s.names(-1),
     "classify.on_line": lambda s: not s.new_sum(),
@@ -214,7 +211,6 @@ CLAIMS = {
     "summary.two_lines": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "neuron.wrong": lambda s: s.wrong and s.names(s.label),
     "line.stems": lambda s: len(s.data.points) <= 40,
-    "fix.first_few": lambda s: s.says.n == sum(step <= s.beat.step for step in s.trace.updates),
     "fix.stays_dark": lambda s: s.wrong and s.label > 0,
     "fix.lights": lambda s: s.wrong and s.label < 0,
     "fix.reaches": lambda s: s.margins()[0] < 0 == s.margins()[1] and not s.wrong and s.names(s.label),
@@ -224,27 +220,37 @@ CLAIMS = {
     "sign_flip.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step),
     "sign_flip.trouble": lambda s: s.says.q == s.q(),
     "sign_flip.puzzle": lambda s: s.q(negated(s.end.weights)) < s.q(),
-    "vertical.why": lambda s: s.trace.has_bias,
-    "vertical.why_two": lambda s: not s.trace.has_bias,
     "vertical.race_made_up": lambda s: is_vertical(s.end.weights),
     "landing.overshoots": lambda s: any(
         not s.q(tuple(old + (new - old) * share / 50 for old, new in zip(*way, strict=True)))
         for way in zip(s.passed(), s.nudged(), strict=False)
         for share in range(1, 50)
     ),
-    "landing.all_right": lambda s: not s.q() and (s.says.n, s.says.steps) == (s.n, len(s.trace.steps)),
     "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
     "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "neuron.centre": lambda s: s.trace.scaling and s.settings and s.trace.has_bias,
+    "neuron.centre_given": lambda s: s.trace.scaling,
+    "neuron.rescale": lambda s: s.trace.scaling,
+    "line.back": lambda s: s.end.weights == s.facts.specimen,
+    "fix.first_few": lambda s: sum(step <= s.beat.step for step in s.trace.updates) > 1,
+    "fix.push_up": lambda s: s.label > 0,
+    "fix.push_down": lambda s: s.label < 0,
+    "fix.enough": lambda s: s.margins()[0] < 0 < s.margins()[1],
+    "vertical.back": lambda s: s.end.weights == s.facts.result,
+    "landing.best": lambda s: (
+        0 < s.says.q == s.q() == min((one.flip or one).q for one in (s.trace.start, *s.trace.steps))
+    ),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
     *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
-    *("data.numbers", "data.point", "fix.again", "fix.skips"),
-    *("landing.faster", "landing.onward", "line.ask", "line.floor"),
-    *("line.sheet", "line.some_stems", "neuron.add", "neuron.dials"),
-    *("neuron.meet", "sign_flip.back", "sign_flip.made_up", "summary.between"),
-    *("summary.crosswise", "summary.next", "summary.other", "summary.other_corner"),
-    *("summary.why", "vertical.school"),
+    *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
+    *("fix.skips", "landing.faster", "landing.onward", "line.ask"),
+    *("line.floor", "line.sheet", "line.some_stems", "neuron.add"),
+    *("neuron.dials", "neuron.meet", "sign_flip.back", "sign_flip.made_up"),
+    *("summary.between", "summary.crosswise", "summary.more", "summary.next"),
+    *("summary.other", "summary.other_corner", "summary.why", "vertical.school"),
+    *("vertical.why",),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

@@ -145,6 +145,9 @@ class Facts:
     def mistakes(self) -> Callable[[Weights], NDArray[np.bool_]]:
         return lru_cache(8)(self.trace.judge.mistakes)
 
+    def nearest(self, spot: Spot) -> int:
+        return int(np.argmin(np.linalg.norm(self.view.spots - spot, axis=1)))
+
     def q(self, weights: Weights) -> int:
         return int(np.count_nonzero(self.mistakes(weights)))
 

@@ -19,7 +19,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import plot_aside, plot_back, small_neuron, speaker
+from perceptron.storyboards.lesson import ground, plot_aside, plot_back, small_neuron, speaker
 from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
 from perceptron.storyboards.reckoning import add_up, reckoning, rescale
 
@@ -42,7 +42,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("stranger"),
         together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 1,
+        think=THINK - 1.1,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
@@ -50,24 +50,27 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     found = together(draw_guides(point, 0.6), show(*small_neuron(stage)), change(Points, 0.5, dim=0.7))
     place = together(back, send_to_axes(stage, camera, point, 1.5)), found
     card = reckoning(stage, point, heading)
+    axes = show(*(part for part in ground(stage, scaled=True) if isinstance(part, Axes | Grid)))
     if trace.scaling:
         yield Shot(
             "classify.rescale",
             say("rescale"),
             *place,
-            together(rescale(stage, point, card), after(0.7, show(Axes()))),
-            rest=0.4,
+            together(rescale(stage, point, card), after(0.7, axes)),
+            rest=0.6,
         )
-    work = together(in_turn(*add_up(stage, card)), after(0.7, show(Axes())))
-    yield Shot("classify.sum", say("add" if trace.scaling else "sum"), *place * (not trace.scaling), work, rest=0.1)
-    yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.6, known=1), rest=0.7)
+    work = together(in_turn(*add_up(stage, card)), after(0.7, axes))
+    yield Shot("classify.sum", say("add" if trace.scaling else "sum"), *place * (not trace.scaling), work, rest=0.3)
+    small = box_on_floor(stage, camera, point, new=True)
+    reveal = change(Specimen, 0.7, known=1, box=Box.around(small.centre, 1.7 * small.width, 1.7 * small.height))
+    yield Shot("classify.verdict", _verdict(stage, point), reveal, rest=0.9)
 
     if others:
         drops = (
             after(3 * order / len(others), drop(stage, camera, one, f"new {order}")) for order, one in enumerate(others)
         )
-        axes = together(hide(Label, Guides, Card), show(Axes()))
-        yield Shot("classify.others", say("others"), axes, together(*drops), rest=1)
+        clear = together(hide(Label, Guides, Card), show(Grid(), Axes()))
+        yield Shot("classify.others", say("others"), clear, together(*drops), rest=1)
 
 
 def _under_a_heading(stage: Stage) -> tuple[Camera, Box]:

@@ -36,6 +36,7 @@ from perceptron.storyboards.measuring import (
     send_to_axes,
     tabulate,
 )
+from perceptron.storyboards.neuron import example_point
 from perceptron.trace.neuron import Weights, negated
 
 _SWINGS = 4
@@ -43,7 +44,9 @@ _SWINGS = 4
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "data"), stage.facts
-    wide, index = _wide_camera(stage), _typical(facts)
+    wide = _wide_camera(stage)
+    # A row of a table is followed into the neuron. An insect is chosen for its looks.
+    index = _typical(facts) if facts.insects else example_point(facts)
     swings, point = _swings(facts), stage.trace.dataset.points[index]
     if facts.lamp:
         setting = arrange(large_circuit(stage), camera=wide, weights=swings[0])
@@ -57,6 +60,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     appear = together(clear, in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
+    hunt = say("hunts_xor") if facts.lamp else hunt
     yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.6)
 
     if facts.insects:
@@ -69,7 +73,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("numbers_xor" if facts.lamp else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
-        rest=0.6,
+        rest=0.3 if facts.insects else 0.9,
     )
     yield Shot("data.point", say("point"), *_find_the_point(stage, index), _bring_the_rest(stage), rest=0.2)
 
@@ -137,7 +141,7 @@ def _single_out(stage: Stage, camera: Camera, boxes: dict[int, Box]) -> Verb:
     for order, (index, box) in enumerate(boxes.items()):
         tag = OTHER_ROWS[order - 1] if order else ""
         specimen = Specimen(tag=tag, box=box_on_floor(stage, camera, data.points[index]), label=data.labels[index])
-        moves.append(in_turn(put(specimen), change(Specimen, 1.3, tag=tag, box=box, gait=3)))
+        moves.append(in_turn(put(specimen), change(Specimen, 1.1, tag=tag, box=box, gait=3)))
     swap = in_turn(at_once(focus=next(iter(boxes))), change(Points, 0, focused=0))
     leave = together(
         hide(Points, Settings, seconds=0.6), in_turn(change(Boundary, 0.5, drawn=0), hide(Boundary, seconds=0))

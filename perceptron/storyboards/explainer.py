@@ -7,14 +7,14 @@ from types import ModuleType
 from perceptron.messages import note
 from perceptron.stage.parts.points import FEW, Points, Ring
 from perceptron.stage.parts.working import Total
-from perceptron.stage.run_verbs import flip_of, go_to, sample, update, updated
+from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place, State
 from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.stops import within
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
-from perceptron.storyboards.fix import one_fix, pull_back, step_to_explain
+from perceptron.storyboards.fix import crossing, first_crossing, one_fix, pull_back, step_to_explain
 from perceptron.storyboards.landing import landing
 from perceptron.storyboards.lesson import (
     close_ring,
@@ -63,8 +63,13 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if fix:
         yield from one_fix(stage, fix)
         if trace.settings and flip != fix:
-            at = _practised_to(trace, fix, min(flip or inf, upright or inf, trace.result.step))
-            yield _rule(stage, fix, at)
+            stop = min(flip or inf, upright or inf, trace.result.step)
+            is_mended = trace.judge.verdict(trace.moment(fix).weights, trace.steps[fix - 1].point or 0).right
+            crosses = None if is_mended or trace.moment(fix).flip else first_crossing(stage, fix, stop)
+            at = crosses or _practised_to(trace, fix, stop)
+            yield _rule(stage, fix, at - bool(crosses))
+            if crosses:
+                yield crossing(stage, crosses)
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
@@ -82,6 +87,8 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from sign_flip.made_up(stage)
     if not upright and "vertical" not in budget.without and not _fails(stage):
         yield from vertical.standing_up(stage, vertical.made_up(facts))
+        learned = arrange(*whole_set(stage), camera=stage.home, weights=facts.result, place=Place(trace.result.step))
+        yield Shot("vertical.back", speaker(stage, "vertical")("back"), learned, rest=0.3)
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
@@ -111,7 +118,7 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
         count = len(within(trace.updates, 0, fix - 1))
         yield Shot(
             name,
-            [*said, say("skips"), *[say("first_few", n=count)] * (count > 1)],
+            [*said, say("skips"), *[say("first_few")] * (count > 1)],
             play_steps(stage, first - 1, fix - 1, 3, flips=0),
             setting=setting,
         )
@@ -132,13 +139,16 @@ def _practised_to(trace: Trace, fix: int, stop: float) -> int:
 def _rule(stage: Stage, fix: int, last: int) -> Shot:
     """The rule in one sentence, while it is carried out again."""
     trace, verbs = stage.trace, [_resume(stage)]
-    for step in within(trace.updates, fix, last):
+    updates = within(trace.updates, fix, last)
+    if len(updates) > _MOST_PRACTISED:
+        verbs, updates = [*verbs, fast_forward(fix, last, 3.4)], []
+    for step in updates:
         dial = light_dial(trace.steps[step - 1].weight, 0.25)
         verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1.2), hide(Ring, seconds=0.2)]
     if last == fix:
         verbs.append(shake_mistakes())
     name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
-    return Shot("training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), go_to(trace, last), rest=0.6)
+    return Shot("training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), go_to(trace, last), rest=0.4)
 
 
 def _pick(stage: Stage, step: int) -> list[Verb]:
@@ -180,9 +190,8 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         end = updates[-1]
         sweep = play_steps(stage, at, end, seconds, flips=0)
         said = speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")
-        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[:_MOST_BLINKS]]
         name = f"training.steps-{at + 1}-{last}"
-        verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
+        verbs = sweep, hide(Ring, seconds=0), go_to(trace, last)
         yield Shot(name, said, *verbs, setting=_resume(stage), rest=0.1)
 
 

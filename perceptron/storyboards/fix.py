@@ -25,16 +25,16 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.facts import with_weight
 from perceptron.story.geometry import Line, Spot, height, segment, visible_change
-from perceptron.story.stops import before_landing
+from perceptron.story.stops import before_landing, within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import close_ring, light_dial, speaker
+from perceptron.storyboards.lesson import close_ring, light_dial, show_sum, speaker
 from perceptron.trace.neuron import Weights
 
-_SEARCHED = 40
+_SEARCHED, _EARLY = 40, 5
 
 
 def step_to_explain(stage: Stage) -> int | None:
-    """The update that shows the idea best: in sight, with enough still to learn, and mending its point."""
+    """The update that shows the idea best: in sight, one of the first, and mending its point."""
     trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
@@ -51,7 +51,7 @@ def step_to_explain(stage: Stage) -> int | None:
         return (
             max(map(abs, stage.spot_of(index))) <= 1,
             in_sight,
-            5 * trace.state(step - 1).q >= trace.state(0).q,
+            step <= trace.updates[:_EARLY][-1],
             trace.judge.verdict(after, index).right,
             bool(old),
             4 * trace.state(step - 1).q >= 3 * trace.state(0).q,
@@ -78,15 +78,21 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     states = before, trace.moment(step).weights
     ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
     box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
-    low, high = _room_for(ends)
-    lay = show(NumberLine(box=box, low=low, high=high, laid=0)), change(NumberLine, 3.1, easing=ramp, laid=1)
-    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=0.8)
+    trials = _trials(stage, step)
+    sums = [total_of(terms_of(stage, weights, index)) for weights in (*states, *trials)]
+    whole, near = _room_for(ends), _room_for([ZERO, *sums], "0.3")
+    unit = EXACT.scaleb(ONE, ROUGH.divide(ROUGH.subtract(near[1], near[0]), 3).adjusted())
+    crosses = sums[0] * sums[1] < 0
+    line = NumberLine(box=box, low=whole[0], high=whole[1], unit=unit, beyond=70 * (crosses or not side), laid=0)
+    lay = show(line), change(NumberLine, 3.1, easing=ramp, laid=1)
+    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=1.2)
 
-    ask = say("ask_up" if label > 0 else "ask_down")
-    yield Shot("training.ask", ask, change(NumberLine, 1, wanted=1), think=THINK - 0.6)
+    ask = say(f"{'ask' if crosses else 'push'}_{'up' if label > 0 else 'down'}")
+    zoom = [change(NumberLine, 0.3, cleared=1), change(NumberLine, 0.9, low=near[0], high=near[1])] * bool(trials)
+    yield Shot("training.ask", ask, *zoom, change(NumberLine, 0.7, wanted=1), think=THINK - 0.7)
 
     said = [_outcome(stage, step)]
-    if trials := _trials(stage, step):
+    if trials:
         yield from _try_each(stage, step, trials)
     else:
         said.insert(0, say("all" if trace.settings else "loop"))
@@ -95,6 +101,40 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     )
     trail = show(Ghost(tag="before", weights=before), seconds=0)
     yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1.2)
+
+
+def first_crossing(stage: Stage, after: int, stop: float) -> int | None:
+    """The update between two steps that takes its point's sum most plainly across 0, of the first few that do."""
+    trace, depths = stage.trace, {}
+    for step in within(trace.updates, after, len(trace.steps))[:_SEARCHED]:
+        if step >= stop or trace.moment(step).flip:
+            break
+        index, states = trace.steps[step - 1].point or 0, (trace.state(step - 1).weights, trace.moment(step).weights)
+        old, new = (total_of(terms_of(stage, weights, index)) for weights in states)
+        if old * new < 0 and max(map(abs, stage.spot_of(index))) <= 1 and all(map(stage.facts.shows, states)):
+            depths[step] = min(abs(old), abs(new))
+    return max(list(depths)[:2], key=depths.__getitem__, default=None)
+
+
+def crossing(stage: Stage, step: int) -> Shot:
+    """For a run whose first nudges all fall short: one that does not, from close by."""
+    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
+    camera = stage.home.pushed_in(stage.spot_of(index), 5 if stage.facts.count > FEW else 2)
+    push_in = together(
+        move_camera(camera, 1.1), hide(Axes), change(Points, 1, dim=0.8), light_dial(trace.steps[step - 1].weight)
+    )
+    total = show_sum(stage, camera, index, trace.state(step - 1).weights)
+    said = speaker(stage, "fix")("enough")
+    return Shot(
+        "training.crossing",
+        said,
+        sample(trace, step),
+        together(close_ring(), push_in),
+        total,
+        wait(0.5),
+        *_through_zero(stage, step),
+        rest=0.8,
+    )
 
 
 def _wrongness(stage: Stage, step: int) -> str:
@@ -126,22 +166,28 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
     now, before = trace.steps[step - 1], trace.state(step - 1).weights
     index, point = now.point or 0, trace.judge.points[now.point or 0]
     sums = [total_of(terms_of(stage, weights, index)) for weights in (before, *trials)]
-    low, high = _room_for([ZERO, *sums], "0.3")
-    zoom = (
-        together(light_dial(0), change(NumberLine, 0.3, wanted=0, cleared=1)),
-        change(NumberLine, 0.7, low=low, high=high),
-    )
-    first, *others = (_try(stage, before, weights, dial) for dial, weights in enumerate(trials))
+    first, second, *third = (_try(stage, before, weights, dial) for dial, weights in enumerate(trials))
 
     nudge = EXACT.subtract(trials[0][0], before[0])
     way = "up" if nudge > 0 else "down"
     said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=nudge.copy_abs())
-    yield Shot("training.try", said, *zoom, first, rest=1.3)
+    yield Shot(
+        "training.try", said, change(NumberLine, 0.3, wanted=0), first, change(Neuron, 0.4, aim_written=1), rest=1.6
+    )
 
     name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
     if point[1] < 0 <= point[0]:
         name = "trials_negative"
-    yield Shot("training.trials", say(name), hide(Label, seconds=0.2), *others, light_dial(None), rest=1.2)
+    yield Shot(
+        "training.trials",
+        say(name),
+        change(Neuron, 0.2, aim_written=0),
+        second,
+        hide(Label, seconds=0.2),
+        *third,
+        light_dial(None),
+        rest=1.2,
+    )
 
     chosen = now.weight or 0
     hops = [light_dial((chosen + hop) % len(trials), 0.26) for hop in (1, 2, 4, 5)]
@@ -153,7 +199,7 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
         together(light_dial(chosen), losers),
         change(Trial, 0.4, tag=f"trial {chosen}", row=2),
     )
-    yield Shot("training.chance", say("chance"), *pick, rest=0.5)
+    yield Shot("training.chance", say("chance"), *pick, rest=0.2)
 
 
 def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:

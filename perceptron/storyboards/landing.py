@@ -1,6 +1,6 @@
 """The end of a run: the middle steps pass quickly, and the last one slowly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import hypot
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.chart import Chart
 from perceptron.stage.parts.floor import Axes
-from perceptron.stage.parts.points import FEW, Marks, Points, Ring
+from perceptron.stage.parts.labels import Counter, Key, Label
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import FEW, Marks, Points
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot, arrange
@@ -18,7 +20,17 @@ from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, 
 from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import close_ring, play_steps, shake_mistakes, show_sum, speaker, whole_set
+from perceptron.storyboards.lesson import (
+    close_ring,
+    light_dial,
+    play_steps,
+    shake_mistakes,
+    show_sum,
+    speaker,
+    whole_set,
+)
+from perceptron.trace.model import Trace
+from perceptron.trace.neuron import Weights
 
 # On the page, a point this near to the line looks as if it touched it.
 _NEAR = 30
@@ -37,38 +49,45 @@ def landing(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Sh
 def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterator[Shot]:
     say, trace, last = speaker(stage, "landing"), stage.trace, stage.trace.result.step
     index, camera = trace.steps[last - 1].point or 0, stage.home
-    pick = in_turn(sample(trace, last), close_ring())
+    pick = in_turn(sample(trace, last), together(close_ring(), light_dial(trace.steps[last - 1].weight)))
     if updates := within(trace.updates, at, last - 1):
-        sweep = play_steps(stage, at, last - 1, seconds + 2)
-        said = say(_how_it_nears(stage, at, last - 1), n=len(updates), steps=last - 1 - at)
+        sweep, missed = play_steps(stage, at, last - 1, seconds + 2), _jumped_over(stage, updates)
+        if missed:
+            # On its way the line would count no mistakes, though the run never stops there.
+            sweep = in_turn(together(hide(Counter), show(Ghost(weights=missed, colour=stage.theme.text))), sweep)
+            pick = together(pick, hide(Ghost), show(Counter(steps=1)))
+        said = say("overshoots" if missed else _how_it_nears(trace, at, updates), n=len(updates), steps=last - 1 - at)
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
     if stage.facts.count > FEW:
         # Among many points, one crossing is too small to see from afar.
         camera = stage.home.pushed_in(stage.spot_of(index), 2.5)
         pick = in_turn(pick, together(move_camera(camera, 1.1), hide(Axes)))
-    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.4)
+    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.4 if stage.facts.count <= FEW else 0.9)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
     yield Shot(
         "training.last", said, pick, *total, trail, update(trace, last, 2), flip_of(trace, last), setting=setting
     )
-    clear = hide(Ghost, Ring, Total, seconds=0.3)
-    if stage.facts.count > FEW and index == _nearest_point(stage)[0]:
-        whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
-        yield Shot("training.clear", say("all_right", n=stage.facts.count, steps=last), clear, whole, rest=1.2)
-    else:
-        yield _nearest(stage, [say("solved", steps=last)], clear)
+    whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
+    yield Shot("training.solved", say("solved", steps=last), whole, rest=1.2)
+    if stage.facts.count <= FEW:
+        yield _nearest(stage, [], wait(0))
 
 
-def _how_it_nears(stage: Stage, at: int, last: int) -> str:
+def _jumped_over(stage: Stage, updates: Sequence[int]) -> Weights | None:
+    """A line with no mistakes that one of a few updates passes through."""
     trace = stage.trace
-    updates = within(trace.updates, at, last)
+    for step in updates if len(updates) <= _FEW_UPDATES else ():
+        way = (blended(trace.state(step - 1).weights, trace.moment(step).weights, share / 50) for share in range(1, 50))
+        if good := [weights for weights in way if not stage.facts.q(weights)]:
+            return good[len(good) // 2]
+    return None
+
+
+def _how_it_nears(trace: Trace, at: int, updates: Sequence[int]) -> str:
     if len(updates) > _FEW_UPDATES:
         return "counted"
-    ways = [(trace.state(step - 1).weights, trace.moment(step).weights) for step in updates]
-    if any(not stage.facts.q(blended(*way, share / 50)) for way in ways for share in range(1, 50)):
-        return "overshoots"
     states = [trace.state(step).weights for step in (at, *updates)]
     return "swings" if len(set(states)) < len(states) else "onward"
 
@@ -80,7 +99,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         verbs = [fast_forward(at, end, seconds + 2, flips=0)]
         if how == "restless":
             verbs.insert(0, _chart_q(stage))
-        yield Shot("training.faster", say(how), *verbs, setting=setting, rest=0.9)
+        yield Shot("training.faster", say(how), *verbs, setting=setting, rest=0.6)
         setting = wait(0)
     if not result.q:
         yield _nearest(stage, [say("ends_right")], in_turn(setting, go_to(trace, result.step)))
@@ -97,7 +116,8 @@ def _chart_q(stage: Stage) -> Verb:
     places = stage.places
     box = places.strip._replace(left=places.short_plot.left, right=places.short_plot.right).inset(0, 24)
     room = together(move_camera(stage.overhead(stage.squarish(places.short_plot)), 0.9), hide(Axes, seconds=0.3))
-    return together(room, after(0.5, show(Chart(box=box, heading=False))))
+    name = Label(tag="chart", text="Q", at=(box.left - 34, box.centre[1]), colour=stage.theme.text, size=44)
+    return together(room, hide(Key), after(0.5, show(Chart(box=box, heading=False), name)))
 
 
 def _how_it_goes_on(stage: Stage) -> str:
@@ -121,29 +141,26 @@ def back_to_best(stage: Stage) -> Verb:
         return in_turn(ghost, turn(stage.facts.result, 1.8, place=Place(step)), hide(Ghost))
     away = together(change(Boundary, 0.7, drawn=0), hide(Sides, Marks, seconds=0.7))
     back = together(change(Boundary, 1, drawn=1), show(Sides(), Marks(), seconds=1))
-    return in_turn(together(ghost, away), go_to(trace, step), back, hide(Ghost))
-
-
-def _nearest_point(stage: Stage) -> tuple[int, float]:
-    """The point that is nearest to the last line, and how near it looks."""
-    a, b, c = stage.facts.line(stage.facts.result)
-    heights = np.abs(stage.facts.view.spots @ (a, b) + c)
-    index = int(np.argmin(heights))
-    # In a square view of the usual size, so that the words are the same in every layout.
-    return index, 340 * float(heights[index]) / (hypot(a, b) or 1)
+    blank, read = (together(change(Counter, 0.4, opacity=seen), change(Neuron, 0.4, values=seen)) for seen in (0, 1))
+    return in_turn(together(ghost, away, blank), go_to(trace, step), together(back, read), hide(Ghost))
 
 
 def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     """Push in on the point that is nearest to the line."""
-    facts, home, (index, distance) = stage.facts, stage.home, _nearest_point(stage)
+    facts, home = stage.facts, stage.home
+    a, b, c = facts.line(facts.result)
+    heights = np.abs(facts.view.spots @ (a, b) + c)
+    index = int(np.argmin(heights))
+    # In a square view of the usual size, so that the words are the same in every layout.
+    distance = 340 * float(heights[index]) / (hypot(a, b) or 1)
     on_line = not stage.trace.judge.side(facts.result, stage.trace.judge.points[index])
     gap = "just" if distance < _NEAR and facts.count <= FEW else "clear"
     said.append(speaker(stage, "landing")("touches" if on_line else gap))
     camera = home.pushed_in(
         stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 3))
     )
-    side = 1 if facts.line(facts.result)[0] * facts.labels[index] > 0 else -1
-    push_in = together(move_camera(camera, 2), change(Points, 1.5, dim=0.6), hide(Axes))
+    side = 1 if a * facts.labels[index] > 0 else -1
+    push_in = together(move_camera(camera, 1.5), change(Points, 1.2, dim=0.6), hide(Axes))
     return Shot(
         "training.clear",
         said,
@@ -151,5 +168,5 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
         push_in,
         show(Total(side=side, named=True)),
         setting=setting,
-        rest=0.8,
+        rest=0.6,
     )

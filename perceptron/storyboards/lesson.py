@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import width
+from perceptron.drawing.text import LEFT, width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.labels import Counter, Key
+from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
@@ -66,6 +67,12 @@ def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     ]
 
 
+def made_up_tag(stage: Stage, frame: Box) -> Label:
+    """In the corner of a plot that shows what the run never did."""
+    text, at = stage.words("label.made_up"), (frame.left + 16, frame.top + 28)
+    return Label(tag="made up", text=text, at=at, colour=stage.theme.text, size=32, style="name", align=LEFT)
+
+
 def close_ring(seconds: float = 0.5) -> Verb:
     return in_turn(put(Ring(closed=0)), change(Ring, seconds, closed=1))
 
@@ -94,8 +101,10 @@ def play_steps(stage: Stage, at: int, last: int, seconds: float, *, flips: int =
         return fast_forward(at, last, min(seconds, 0.9 * len(updates)), flips=flips)
     verbs = []
     for step in updates:
-        verbs += [sample(trace, step), show(Ring(), seconds=0.15), update(trace, step, 0.9), flip_of(trace, step)]
-    return in_turn(*verbs, hide(Ring, seconds=0.15), go_to(trace, last))
+        # The ring leaves with the mistake that it marks.
+        move = together(update(trace, step, 0.9), hide(Ring, seconds=0.4))
+        verbs += [sample(trace, step), show(Ring(), seconds=0.25), move, flip_of(trace, step)]
+    return in_turn(*verbs, go_to(trace, last))
 
 
 def plot_aside(stage: Stage) -> Verb:

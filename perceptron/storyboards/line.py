@@ -61,9 +61,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         setting=setting,
     )
 
-    unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.6, spread=1)), hide(Total))
-    swing = together(move_camera(_edge_on(stage, weights, relief), 2.2), change(Axes, 0.5, names=0))
-    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=0.6)
+    unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.4, spread=1)), hide(Total))
+    swing = together(move_camera(_edge_on(stage, weights, relief), 1.9), change(Axes, 0.5, names=0))
+    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=1.7)
 
     back = together(move_camera(stage.tilted, 1.8), after(1.3, change(Axes, 0.5, names=1)))
     draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.3, drawn=1))
@@ -73,11 +73,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
         # It ends on the changed sheet, beside a trace of the line as it was, so that a slide shows the change.
         ready = together(light_dial(index), in_turn(hide(Ghost, seconds=0.2), put(Ghost(weights=last))))
-        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.9), rest=0.5)
+        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.7), rest=0.4)
 
-    down = together(look_down(stage), light_dial(None), turn(weights, 0.9), hide(Ghost, seconds=0.9))
-    said = say(_question(stage, weights))
-    yield Shot("line.how-many", said, down, _name_the_sides(stage, weights), think=THINK - 0.4)
+    down = in_turn(together(light_dial(None), turn(weights, 0.9), hide(Ghost)), look_down(stage, 1.5))
+    question = say("back"), say(_question(stage, weights))
+    yield Shot("line.how-many", question, down, _name_the_sides(stage, weights), think=THINK - 0.5)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))

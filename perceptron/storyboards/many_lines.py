@@ -38,7 +38,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     )
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
-    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 2.4, easing=ramp, spread=1))
+    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 2.1, easing=ramp, spread=1))
     yield Shot("many-lines.fan", said, hide(Sides, seconds=0.4), fan, setting=setting)
 
     point = _most_disputed(facts, solved)
@@ -47,7 +47,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if above and below:
         vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.2, easing=ramp, voted=1))
         land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
-        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=2)
+        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=1.7)
 
 
 def _tally(stage: Stage, above: int, below: int) -> Verb:

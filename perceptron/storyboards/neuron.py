@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from perceptron.data.dataset import Point
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import RIGHT
+from perceptron.drawing.text import LEFT, RIGHT
 from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
@@ -40,8 +41,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
-        why = say("rescale" if by_average else "rescale_given")
-        yield Shot("neuron.rescale", why, *_rescale(stage), setting=setting, rest=1.2)
+        centre = say("centre" if by_average else "centre_given")
+        yield Shot("neuron.centre", centre, *_find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
+        yield Shot("neuron.rescale", say("rescale"), *_rescale(stage, index), rest=1)
         setting = wait(0)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
@@ -51,7 +53,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
     )
 
-    multiply = in_turn(put(Products(multiplied=0)), change(Products, 1.9, easing=ramp, multiplied=1))
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.8, easing=ramp, multiplied=1))
     add = in_turn(change(Products, 1.6, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
@@ -60,11 +62,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.lamp", [sides, *about_zero(stage)], light)
 
     right = stage.trace.judge.verdict(facts.specimen, index).right
-    yield Shot(
-        "neuron.others",
-        say("right" if right else "wrong", name=facts.classes[stage.trace.dataset.labels[index] > 0]),
-        *_shrink(stage),
-    )
+    verdict = say("right" if right else "wrong", name=facts.classes[stage.trace.dataset.labels[index] > 0])
+    judge = [] if right else [change(Lamp, 0.3, struck=1), wait(0.8)]
+    yield Shot("neuron.others", verdict, *judge, *_shrink(stage), rest=0.2)
 
 
 def example_point(facts: Facts) -> int:
@@ -97,8 +97,10 @@ def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
         note = stage.words("label.rescaled_note")
         titles += [replace(one, tag=f"{one.tag} note", text=note, at=(one.at[0], one.at[1] + 108)) for one in titles]
     names = show(*titles, *switches)
+    pick = together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading)
     return [
-        together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading),
+        # A rescaled point has been read off already.
+        change(Points, 0.2, dim=0.6) if stage.trace.scaling else pick,
         together(hide(Guides), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
     ]
 
@@ -110,27 +112,45 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
     return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
 
 
-def _rescale(stage: Stage) -> list[Verb]:
-    """The points stay where they are. The new centre's two numbers become 0, and the axes count from there."""
-    centre, camera = stage.trace.scaling.centre if stage.trace.scaling else (ZERO, ZERO), stage.centred
-    places = places_on_axes(stage, camera, centre, ON_AXIS)
-    texts = [stage.facts.coordinate(centre, axis) for axis in (0, 1)]
-    old = [
-        Label(tag=f"old {i}", text=texts[i], at=places[i], colour=stage.theme.of_input(i), size=ON_AXIS) for i in (0, 1)
-    ]
-    new = [replace(label, tag=f"new {i}", text="0") for i, label in enumerate(old)]
-    find = together(change(Points, 0.6, dim=0.6), change(Axes, 0.4, ticks=0, names=0), draw_guides(centre, 0.9))
-    relabel = together(hide(Grid, Axes, Guides), after(0.2, hide(Label, seconds=0.25)))
-    scaled = show(Grid(scaled=True), Axes(scaled=True), seconds=0.6)
+def _readings(stage: Stage, point: Point, tag: str) -> list[Label]:
+    """A point's two measurements, on the axes."""
+    places = places_on_axes(stage, stage.centred, point, ON_AXIS)
     return [
-        together(find, after(0.4, show(*old))),
-        wait(0.7),
-        hide(Label, seconds=0.2),
-        show(*new),
-        wait(0.6),
-        relabel,
-        scaled,
+        Label(
+            tag=f"{tag} {axis}",
+            text=stage.facts.coordinate(point, axis),
+            at=at,
+            colour=stage.theme.of_input(axis),
+            size=ON_AXIS,
+        )
+        for axis, at in enumerate(places)
     ]
+
+
+def _find_centre(stage: Stage, *, named: bool) -> list[Verb]:
+    """The new centre's two numbers are read off, and become 0."""
+    centre = stage.trace.scaling.centre if stage.trace.scaling else (ZERO, ZERO)
+    old, (x, y) = _readings(stage, centre, "old"), stage.centred.at(stage.facts.view.spot(centre))
+    new = [replace(label, tag=f"new {axis}", text="0") for axis, label in enumerate(old)]
+    name = Label(
+        tag="average",
+        text=stage.words("label.average"),
+        at=(x + 10, y - 22),
+        colour=stage.theme.text,
+        style="name",
+        align=LEFT,
+    )
+    find = together(change(Points, 0.6, dim=0.8), change(Axes, 0.4, ticks=0, names=0), draw_guides(centre, 0.9))
+    away = together(*(hide(Label, tag=label.tag, seconds=0.2) for label in old))
+    return [together(find, after(0.4, show(*old, *[name] * named))), wait(1.1), away, show(*new, seconds=0.3)]
+
+
+def _rescale(stage: Stage, index: int) -> list[Verb]:
+    """The point stays where it is, and its measurements give way to what the neuron gets."""
+    point = stage.trace.dataset.points[index]
+    clear = together(hide(Guides, Label, Grid, Axes, seconds=0.3), close_ring())
+    measured = together(draw_guides(point, 0.6), show(Grid(scaled=True), *_readings(stage, point, "measured")))
+    return [clear, measured, wait(1), hide(Label, seconds=0.25), read_off_axes(stage, stage.centred, index)]
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:
@@ -157,7 +177,7 @@ def _shrink(stage: Stage) -> list[Verb]:
     corner = stage.places.corner
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
-        after(0.9, hide(Label, Lamp, Products, Toggle)),
+        after(0.3, hide(Label, Lamp, Products, Toggle)),
         together(
             neuron,
             plot_back(stage, stage.home, dim=crowd_dim(stage)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
@@ -14,6 +15,7 @@ from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import (
     look_down,
     look_from_the_side,
+    made_up_tag,
     shake_mistakes,
     small_neuron,
     speaker,
@@ -65,14 +67,14 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # The dials would give the answer away.
-    swap = hide(Neuron, seconds=0.3), flip(1.2), shake_mistakes()
+    swap = together(hide(Neuron), show(made_up_tag(stage, stage.home.frame))), flip(1.2), shake_mistakes()
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
-        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
+        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage)), hide(Label)),
         flip(2.6, place=place),
     )
     yield Shot("sign-flip.negate", say("negate"), *rock)
-    yield Shot("sign-flip.answer", _outcome(stage, bad), look_down(stage), rest=0.8)
+    yield Shot("sign-flip.answer", _outcome(stage, bad), look_down(stage), rest=0.5)
 
 
 def _when(stage: Stage) -> Phrase:

@@ -35,7 +35,7 @@ from perceptron.stage.verbs import (
     together,
     wait,
 )
-from perceptron.story.geometry import Line, Spot, opposite
+from perceptron.story.geometry import Line, Spot, height, opposite
 from perceptron.storyboards.gate import switch_settings, toggles
 from perceptron.storyboards.lesson import light_dial, plot_aside, plot_back, speaker
 
@@ -50,7 +50,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         dials = [part for part in start.parts if isinstance(part, Neuron)]
         return arrange(*parts, *dials, camera=None, weights=facts.result, place=Place(trace.result.step))(stage, start)
 
-    dials = in_turn(*(light_dial(index, 0.3) for index in (*range(2 + trace.has_bias), None)))
+    dials = in_turn(*(light_dial(index, 0.25) for index in (*range(2 + trace.has_bias), None)))
     said = say("three" if trace.has_bias else "two")
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
@@ -65,16 +65,21 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.8)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.9)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
-    yield Shot("summary.fails", say("fails"), judged, _swing(yard.fence[0], 2.6, rounds=1))
+    yield Shot("summary.fails", say("fails"), judged, *_try_lines(yard), rest=0.2)
     if is_crosswise:
         yield from _why(stage, yard)
 
     second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
     if is_crosswise:
-        closer = together(hide(Hulls, Crossing), judged, move_camera(yard.camera, 1))
+        closer = together(
+            hide(Hulls, Crossing),
+            show(Sides(), Boundary()),
+            change(Cast, 0.45, judged=1, settings=1),
+            move_camera(yard.camera, 1),
+        )
         yield Shot("summary.one", say("one_corner"), closer, rest=0.8)
         yield Shot("summary.two", say("other_corner"), second, rest=1)
         yield Shot(
@@ -84,9 +89,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             rest=1.2,
         )
     else:
-        yield Shot("summary.two", say("two_lines"), second, rest=1.3)
-    grow = _more_neurons(6, 1.4), _more_neurons(12, 1)
-    yield Shot("summary.next", say("next"), together(hide(Bulb, Toggle), _surround(yard)), *grow, think=THINK - 0.5)
+        yield Shot("summary.two", say("two_lines"), second, rest=1.1)
+    bare = together(
+        hide(Bulb, Toggle, seconds=0.3), change(Cast, 0.3 * facts.lamp, settings=0), change(Network, 0.3, lit=(0, 0))
+    )
+    yield Shot("summary.more", say("more"), bare, _surround(yard), _more_neurons(6, 1.6), rest=0.5)
+    yield Shot("summary.next", say("next"), _more_neurons(12, 1.8), think=THINK - 0.5)
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -103,7 +111,7 @@ def _shrink_neuron(stage: Stage) -> Verb:
     if not room:
         return hide(Neuron, seconds=0.3)
     x, y = room.at(0.52, 0.5)
-    small = change(Neuron, 1.2, box=Box.around((x - 6, y), 100, 90))
+    small = change(Neuron, 1.2, box=Box.around((x - 8, y), 125, 112))
     swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
     return in_turn(change(Neuron, 0.15, values=0), small, swap)
 
@@ -164,13 +172,20 @@ def _room_for_network(stage: Stage) -> Box | None:
     return Box.around((plot.centre[0], corner.centre[1] + 16), 620, corner.height + 30)
 
 
+def _try_lines(yard: _Yard) -> Iterator[Verb]:
+    """It stops long enough for its mistakes to be seen."""
+    for line in (opposite(yard.line(0)), yard.line(0.75), yard.fence[0]):
+        yield from (wait(0.55), _swing(line, 0.85))
+    yield wait(0.5)
+
+
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    bare = put(Hulls(corners=pairs, drawn=0))
+    bare = together(put(Hulls(corners=pairs, drawn=0)), change(Cast, 0.45, settings=0.35))
     one_side = together(bare, _swing(opposite(yard.line(0)), 1.2))
     yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
-    yield Shot("summary.other", say("other"), _swing(yard.fence[0], 1.2), change(Hulls, 1.6, drawn=1), rest=1.2)
+    yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), _swing(yard.fence[0], 1.6), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
     closer = together(
         hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2)
@@ -187,11 +202,14 @@ def _call_each(yard: _Yard) -> Verb:
             larger = called._replace(size=(1.7 * called.size[0], 1.7 * called.size[1]))
             verbs.append(change(Cast, 0.5, actors=tuple(larger if one is called else one for one in actors)))
             if network and stage.facts.lamp:
-                index = int(np.argmin(np.linalg.norm(stage.facts.view.spots - called.spot, axis=1)))
+                index = stage.facts.nearest(called.spot)
                 places = [(x, y + side * 58) for (x, y), side in zip(network.inputs, (-1, 1), strict=True)]
                 lamp = Bulb(at=network.output, size=34, lit=float(called.label > 0))
-                verbs[-1] = together(verbs[-1], show(*toggles(stage, index, places, 50), lamp))
-            verbs.append(wait(0.6))
+                says = tuple(float(height(line, called.spot) > 0) for line in yard.fence[:2])
+                verbs[-1] = together(
+                    verbs[-1], show(*toggles(stage, index, places, 50), lamp), change(Network, 0.45, lit=says)
+                )
+            verbs.append(wait(0.9))
         return in_turn(*verbs)(stage, start)
 
     return bind
@@ -220,15 +238,15 @@ def _surround(yard: _Yard) -> Verb:
     return bind
 
 
-def _swing(end: Line, seconds: float, rounds: int = 0) -> Verb:
-    """The short way to this line, after so many whole turns."""
+def _swing(end: Line, seconds: float) -> Verb:
+    """The short way to this line."""
 
     def bind(stage: Stage, start: State) -> Motion:
         facts = stage.facts
         first = facts.line(start.weights) if facts.shows(start.weights) else end
         angles = [atan2(line[1], line[0]) for line in (first, end)]
         offsets = [line[2] / hypot(line[0], line[1]) for line in (first, end)]
-        sweep = (angles[1] - angles[0] - pi) % tau - pi + rounds * tau
+        sweep = (angles[1] - angles[0] - pi) % tau - pi
 
         def play(state: State, progress: float) -> State:
             share = smooth(progress)

@@ -23,7 +23,7 @@ from perceptron.story.facts import Facts
 from perceptron.story.figures import short
 from perceptron.story.geometry import segment
 from perceptron.story.stops import before_landing
-from perceptron.storyboards.lesson import close_ring, light_dial, look_from_the_side, speaker, whole_set
+from perceptron.storyboards.lesson import close_ring, light_dial, look_from_the_side, made_up_tag, speaker, whole_set
 from perceptron.trace.neuron import Weights, weighted_sum
 
 _SEARCHED = 200
@@ -80,40 +80,39 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
     names = float(frame.height > 320)
     aside = together(
-        move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.95)
+        move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.8)
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.5, easing=ramp, arrived=1))
     # The weights leave their dials for the equation.
     own = together(own, change(Neuron, 0.6, values=0))
-    yield Shot("vertical.own", say("why" if stage.trace.has_bias else "why_two"), aside, own, setting=setting, rest=0.6)
-
     formula = SchoolFormula(box=below, negative=slanted[1] < 0, moved=0, divided=0, worked=0)
-    divide = (
-        change(SchoolFormula, 0.7, easing=ramp, moved=1),
-        wait(0.9),
-        change(SchoolFormula, 1.2, easing=ramp, divided=1),
-    )
+    move = put(formula), change(SchoolFormula, 0.8, easing=ramp, moved=1), wait(1.2 if step else 0.7)
     work = together(change(SchoolFormula, 0.6, worked=1), _draw_triangle(stage, camera, slanted))
-    yield Shot("vertical.school", say("school", letter=stage.facts.variables[1]), put(formula), *divide, work, rest=0.9)
+    divide = change(SchoolFormula, 1.5, easing=ramp, divided=1), wait(0.5 if step else 0), work
+    letter = stage.facts.variables[1]
+    yield Shot("vertical.own", say("why", letter=letter), aside, own, setting=setting, rest=0.4)
+    yield Shot("vertical.school", say("school"), *move, *divide, rest=1.3 if step else 0.6)
 
     said = say("race_made_up")
     if step is not None:
         cause = sample(stage.trace, step), together(close_ring(), show(Marks()), light_dial(1))
         needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
-        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 0.9)
+        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1)
         said = say("race")
-    stand = turn(vertical, 3.1, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", said, light_dial(1), stand, change(SchoolFormula, 0.5, struck=1), rest=0.6)
+    tag = show(made_up_tag(stage, frame)) if step is None else wait(0)
+    give_up = together(change(SchoolFormula, 0.5, struck=1), hide(SlopeTriangle))
+    stand = turn(vertical, 2.9, place=None if step is None else updated(stage.trace, step))
+    yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.6)
 
-    clear = together(hide(SchoolFormula, SlopeTriangle, Ring, Marks), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
+    clear = together(hide(SchoolFormula), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1)
-    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=1)
+    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=0.9)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), change(Axes, 0.45, names=1))
-        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=0.5)
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=1.8)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:

@@ -39,8 +39,8 @@ class SchoolFormula(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         x, y = self.box.at(0.5, 0.34)
         formula = self._formula(stage, state, (x, y - 50 * (1 - smooth(self.moved))))
-        half = min(self.box.width / 2, 230)
-        ends = (x - half, y + 20), (x + half, y - 20)
+        half = min(self.box.width / 2, 200)
+        ends = (x - half, y + 46), (x + half, y - 46)
         strike = faded([stroke((ends[0], between(*ends, self.struck)), stage.theme.text, 4)], min(1, 9 * self.struck))
         slope = self._slope(stage, state, self.box.at(0.5, 0.86))
         return [*faded(formula, ramp(self.moved, 0.2, 0.9)), *strike, *faded(slope, self.worked)]

@@ -13,10 +13,14 @@ from perceptron.stage.state import Part, State
 
 @dataclass(frozen=True, kw_only=True)
 class Network(Part):
-    """The two inputs, and `count` neurons that each draw a line. With more than one, another joins their answers."""
+    """The two inputs, and `count` neurons that each draw a line. With more than one, another joins their answers.
+
+    `lit` shows which of the first two say +1.
+    """
 
     box: Box
     count: float = 1
+    lit: tuple[float, float] = (0, 0)
 
     @property
     def inputs(self) -> list[XY]:
@@ -29,8 +33,8 @@ class Network(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, box, joined = stage.theme, self.box, smooth(self.count, 1.4, 2)
-        pitch = min(170, box.height / max(self.count, 2))
-        radius = min(56, 0.42 * pitch)
+        pitch = min(200, box.height / max(self.count, 2))
+        radius = min(70, 0.42 * pitch)
         inputs, last = self.inputs, self.output
         picture = [
             centred(name, at, theme.of_input(index), 42, "math")
@@ -41,10 +45,12 @@ class Network(Part):
             x, y = box.at(0.52, 0.5)[0], box.centre[1] + pitch * (order - (self.count - 1) / 2)
             for index, (left, level) in enumerate(inputs):
                 picture.append(_wire((left + 24, level), (x - radius, y), grown, theme.of_input(index)))
+            picture += faded([disc((x, y), radius * grown, theme.positive, 0.7)], self.lit[order] if order < 2 else 0)
             picture += _body((x, y), radius * grown, theme.line)
             picture += faded(_dials(stage, (x, y), radius * grown), ramp(radius * grown, 22, 34))
             picture += faded([_wire((x + radius, y), (last[0] - 32, last[1]), joined, theme.muted)], grown)
-        return picture + _body(last, 32 * joined, theme.text)
+        both = centred(stage.words("label.both"), (last[0] - 8, last[1] + 76), theme.text, 32, "name")
+        return picture + faded([both], joined * ramp(self.count, 2.5, 2)) + _body(last, 32 * joined, theme.text)
 
 
 def _dials(stage: Stage, at: XY, radius: float) -> Picture:

@@ -23,6 +23,7 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import area, ends_of
+from perceptron.stage.parts.switches import setting
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GROUND, LINES, POINTS, Part, State
 from perceptron.stage.verbs import tween
@@ -86,12 +87,16 @@ class Actor(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Cast(Part):
-    """Made-up points, in place of the data. `judged` marks those that the lines on screen get wrong."""
+    """Made-up points, in place of the data. `judged` marks those that the lines on screen get wrong.
+
+    `settings` shows XOR's switches under its four.
+    """
 
     layer = POINTS
     actors: tuple[Actor, ...]
     gait: float = 0
     judged: float = 0
+    settings: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         more, picture = state.find(MoreLines), Picture()
@@ -102,6 +107,9 @@ class Cast(Part):
                 picture += insect(round(label), (x, y), (across, down), colour, gait=self.gait)
             else:
                 picture.append(marker((x, y), across / 2, round(label), colour))
+            if stage.facts.lamp and self.settings:
+                index = stage.facts.nearest(spot)
+                picture += faded(setting(stage, (x, y), min(22, across / 2), index), self.settings)
             if all(height(line, spot) > 0 for line in lines) != (label > 0):
                 mark = cross((x + 0.6 * across + 16, y - 0.4 * down - 8), max(10, down / 8), stage.theme.text, "mark")
                 picture += faded([mark], self.judged)

@@ -39,7 +39,7 @@ class Neuron(Part):
     """With `detail` 0 it is the small display of the weights. With 1 it has its inputs' wires and its lamp too.
 
     `dials` brings in the dials and `values` their numbers. `lit` is how much each dial stands out.
-    A faint needle shows where `aim` would put a weight.
+    A faint needle shows where `aim` would put a weight, and `aim_written` gives that as a number too.
     """
 
     box: Box
@@ -48,6 +48,7 @@ class Neuron(Part):
     values: float = 1
     lit: tuple[float, float, float] = (0, 0, 0)
     aim: Weights | None = None
+    aim_written: float = 0
 
     @property
     def wiring(self) -> Wiring:
@@ -55,7 +56,7 @@ class Neuron(Part):
 
     def value_place(self, index: int) -> XY:
         """As the neuron shrinks, a weight goes around its dial, not across it."""
-        away = self.wiring.dial_radius + tween(20, 34, self.detail)
+        away = self.wiring.dial_radius + tween(26, 34, self.detail)
         return along(self.wiring.dials[index], tween(pi, pi / 2, self.detail), away)
 
     def draw(self, stage: Stage, state: State) -> Picture:
@@ -117,7 +118,11 @@ class Neuron(Part):
         align = tween(RIGHT, CENTRE, self.detail)
         times = write("×", (x - min(room, width(text, size, "math")) * align - 8, at[1]), colour, 40, "math", RIGHT)
         value = write(text, at, colour, size, "math", align, room, role=f"weight {index}")
-        return [value, *faded([times], ramp(self.detail, 0.7, 1))]
+        picture = [value, *faded([times], ramp(self.detail, 0.7, 1))]
+        if self.aim and self.aim_written and self.aim[index] != state.shown[index]:
+            goal = f"→ {stage.words.number(canonical(short(self.aim[index], 3)))}"
+            picture += faded([write(goal, (x, at[1] + 42), colour, 34, "math", RIGHT, room + 30)], self.aim_written)
+        return picture
 
 
 @lru_cache(maxsize=16)

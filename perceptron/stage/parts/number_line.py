@@ -19,6 +19,7 @@ from perceptron.drawing.shapes import (
     ramp,
     smooth,
     stroke,
+    strokes,
 )
 from perceptron.drawing.text import CENTRE, LEFT, RIGHT, centred, width, write
 from perceptron.stage.parts.labels import Label
@@ -30,17 +31,22 @@ from perceptron.stage.verbs import tween
 from perceptron.story.figures import equals, short
 from perceptron.trace.neuron import Weights
 
+_MOST_RULES = 150
+
 
 @dataclass(frozen=True, kw_only=True)
 class NumberLine(Part):
     """The terms of the point in focus, head to tail from 0. They are laid in turn as `laid` goes to 1.
 
-    `wanted` draws an arrow to where the sum should be. `cleared` takes the terms away, and leaves their rows free.
+    `wanted` draws an arrow to 0, and so far `beyond` it. `cleared` takes the terms away.
+    It is ruled in steps of `unit`, so that a zoom is seen as one.
     """
 
     box: Box
     low: Decimal
     high: Decimal
+    unit: Decimal
+    beyond: float = 70
     laid: float = 1
     wanted: float = 0
     cleared: float = 0
@@ -82,7 +88,7 @@ class NumberLine(Part):
             (self.x_of(value), self.level),
             sum_text(stage, state, terms),
         )
-        goal = between(at, (self.x_of(ZERO) + 70 * label, self.level), self.wanted)
+        goal = between(at, (self.x_of(ZERO) + self.beyond * label, self.level), self.wanted)
         middle = self.box.inset(width(text, 38, "math") / 2, 0).nearest(at)[0]
         return [
             *arrow(at, goal, stage.theme.of_class(label)),
@@ -90,11 +96,17 @@ class NumberLine(Part):
             centred(text, (middle, self.level + 42), colour_of(stage, value), 38, "math", role="sum"),
         ]
 
+    def _rules(self) -> list[float]:
+        first, last = (int(ROUGH.divide(end, self.unit)) for end in (self.low, self.high))
+        steps = range(first, last + 1) if last - first <= _MOST_RULES else ()
+        return [self.x_of(EXACT.multiply(self.unit, step)) for step in steps]
+
     def _track(self, stage: Stage, level: float) -> Picture:
         box, theme, zero = self.box, stage.theme, self.x_of(ZERO)
         return [
             stroke(((box.left, level), (zero, level)), theme.negative, 7, 0.5),
             stroke(((zero, level), (box.right, level)), theme.positive, 7, 0.5),
+            strokes((((x, level - 9), (x, level + 9)) for x in self._rules()), theme.muted, 2, 0.6),
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 

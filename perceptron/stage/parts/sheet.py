@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from math import copysign, pi
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.drawing.shapes import (
     CIRCLE,
+    MARKERS,
     XY,
     Array,
     Picture,
     Shape,
     Stamps,
-    arrowhead,
     faded,
     polygon,
     ramp,
@@ -31,7 +30,7 @@ from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
 
 _RIBS = 8
-_MOST_STEMS = 18
+_MOST_STEMS = 12
 
 
 def heights_of(stage: Stage, state: State) -> Line:
@@ -94,27 +93,21 @@ def _stemmed(stage: Stage) -> NDArray[np.intp]:
     indices = in_sight(stage, stage.tilted)[0]
     if stage.facts.count <= FEW or not len(indices):
         return indices
+    # A point near the line would have no stem to see.
+    a, b, c = stage.facts.line(stage.facts.specimen)
+    heights = np.abs(stage.facts.view.spots[indices] @ (a, b) + c)
+    indices = indices[heights >= np.quantile(heights, 0.3)]
     spots = stage.facts.view.spots[indices]
     chosen, distances = [], np.full(len(spots), np.inf)
     for _ in range(_MOST_STEMS):
         chosen.append(int(np.argmax(distances)))
         distances = np.minimum(distances, np.linalg.norm(spots - spots[chosen[-1]], axis=1))
-    return indices[np.unique(chosen)]
+    return np.take(indices, np.unique(chosen))
 
 
 def _feet(stage: Stage, indices: NDArray[np.intp], places: Array) -> Picture:
-    """Rings, because a large triangle on top of a stem would make it an arrow that points up."""
     labels = stage.facts.labels[indices]
-    return [Shape(Stamps(CIRCLE, places[labels == one], 10), stage.theme.of_class(one), width=3) for one in (1, -1)]
-
-
-def _heads(feet: Array, tips: Array, colour: str) -> Picture:
-    """Each points the way that its stem goes."""
-    lengths = (tips - feet)[:, 1].tolist()
-    return [
-        arrowhead((x, y), copysign(pi / 2, length), min(24, 0.6 * abs(length)), colour)
-        for (x, y), length in zip(tips.tolist(), lengths, strict=True)
-    ]
+    return [Shape(Stamps(MARKERS[one], places[labels == one], 11), stage.theme.of_class(one)) for one in (1, -1)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,8 +136,5 @@ class Stems(Part):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)
             picture.append(strokes(ends, colour, thick, 0.85, role))
-            if stage.facts.count <= FEW:
-                picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
-            else:
-                picture += _heads(feet[chosen], tips[chosen], colour)
+            picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
         return faded(picture, 1 - camera.flatness)

@@ -6,7 +6,8 @@ from math import tau
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, along, disc, faded, ramp, rounded, stroke, strokes
 from perceptron.drawing.text import centred
-from perceptron.stage.parts.points import Points, in_sight, radius_of
+from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.points import Points, Ring, in_sight, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import POINTS, WORDS, Part, State
 
@@ -86,14 +87,31 @@ class Settings(Part):
     layer = POINTS
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        camera, data, points = state.camera, stage.trace.dataset, state.find(Points)
+        camera, points = state.camera, state.find(Points)
         radius, picture = radius_of(stage, camera), Picture()
         for index in in_sight(stage, camera)[0].tolist():
             x, y = camera.at(stage.spot_of(index))
-            own = [rays(stage, (x, y), radius)] if data.labels[index] > 0 else []
-            for axis, value in enumerate(data.points[index]):
-                at = x + (2 * axis - 1) * 1.4 * radius, y + 2 * radius + 22
-                own += toggle(stage, at, 1.5 * radius, float(value > 0), axis)
+            own = setting(stage, (x, y), radius, index)
             dim = points.dim if points and index != state.focus else 0
             picture += faded(own, ramp(camera.frame.depth_of((x, y + 3 * radius + 22)), 0, 20) * (1 - 0.7 * dim))
-        return faded(picture, camera.flatness**3)
+        return faded(picture, camera.flatness**3) + _answer(stage, state)
+
+
+def setting(stage: Stage, at: XY, radius: float, index: int) -> Picture:
+    data = stage.trace.dataset
+    picture = [rays(stage, at, radius)] if data.labels[index] > 0 else []
+    for axis, value in enumerate(data.points[index]):
+        under = at[0] + (2 * axis - 1) * 1.4 * radius, at[1] + 2 * radius + 22
+        picture += toggle(stage, under, 1.5 * radius, float(value > 0), axis)
+    return picture
+
+
+def _answer(stage: Stage, state: State) -> Picture:
+    """The small neuron's own lamp, for the point that is ringed."""
+    neuron, ring = state.find(Neuron), state.find(Ring)
+    if not neuron or neuron.detail or not ring or state.focus is None:
+        return []
+    (x, y), radius = neuron.wiring.body, neuron.wiring.body_radius
+    lit = stage.trace.judge.verdict(state.facing, state.focus).answer == 1
+    wire = stroke(((x, y - radius), (x, y - 2 * radius)), stage.theme.muted, 3)
+    return faded([wire, *bulb(stage, (x, y - 3.3 * radius), radius, float(lit))], ring.opacity * ring.closed)

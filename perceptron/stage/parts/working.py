@@ -15,6 +15,7 @@ from perceptron.drawing.shapes import (
     along,
     between,
     bowed,
+    cross,
     disc,
     faded,
     marker,
@@ -69,7 +70,7 @@ def addends(terms: list[Decimal]) -> list[Decimal]:
 
 def plate(stage: Stage, at: XY, size: XY) -> Shape:
     """Goes under words that may lie on the points."""
-    return rounded(Box.around(at, size[0] + 24, size[1]), stage.theme.card, 10, 0.9)
+    return rounded(Box.around(at, size[0] + 24, size[1]), stage.theme.card, 10, 0.96)
 
 
 def input_text(stage: Stage, index: int, axis: int) -> str:
@@ -175,7 +176,7 @@ class Total(Part):
         size: float = 44
         if neuron and self.sent < 1:
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
-            at, size = bowed(neuron.wiring.body, at, self.sent, -0.25), tween(large, size, self.sent)
+            at, size = bowed(neuron.wiring.body, at, self.sent, -0.38), tween(large, size, self.sent)
         on_plate = stage.facts.count > FEW or self.named
         colour = stage.theme.text if state.find(Sides) and not on_plate else colour_of(stage, value)
         style: Style = "name" if self.named else "math"
@@ -187,10 +188,11 @@ class Total(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Lamp(Part):
-    """The neuron's answer for the point in focus. A pulse brings it as `lit` goes to 1."""
+    """The neuron's answer for the point in focus. A pulse brings it as `lit` goes to 1. `struck` marks it wrong."""
 
     layer = WORDS
     lit: float = 1
+    struck: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         neuron = state.find(Neuron)
@@ -219,4 +221,5 @@ class Lamp(Part):
             stage.facts.classes[label > 0], along(wiring.lamp, pi / 2, radius + 38), colour, 42, "name", room
         )
         glow = [disc(wiring.lamp, radius, colour, 0.2), disc(wiring.lamp, radius, colour, width=5, role="lamp")]
-        return picture + faded([*glow, *icon, name._replace(role="answer")], shown)
+        wrong = cross(along(wiring.lamp, -pi / 2, radius + 44), 24, theme.text)
+        return picture + faded([wrong], self.struck) + faded([*glow, *icon, name._replace(role="answer")], shown)
