@@ -119,7 +119,7 @@ def first_crossing(stage: Stage, after: int, stop: float) -> int | None:
 def crossing(stage: Stage, step: int) -> Shot:
     """For a run whose first nudges all fall short: one that does not, from close by."""
     trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
-    camera = stage.home.pushed_in(stage.spot_of(index), 5 if stage.facts.count > FEW else 2)
+    camera = stage.home.pushed_in(stage.spot_of(index), 8 if stage.facts.count > FEW else 2)
     push_in = together(
         move_camera(camera, 1.1), hide(Axes), change(Points, 1, dim=0.8), light_dial(trace.steps[step - 1].weight)
     )

@@ -98,8 +98,12 @@ def _swayed(stage: Stage, weights: Weights) -> list[Weights]:
     """One weight after another is changed, as far as keeps the line among the points and the sheet in the picture."""
     swayed, facts, usual = [weights], stage.facts, stage.relief_for(weights)
 
-    def fit(one: Weights) -> tuple[bool, float]:
-        return facts.is_among_points(one), min(_LEAST_RELIEF, float(ROUGH.divide(stage.relief_for(one), usual)))
+    def fit(one: Weights) -> tuple[bool, bool, float]:
+        return (
+            facts.is_among_points(one),
+            all(one[:2]),
+            min(_LEAST_RELIEF, float(ROUGH.divide(stage.relief_for(one), usual))),
+        )
 
     for index in range(2 + stage.trace.has_bias):
         last, change = swayed[-1], facts.sway(weights, index)

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron.data.dataset import Point
 from perceptron.data.numbers import ZERO
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import LEFT, RIGHT
-from perceptron.stage.parts.floor import Axes, Grid
+from perceptron.drawing.text import RIGHT
+from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points
-from perceptron.stage.parts.specimen import Guides, places_on_axes
+from perceptron.stage.parts.specimen import Guides
 from perceptron.stage.parts.switches import Toggle
 from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total
 from perceptron.stage.run_verbs import turn
@@ -24,7 +23,8 @@ from perceptron.story.facts import Facts
 from perceptron.story.words import Phrase
 from perceptron.storyboards.gate import switch_settings, toggles
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
-from perceptron.storyboards.measuring import NAME_TAGS, ON_AXIS, draw_guides, read_off_axes
+from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
+from perceptron.storyboards.rescaling import clear_working, find_centre, rescale_point
 from perceptron.trace.neuron import ANSWER_ON_LINE
 
 _INPUT_SIZE = 58
@@ -42,8 +42,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
         centre = say("centre" if by_average else "centre_given")
-        yield Shot("neuron.centre", centre, *_find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
-        yield Shot("neuron.rescale", say("rescale"), *_rescale(stage, index), rest=1)
+        yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
+        yield Shot("neuron.rescale", say("rescale"), *rescale_point(stage, index), rest=1)
         setting = wait(0)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
@@ -93,14 +93,18 @@ def _lift_the_inputs(stage: Stage, index: int, neuron: Neuron) -> list[Verb]:
     flights = [send(INPUT_TAGS[axis], neuron.wiring.inputs[axis], _INPUT_SIZE, 1.5) for axis in (0, 1)]
     switches = toggles(stage, index, [(x, y + 58) for x, y in neuron.wiring.inputs], 44)
     titles = [_name(stage, neuron, axis, stage.facts.bare_features[axis]) for axis in (0, 1)]
-    if stage.trace.scaling:
+    if stage.trace.scaling and stage.layout.name != "wide":
+        titles = [
+            replace(one, text=letter, style="math") for one, letter in zip(titles, stage.facts.variables, strict=True)
+        ]
+    elif stage.trace.scaling:
         note = stage.words("label.rescaled_note")
         titles += [replace(one, tag=f"{one.tag} note", text=note, at=(one.at[0], one.at[1] + 108)) for one in titles]
     names = show(*titles, *switches)
     pick = together(close_ring(), change(Points, 0.6, dim=0.6), draw_guides(point, 0.7), reading)
     return [
         # A rescaled point has been read off already.
-        change(Points, 0.2, dim=0.6) if stage.trace.scaling else pick,
+        clear_working() if stage.trace.scaling else pick,
         together(hide(Guides), plot_aside(stage), *flights, after(1.1, together(show(neuron), names))),
     ]
 
@@ -110,47 +114,6 @@ def _name(stage: Stage, neuron: Neuron, axis: int, text: str) -> Label:
     room = min(360, 2 * (x - neuron.box.left + 30))
     colour = stage.theme.of_input(axis)
     return Label(tag=NAME_TAGS[axis], text=text, at=(x, y - 54), colour=colour, size=32, style="name", room=room)
-
-
-def _readings(stage: Stage, point: Point, tag: str) -> list[Label]:
-    """A point's two measurements, on the axes."""
-    places = places_on_axes(stage, stage.centred, point, ON_AXIS)
-    return [
-        Label(
-            tag=f"{tag} {axis}",
-            text=stage.facts.coordinate(point, axis),
-            at=at,
-            colour=stage.theme.of_input(axis),
-            size=ON_AXIS,
-        )
-        for axis, at in enumerate(places)
-    ]
-
-
-def _find_centre(stage: Stage, *, named: bool) -> list[Verb]:
-    """The new centre's two numbers are read off, and become 0."""
-    centre = stage.trace.scaling.centre if stage.trace.scaling else (ZERO, ZERO)
-    old, (x, y) = _readings(stage, centre, "old"), stage.centred.at(stage.facts.view.spot(centre))
-    new = [replace(label, tag=f"new {axis}", text="0") for axis, label in enumerate(old)]
-    name = Label(
-        tag="average",
-        text=stage.words("label.average"),
-        at=(x + 10, y - 22),
-        colour=stage.theme.text,
-        style="name",
-        align=LEFT,
-    )
-    find = together(change(Points, 0.6, dim=0.8), change(Axes, 0.4, ticks=0, names=0), draw_guides(centre, 0.9))
-    away = together(*(hide(Label, tag=label.tag, seconds=0.2) for label in old))
-    return [together(find, after(0.4, show(*old, *[name] * named))), wait(1.1), away, show(*new, seconds=0.3)]
-
-
-def _rescale(stage: Stage, index: int) -> list[Verb]:
-    """The point stays where it is, and its measurements give way to what the neuron gets."""
-    point = stage.trace.dataset.points[index]
-    clear = together(hide(Guides, Label, Grid, Axes, seconds=0.3), close_ring())
-    measured = together(draw_guides(point, 0.6), show(Grid(scaled=True), *_readings(stage, point, "measured")))
-    return [clear, measured, wait(1), hide(Label, seconds=0.25), read_off_axes(stage, stage.centred, index)]
 
 
 def _third_input(stage: Stage, neuron: Neuron) -> Verb:

@@ -67,14 +67,14 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # The dials would give the answer away.
-    swap = together(hide(Neuron), show(made_up_tag(stage, stage.home.frame))), flip(1.2), shake_mistakes()
+    swap = together(hide(Neuron), show(made_up_tag(stage))), flip(1.2), shake_mistakes()
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
-        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage)), hide(Label)),
+        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
         flip(2.6, place=place),
     )
     yield Shot("sign-flip.negate", say("negate"), *rock)
-    yield Shot("sign-flip.answer", _outcome(stage, bad), look_down(stage), rest=0.5)
+    yield Shot("sign-flip.answer", _outcome(stage, bad), together(look_down(stage), hide(Label)), rest=0.5)
 
 
 def _when(stage: Stage) -> Phrase:

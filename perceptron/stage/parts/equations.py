@@ -84,8 +84,8 @@ class SchoolFormula(Part):
             shown = canonical(short(ROUGH.divide(-over, under) if under else true, 3))
             value = f"{'≈' if state.moving else equals(shown, true)} {stage.words.number(shown)}"
         name = stage.words("label.slope")
-        size = min(44, self.box.width / (width(name, 1, "name") + width(" = 00.0", 1, "math")))
-        x = at[0] + (width(name, size, "name") - width(" = 00.0", size, "math")) / 2
+        size = min(44, self.box.width / (width(name, 1, "name") + width(" = −00.00", 1, "math")))
+        x = at[0] + (width(name, size, "name") - width(" = −00.0", size, "math")) / 2
         return [
             write(name, (x, at[1] + 12), stage.theme.text, size, "name", RIGHT),
             write(value, (x + 12, at[1] + 12), stage.theme.line, size, "math", role="slope"),

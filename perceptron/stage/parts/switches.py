@@ -76,7 +76,7 @@ class Circuit(Bulb):
             word = stage.words("label.on" if on > 0.5 else "label.off")
             name = centred(word, (across, y + 2.95 * size + 14), colour, max(32, 0.5 * size), "name")
             picture += [stroke(wire, colour, 3, 0.7), *toggle(stage, (across, y + 2.35 * size), size, on, index)]
-            picture += faded([name], ramp(abs(on - 0.5), 0, 0.4))
+            picture += faded([name], ramp(abs(on - 0.5), 0, 0.4) * (name.bounds().bottom < stage.layout.lowest_words))
         return picture + super().draw(stage, state)
 
 
