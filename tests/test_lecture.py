@@ -292,7 +292,7 @@ def test_large_weights_are_explained():
 
 
 def test_the_question_says_how_a_point_on_the_line_counts():
-    keys = [beat_named(lecture(name), "line.how-many").said[0].key for name in ("and", "scaled")]
+    keys = [beat_named(lecture(name), "line.how-many").said[-1].key for name in ("and", "scaled")]
     assert keys == ["line.ask_on_line", "line.ask"]
 
 

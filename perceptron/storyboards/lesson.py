@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import LEFT, RIGHT, width
+from perceptron.drawing.text import LEFT, width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
@@ -66,12 +66,14 @@ def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     ]
 
 
-def made_up_tag(stage: Stage) -> Label:
-    """In place of the step, for what the run never did."""
-    box, colour = stage.places.tally, stage.theme.text
-    at, align = ((box.left + 20, box.top + 158), LEFT) if box.height > 100 else ((box.right, box.centre[1]), RIGHT)
-    text, room = stage.words("label.made_up"), min(box.width - 20, 320)
-    return Label(tag="made up", text=text, at=at, colour=colour, size=32, style="name", align=align, room=room)
+def made_up_tag(stage: Stage, *, under_count: bool) -> Verb:
+    """Marks what the run never did, if the layout has the room."""
+    box, text = stage.places.tally, stage.words("label.made_up")
+    at = box.left + 20, box.top + (158 if under_count else 30)
+    tag = Label(
+        tag="made up", text=text, at=at, colour=stage.theme.text, size=32, style="name", align=LEFT, room=box.width - 20
+    )
+    return show(*[tag] * bool(stage.places.corner))
 
 
 def close_ring(seconds: float = 0.5) -> Verb:

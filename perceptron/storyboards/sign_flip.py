@@ -67,7 +67,7 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # The dials would give the answer away.
-    swap = together(hide(Neuron), show(made_up_tag(stage))), flip(1.2), shake_mistakes()
+    swap = together(hide(Neuron), made_up_tag(stage, under_count=True)), flip(1.2), shake_mistakes()
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
         together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),

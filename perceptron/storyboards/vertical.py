@@ -100,7 +100,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
         needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
         yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1)
         said = say("race")
-    tag = show(made_up_tag(stage)) if step is None else wait(0)
+    tag = made_up_tag(stage, under_count=False) if step is None else wait(0)
     give_up = together(change(SchoolFormula, 0.5, struck=1), hide(SlopeTriangle))
     stand = turn(vertical, 2.9, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.6)
