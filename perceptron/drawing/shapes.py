@@ -3,9 +3,11 @@
 A picture is a list of them, from the bottom up. Lengths are in page units, with y pointing down.
 """
 
+import cmath
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import atan2, ceil, cos, dist, pi, sin
+from itertools import pairwise
+from math import atan2, ceil, cos, dist, pi, sin, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -142,10 +144,10 @@ def stamped(curves: Array, centres: Sequence[XY] | Array, size: float) -> Array:
 
 def arc(centre: XY, radius: float, start: float = 0, sweep: float = 2 * pi) -> Array:
     pieces = max(1, ceil(abs(sweep) / (pi / 2)))
-    turns = np.exp(1j * np.linspace(start, start + sweep, pieces + 1))
-    pull = 1j * 4 / 3 * np.tan(sweep / pieces / 4)
-    points = np.stack([turns[:-1], turns[:-1] * (1 + pull), turns[1:] * (1 - pull), turns[1:]], axis=1).ravel()
-    return stamped(np.stack([points.real, points.imag], axis=1), [centre], radius)
+    turns = [cmath.rect(radius, start + sweep * piece / pieces) for piece in range(pieces + 1)]
+    pull = 1j * 4 / 3 * tan(sweep / pieces / 4)
+    points = [(first, first * (1 + pull), last * (1 - pull), last) for first, last in pairwise(turns)]
+    return np.reshape((np.array(points) + complex(*centre)).view(float), (-1, 2))
 
 
 CIRCLE = Curves(arc((0, 0), 1))

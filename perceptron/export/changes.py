@@ -16,7 +16,8 @@ Tally = tuple[Colours, NDArray[np.float64]]
 
 # Colours are Cairo's bytes read as one little-endian number, without the alpha.
 _RGB = 0xFFFFFF
-_LONGEST_TALLY = 2_000_000
+# Longer ones would need fresh memory, which takes longer than summing them.
+_LONGEST_TALLY = 100_000
 
 
 class Changes:
@@ -42,8 +43,9 @@ class Changes:
             found.append(widened(places, width, self.size[0], rect.top, rect.left))
         if len(places := np.concatenate(found)):
             self._credit(places)
-            self._last.ravel()[places] = colours = now.ravel()[places]
-            self._store.write(np.array([places, colours & _RGB], np.uint32).tobytes())
+            self._last.ravel()[places] = colours = now.take(places)
+            self._store.write(places.astype(np.uint32).data)
+            self._store.write((colours & _RGB).data)
             self._changes.append(len(places))
             self._counts.append(0)
         self._counts[-1] += frame.times
@@ -68,8 +70,8 @@ class Changes:
         return [end - start for start, end in pairwise(times)]
 
     def _credit(self, places: NDArray[np.intp]) -> None:
-        colours = self._last.ravel()[places] & np.uint32(_RGB)
-        shown = self._frames - self._since[places]
+        colours = self._last.take(places) & np.uint32(_RGB)
+        shown = self._frames - self._since.take(places)
         self._since[places] = self._frames
         self._tallies.append(_runs_summed(colours, shown.astype(np.float64)))
         self._tallied += len(self._tallies[-1][0])
@@ -85,5 +87,8 @@ def _runs_summed(colours: Colours, shown: NDArray[np.float64]) -> Tally:
 
 def _summed(tallies: list[Tally]) -> Tally:
     colours, shown = (np.concatenate(column) for column in zip(*tallies, strict=True))
-    order = np.argsort(colours)
-    return _runs_summed(colours[order], shown[order])
+    # Sorting each colour and its place as one number is several times quicker than `argsort`.
+    pairs = colours.astype(np.uint64) << np.uint64(32) | np.arange(len(colours), dtype=np.uint64)
+    pairs.sort()
+    order = pairs.astype(np.uint32)
+    return _runs_summed(colours.take(order), shown.take(order))

@@ -1,26 +1,24 @@
-"""GIF, encoded in batches on several threads."""
+"""GIF. Each picture is stored as the box around its changes, and those are compressed on several threads."""
 
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from fractions import Fraction
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
 
-import av
 import numpy as np
+from PIL import GifImagePlugin, Image
 
 from perceptron.export.changes import Changes
-from perceptron.export.frames import Pixels
 from perceptron.export.loops import write_loop
 from perceptron.export.output import Output
-from perceptron.export.palette import indexed
+from perceptron.export.palette import UNUSED, Update, indexed
 
-# One of a GIF's 256 places marks the pixels that did not change.
-_MOST_COLOURS = 255
 _TICKS, _LONGEST_DELAY = 100, 65_535
-_BATCH = 24
+_STAYS_UNDER_THE_NEXT = 1
+_TRAILER = b";"
+_BATCH = 8
 
 
 def write_gif(path: Path, output: Output) -> None:
@@ -28,42 +26,48 @@ def write_gif(path: Path, output: Output) -> None:
 
 
 def _encode_gif(path: Path, changes: Changes, output: Output) -> None:
-    palette, pictures = indexed(changes, output.target.colours)
-    argb = np.zeros((256, 4), np.uint8)
-    argb[:_MOST_COLOURS, 0], argb[: len(palette), 1:] = 255, palette
-    delays = changes.delays(_TICKS)
-    options = {"loop": "0", "final_delay": str(min(delays[-1], _LONGEST_DELAY))}
-    with av.open(f"file:{path}", "w", "gif", container_options=options) as file:
-        stream: Any = file.add_stream("gif", _TICKS)
-        stream.width, stream.height, stream.pix_fmt = *changes.size, "pal8"
-        time = 0
-        for packet, delay in zip(_packets(pictures, argb, output.jobs), delays, strict=True):
-            packet.stream, packet.time_base = stream, Fraction(1, _TICKS)
-            packet.pts = packet.dts = time
-            packet.duration = min(delay, _LONGEST_DELAY)
-            file.mux(packet)
-            time += delay
+    palette, updates = indexed(changes, output.target.colours)
+    model = Image.new("P", changes.size)
+    model.putpalette(palette.tobytes().ljust(3 * (UNUSED + 1), b"\0"))
+    header, _ = GifImagePlugin.getheader(model, info={"loop": 0})
+    frames = zip(updates, changes.delays(_TICKS), strict=True)
+    with path.open("wb") as file:
+        file.writelines(header)
+        file.writelines(_compressed(frames, changes.size[0], path.parent, output.jobs))
+        file.write(_TRAILER)
 
 
-def _packets(pictures: Iterator[Pixels], argb: Pixels, jobs: int) -> Iterator[Any]:
-    """A picture is stored as its difference from the one before, so each batch is shown that one first."""
-    waiting: deque[Future[list[Any]]] = deque()
-    before: list[Pixels] = []
+def _compressed(frames: Iterator[tuple[Update, int]], width: int, folder: Path, jobs: int) -> Iterator[bytes]:
+    """Only a few batches wait at a time, so that memory does not grow with the film's length."""
+    waiting: deque[Future[bytes]] = deque()
     with ThreadPoolExecutor(jobs) as pool:
-        while batch := [picture.copy() for picture in islice(pictures, _BATCH)]:
-            waiting.append(pool.submit(_encoded, before, batch, argb))
-            before = batch[-1:]
-            if len(waiting) > jobs:
-                yield from waiting.popleft().result()
+        while batch := list(islice(frames, _BATCH)):
+            waiting.append(pool.submit(_batch_compressed, batch, width, folder))
+            if len(waiting) > 2 * jobs:
+                yield waiting.popleft().result()
         for task in waiting:
-            yield from task.result()
+            yield task.result()
 
 
-def _encoded(before: list[Pixels], batch: list[Pixels], argb: Pixels) -> list[Any]:
-    encoder: Any = av.CodecContext.create("gif", "w")
-    encoder.height, encoder.width = batch[0].shape
-    encoder.pix_fmt, encoder.time_base = "pal8", Fraction(1, _TICKS)
-    packets = []
-    for picture in before + batch:
-        packets += encoder.encode(av.VideoFrame.from_ndarray((picture, argb), "pal8"))  # type: ignore[arg-type]
-    return packets[len(before) :]
+def _batch_compressed(batch: list[tuple[Update, int]], width: int, folder: Path) -> bytes:
+    """Pillow lets go of Python's lock only if it writes to a real file. Its `getdata` is this call with none."""
+    with TemporaryFile(dir=folder) as file:
+        for update, delay in batch:
+            box, corner = _box_of(update, width)
+            milliseconds = min(delay, _LONGEST_DELAY) * 1000 // _TICKS
+            settings = {"duration": milliseconds, "transparency": UNUSED, "disposal": _STAYS_UNDER_THE_NEXT}
+            GifImagePlugin._write_frame_data(file, box, corner, settings)
+        file.seek(0)
+        return file.read()
+
+
+def _box_of(update: Update, width: int) -> tuple[Image.Image, tuple[int, int]]:
+    """The pixels that change, on a transparent ground, and where its corner goes."""
+    if not len(update.places):
+        return Image.new("L", (1, 1), UNUSED), (0, 0)
+    rows = update.places // width
+    columns = update.places - rows * width
+    left, top = int(columns.min()), int(rows.min())
+    box = np.full((int(rows.max()) + 1 - top, int(columns.max()) + 1 - left), UNUSED, np.uint8)
+    box.put((rows - top) * box.shape[1] + columns - left, update.entries)
+    return Image.fromarray(box), (left, top)

@@ -14,12 +14,12 @@ def most_frames(size: Size) -> int:
 
 
 def passed_limits(gif: Path) -> list[str]:
-    import av
+    from PIL.GifImagePlugin import GifImageFile
 
     size = gif.stat().st_size
-    with av.open(f"file:{gif}", format="gif") as file:
-        stream = file.streams.video[0]
-        width, height, frames = stream.width, stream.height, stream.frames
+    image = GifImageFile(gif)
+    with image:
+        (width, height), frames = image.size, image.n_frames
     pixels = width * height * frames
     limits = [
         (size > GIF_BYTES, f"{amount(size)} is over {amount(GIF_BYTES)}"),

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from itertools import pairwise
 from threading import Event
 from typing import NamedTuple
 
@@ -38,6 +39,12 @@ class Piece(NamedTuple):
     def moving(self, fps: float) -> int:
         return len(range(self.numbers.start, min(self.numbers.stop, self.beat.moving_frames(fps))))
 
+    def drifts(self, fps: float) -> bool:
+        """Does much of the picture move slowly? It does under a moving camera, and when a tilted sheet rocks."""
+        cameras = [self.beat.state_of_frame(number, fps).camera for number in self.numbers[: self.moving(fps) : 8]]
+        moves = sum(before != after for before, after in pairwise(cameras))
+        return moves > len(cameras) / 3 or any(camera.tilt for camera in cameras)
+
 
 class Stretch(NamedTuple):
     key: str
@@ -49,11 +56,6 @@ class Stretch(NamedTuple):
 
     def moving(self, fps: float) -> int:
         return sum(piece.moving(fps) for piece in self.pieces)
-
-
-def drifts(beat: Beat) -> bool:
-    """Does much of the picture move slowly? It does under a moving camera, and when a tilted sheet rocks."""
-    return beat.start.camera != beat.end.camera or beat.end.camera.tilt > 0
 
 
 def provide(stretches: Sequence[Stretch], output: Output, codec: Codec) -> None:
@@ -83,9 +85,9 @@ def _drawn(
     number: int,
     advance: Callable[[int], None] = lambda frames: None,
 ) -> bytes:
-    pieces = stretches[number].pieces
-    encoder = Encoder(codec, target, drifts(pieces[-1].beat))
-    pictures = (one for piece in pieces for one in film.frames(piece.beat, float(target.fps), piece.numbers))
+    pieces, fps = stretches[number].pieces, float(target.fps)
+    encoder = Encoder(codec, target, pieces[-1].drifts(fps))
+    pictures = (one for piece in pieces for one in film.frames(piece.beat, fps, piece.numbers))
     for frame in Painter(film.stage, target).frames(pictures):
         encoder.add(frame, advance, ends_beat=False)
     return msgspec.msgpack.encode(encoder.finish())

@@ -68,8 +68,7 @@ def _lettering(film: Film) -> object:
 
 @cache
 def _program() -> str:
-    """Our code and words, and the versions of all that they draw and encode with."""
-    import av
+    """Our code and words, and the versions of all that they draw with. A video's key adds its encoder's."""
     import babel
     import cairo
     import PIL
@@ -77,5 +76,5 @@ def _program() -> str:
 
     files = sorted(path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".toml"))
     sources = [(path.relative_to(_PACKAGE), path.read_bytes()) for path in files]
-    versions = [vars(library)["__version__"] for library in (av, babel, np, PIL, typst)]
-    return digest(sources, versions, av.library_versions, cairo.cairo_version(), sys.version, platform.machine())
+    versions = [vars(library)["__version__"] for library in (babel, np, PIL, typst)]
+    return digest(sources, versions, cairo.cairo_version(), sys.version, platform.machine())

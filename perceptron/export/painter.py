@@ -8,7 +8,7 @@ import cairo
 import numpy as np
 
 from perceptron.drawing.canvas import on_page, rgb
-from perceptron.drawing.shapes import Picture, Shape
+from perceptron.drawing.shapes import Picture
 from perceptron.export.frames import Frame, Rect, merged
 from perceptron.export.inks import Ink, Inks
 from perceptron.export.targets import Target
@@ -29,7 +29,6 @@ class Painter:
         self._whole = Rect(0, 0, width, height)
         self._inks = Inks(self._context, self._whole)
         self._background = cairo.SolidPattern(*rgb(stage.theme.background), 0 if target.transparent else 1)
-        self._known: dict[Shape, Ink] = {}
         self._pile: list[Ink] | None = None
 
     def frames(self, pictures: Iterable[tuple[Picture, int]]) -> Iterator[Frame]:
@@ -39,12 +38,22 @@ class Painter:
     def paint(self, picture: Picture) -> list[Rect]:
         """Bring the pixels up to date, and return the rectangles that may have changed."""
         self._inks.next_picture()
-        pile = [self._known.get(shape) or self._inks.of(shape) for shape in picture]
+        pile = self._inked(picture)
         dirty = [self._whole] if self._pile is None else dirty_between(self._pile, pile)
-        self._known, self._pile = dict(zip(picture, pile, strict=True)), pile
+        self._pile = pile
         for rect in dirty:
             self._repaint(rect, pile)
         return dirty
+
+    def _inked(self, picture: Picture) -> list[Ink]:
+        """Most shapes are where they were in the pile, and comparing is quicker than looking up."""
+        old = self._pile or []
+        stayed = {place for place, (shape, ink) in enumerate(zip(picture, old, strict=False)) if shape == ink.shape}
+        others = {ink.shape: ink for place, ink in enumerate(old) if place not in stayed}
+        return [
+            old[place] if place in stayed else others.get(shape) or self._inks.of(shape)
+            for place, shape in enumerate(picture)
+        ]
 
     def _repaint(self, rect: Rect, pile: list[Ink]) -> None:
         context = self._context

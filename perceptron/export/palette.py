@@ -1,13 +1,23 @@
 """One palette for a whole loop, with no dither. A colour always gets the same place in it, so nothing flickers."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.export.changes import Changes
 from perceptron.export.frames import Pixels
+
+# A palette has at most 255 colours, which leaves a GIF this entry for the pixels that do not change.
+UNUSED = 255
+
+
+class Update(NamedTuple):
+    """The pixels that differ from the picture before, counted row by row, and their entries in the palette."""
+
+    places: NDArray[np.uint32]
+    entries: Pixels
 
 
 def palette_of(colours: NDArray[np.float32], weights: NDArray[np.float32], size: int) -> NDArray[np.uint8]:
@@ -33,18 +43,20 @@ def _nearest(colours: NDArray[np.float32], palette: NDArray[Any]) -> NDArray[np.
     return np.concatenate([np.argmin(lengths - batch @ entries.T, axis=1) for batch in batches])
 
 
-def indexed(changes: Changes, size: int) -> tuple[Pixels, Iterator[Pixels]]:
-    """The palette as red, green and blue, and each picture as places in it."""
+def indexed(changes: Changes, size: int) -> tuple[Pixels, Iterator[Update]]:
+    """The palette as red, green and blue, and the pictures in its colours."""
     used, weights = changes.colours()
     colours = used.astype("<u4").view(np.uint8).reshape(-1, 4)[:, 2::-1].astype(np.float32)
     palette = palette_of(colours, weights, size)
-    place_of = np.zeros(2**24, np.uint8)
-    place_of[used] = _nearest(colours, palette)
+    entry_of = np.zeros(2**24, np.uint8)
+    entry_of[used] = _nearest(colours, palette)
 
-    def pictures() -> Iterator[Pixels]:
-        picture = np.zeros(changes.size[::-1], np.uint8)
+    def updates() -> Iterator[Update]:
+        picture = np.full(changes.size[::-1], UNUSED, np.uint8)
         for places, changed in changes:
-            picture.ravel()[places] = place_of[changed]
-            yield picture
+            entries = entry_of.take(changed)
+            differs = picture.take(places) != entries
+            picture.put(places, entries)
+            yield Update(places[differs], entries[differs])
 
-    return palette, pictures()
+    return palette, updates()

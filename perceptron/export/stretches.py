@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 from math import ceil
 
+import av
 import msgspec
 
 from perceptron.export.codecs import Codec, Encoder, is_held
@@ -105,7 +106,8 @@ class _Encoding(Screen):
         """The hold that is waiting, if any, and then this motion."""
         pieces, self._hold = self._hold + motion, []
         if pieces:
-            key = digest(self._codec.name, [(one.key, one.numbers.start, one.numbers.stop) for one in pieces])
+            encoder = self._codec.name, av.__version__, av.library_versions
+            key = digest(encoder, [(one.key, one.numbers.start, one.numbers.stop) for one in pieces])
             self.beats[-1].keys.append(key)
             self.stretches.append(Stretch(key, pieces))
 
