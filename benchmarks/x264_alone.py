@@ -30,7 +30,7 @@ def prepare(trace: str, store: str, width: str, height: str, rate: str) -> None:
     planes, frames = Yuv(size), []
     last = np.zeros(size[0] * size[1] * 3 // 8, np.uint32)
     for frame in Painter(film.stage, Target(size, fps)).frames(pictures):
-        now = planes.update(frame).to_ndarray().ravel().view(np.uint32).copy()
+        now = planes.convert(frame)().to_ndarray().ravel().view(np.uint32).copy()
         places = np.flatnonzero(now != last).astype(np.int32)
         frames.append((places, now[places], frame.times))
         last = now

@@ -69,8 +69,7 @@ def test_television_rates_are_exact(tmp_path, suffix, typed, rate):
 def encoded_and_decoded(codec, target, pictures, stage, unwanted=lambda packet: False, drifts=False):
     """The packets of one stretch, and what a strict decoder makes of them."""
     encoder = Encoder(codec, target, drifts)
-    for frame in Painter(stage, target).frames(pictures):
-        encoder.add(frame, lambda count: None)
+    encoder.add(Painter(stage, target).frames(pictures))
     decoder = av.CodecContext.create(av.Codec(codec.name, "w").canonical_name, "r")
     decoder.extradata, decoder.options = encoder._context.extradata, {"err_detect": "aggressive+explode"}
     decoder.width, decoder.height, decoder.bits_per_coded_sample = *target.size, 32

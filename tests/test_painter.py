@@ -70,11 +70,12 @@ def test_a_crowd_lies_where_its_marks_would(form, count, size, width):
 def test_changed_cells_are_converted_as_the_whole_picture_would_be(size):
     rng = np.random.default_rng(2)
     pixels, planes = rng.integers(0, 256, (size[1], size[0], 4), np.uint8), Yuv(size)
-    planes.update(Frame(pixels, [], 1))
+    waiting = [(planes.convert(Frame(pixels, [], 1)), pixels.copy())]
     for rect in (Rect(3, 5, 70, 41), Rect(size[0] - 1, size[1] - 1, *size), Rect(0, 0, *size), Rect(9, 9, 10, 99)):
         pixels[rect.slices] = rng.integers(0, 256, pixels[rect.slices].shape, np.uint8)
-        converted = planes.update(Frame(pixels, [rect], 1)).to_ndarray()
-        whole = av.VideoFrame.from_ndarray(pixels, "bgra").reformat(
+        waiting.append((planes.convert(Frame(pixels, [rect], 1)), pixels.copy()))
+    for converted, picture in waiting:
+        whole = av.VideoFrame.from_ndarray(picture, "bgra").reformat(
             format="yuv420p", dst_colorspace="ITU709", interpolation="AREA"
         )
-        assert np.abs(converted.astype(int) - whole.to_ndarray()).max() <= 1
+        assert np.abs(converted().to_ndarray().astype(int) - whole.to_ndarray()).max() <= 1

@@ -1,6 +1,6 @@
 """The video codecs, and an encoder of one stretch of film."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, cycle, islice
@@ -52,7 +52,7 @@ def _x264(loss: int, drifts: bool) -> dict[str, str]:
     order = "keyint=infinite:scenecut=0:bframes=0:ref=1:force-cfr=1:stitchable=1"
     # Searching fractions of a pixel takes a fifth of the time. That is worth it for a drift, or for a size limit.
     fractions = 2 if loss else int(drifts)
-    search = f"me=hex:partitions=p8x8,i4x4:subme={fractions}"
+    search = f"me={'dia' if drifts else 'hex'}:partitions=p8x8,i4x4:subme={fractions}"
     return {"preset": "superfast", "x264-params": f"{quality}:{unused}:{search}:{order}", "forced-idr": "1"}
 
 
@@ -110,22 +110,24 @@ class Encoder:
     def frames(self) -> int:
         return len(self._packets)
 
-    def add(self, frame: Frame, advance: Callable[[int], None], *, ends_beat: bool = True) -> None:
-        """A held frame costs nearly as much to encode as a moving one, so whole periods of them are copied."""
-        picture, period = self._planes.update(frame), self._codec.period
-        is_hold = is_held(frame.times, float(self._target.fps), ends_beat=ends_beat)
-        copied = (frame.times - 1) // period * period if period else 0
-        for done in range(frame.times - copied):
-            self._encode(picture, is_keyframe=is_hold and not done)
-            advance(1)
-        if copied:
-            first = (self.frames - self._last_keyframe - 1) % period
-            self._packets += islice(cycle(_unchanged(self._codec, self._target)), first, first + copied)
-            advance(copied)
+    def add(self, frames: Iterable[Frame], *, ends_beat: bool = True) -> None:
+        """All are converted before the first is encoded."""
+        for converted, times in [(self._planes.convert(frame), frame.times) for frame in frames]:
+            self._show(converted(), times, is_held(times, float(self._target.fps), ends_beat=ends_beat))
 
     def finish(self) -> list[Packet]:
         self._keep(self._context.encode(None))
         return self._packets
+
+    def _show(self, picture: av.VideoFrame, times: int, is_hold: bool) -> None:
+        """A held frame costs nearly as much to encode as a moving one, so whole periods of them are copied."""
+        period = self._codec.period
+        copied = (times - 1) // period * period if period else 0
+        for done in range(times - copied):
+            self._encode(picture, is_keyframe=is_hold and not done)
+        if copied:
+            first = (self.frames - self._last_keyframe - 1) % period
+            self._packets += islice(cycle(_unchanged(self._codec, self._target)), first, first + copied)
 
     def _encode(self, picture: av.VideoFrame, is_keyframe: bool = False) -> None:
         picture.pts = next(self._times)

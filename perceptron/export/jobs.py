@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
+from math import ceil, prod
 from threading import Event
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ from perceptron.stage.timeline import Beat
 _FRAMES_PER_WORKER = 500
 # Past so many points and steps, copying the runs to a worker takes more time and memory than it is worth.
 _MOST_COPIED = 100_000
+# Encoding a frame empties the processor's caches. So several are shaped, then painted, and only then encoded.
+_BATCH, _BATCH_PIXELS = 32, 48_000_000
 
 
 class Piece(NamedTuple):
@@ -88,8 +91,10 @@ def _drawn(
     pieces, fps = stretches[number].pieces, float(target.fps)
     encoder = Encoder(codec, target, pieces[-1].drifts(fps))
     pictures = (one for piece in pieces for one in film.frames(piece.beat, fps, piece.numbers))
-    for frame in Painter(film.stage, target).frames(pictures):
-        encoder.add(frame, advance, ends_beat=False)
+    painter, most = Painter(film.stage, target), min(_BATCH, ceil(_BATCH_PIXELS / prod(target.size)))
+    while batch := list(islice(pictures, most)):
+        encoder.add(painter.frames(batch), ends_beat=False)
+        advance(sum(times for _, times in batch))
     return msgspec.msgpack.encode(encoder.finish())
 
 

@@ -1,5 +1,7 @@
 """Cairo's pixels as an encoder takes them. Only the pixels that changed are converted."""
 
+from collections.abc import Callable
+from functools import partial
 from math import gcd
 from typing import Any, ClassVar, Protocol
 
@@ -16,15 +18,20 @@ _PACKED = 16, 64
 # Taking a colour from one pixel in four, which is quicker, would fringe the text.
 _CONVERSION: dict[str, Any] = {"interpolation": "AREA", "dst_colorspace": "ITU709", "threads": 1}
 
+# A picture that is converted, and gives its video frame when called. It may write over the frame of the one before.
+Converted = Callable[[], av.VideoFrame]
+# For each plane: its cells, the places of some, and what they become.
+_Patches = list[tuple[NDArray[Any], NDArray[np.intp], NDArray[Any]]]
+
 
 class Planes(Protocol):
-    """Keeps a video frame equal to the latest picture."""
+    """Converts pictures in order."""
 
     pixel_format: ClassVar[str]
 
     def __init__(self, size: Size) -> None: ...
 
-    def update(self, frame: Frame) -> av.VideoFrame: ...
+    def convert(self, frame: Frame) -> Converted: ...
 
 
 class Yuv:
@@ -39,19 +46,15 @@ class Yuv:
         self._reformatter = VideoReformatter()
         self._last: Pixels | None = None
 
-    def update(self, frame: Frame) -> av.VideoFrame:
+    def convert(self, frame: Frame) -> Converted:
         if self._last is None:
-            self._last = frame.pixels.copy()
-            self._convert_all(self._last)
-            return self._video
+            return self._convert_all(frame.pixels)
         found = [self._changed_cells(frame.pixels, self._last, rect) for rect in frame.dirty]
         cells = np.concatenate([np.empty(0, np.intp), *found])
         if len(cells) * self._cell * 2 > 0.4 * self._video.width * self._video.height:
-            self._last[...] = frame.pixels
-            self._convert_all(self._last)
-        elif len(cells):
-            self._convert_cells(frame.pixels, self._last, cells)
-        return self._video
+            return self._convert_all(frame.pixels)
+        patches = self._convert_cells(frame.pixels, self._last, cells) if len(cells) else []
+        return partial(_patched, self._video, patches)
 
     def _changed_cells(self, now: Pixels, last: Pixels, rect: Rect) -> NDArray[np.intp]:
         top, left = rect.top // 2, rect.left // self._cell
@@ -62,10 +65,12 @@ class Yuv:
         places = np.flatnonzero((differs[::2] | differs[1::2]) != 0)
         return widened(places, right - left, self._across, top, left)
 
-    def _convert_all(self, pixels: Pixels) -> None:
-        self._video = self._converted(pixels, VideoReformatter())
+    def _convert_all(self, pixels: Pixels) -> Converted:
+        self._last = pixels.copy()
+        self._video = self._converted(self._last, VideoReformatter())
+        return partial(_patched, self._video, [])
 
-    def _convert_cells(self, now: Pixels, last: Pixels, cells: NDArray[np.intp]) -> None:
+    def _convert_cells(self, now: Pixels, last: Pixels, cells: NDArray[np.intp]) -> _Patches:
         rows, columns = _PACKED
         # The last cell is repeated, so that the converter always gets a picture of the same size.
         cells = np.concatenate([cells, np.full(-len(cells) % (rows * columns), cells[-1])])
@@ -76,12 +81,14 @@ class Yuv:
         _items(last, 4 * self._cell).put(places, packed)
         batches = packed.view(np.uint8).reshape(-1, 2 * rows, columns * self._cell, 4)
         converted = [self._converted(batch, self._reformatter).planes for batch in batches]
+        patches = []
         for plane, parts in zip(self._video.planes, zip(*converted, strict=True), strict=True):
             is_full = plane.width == self._video.width
             length = self._cell if is_full else self._cell // 2
             items = _plane_items(plane, length)
             values = np.concatenate([_plane_items(part, length)[:, :columns] for part in parts])
-            items.put((lines if is_full else down) * items.shape[1] + across, values)
+            patches.append((items, (lines if is_full else down) * items.shape[1] + across, values))
+        return patches
 
     def _converted(self, pixels: Pixels, reformatter: VideoReformatter) -> av.VideoFrame:
         picture = av.VideoFrame.from_numpy_buffer(pixels, "bgra")
@@ -111,13 +118,19 @@ class Argb:
         self._reformatter = VideoReformatter()
         self._unseen = [Rect(0, 0, *size)]
 
-    def update(self, frame: Frame) -> av.VideoFrame:
+    def convert(self, frame: Frame) -> Converted:
         for rect in self._unseen or frame.dirty:
             self._pixels[rect.slices] = unmultiplied(frame.pixels[rect.slices])
         self._unseen = []
         # A new frame each time, because the encoder keeps the last one to compare with.
         picture = av.VideoFrame.from_numpy_buffer(self._pixels, "bgra")
-        return self._reformatter.reformat(picture, format=self.pixel_format, threads=1)
+        return partial(_patched, self._reformatter.reformat(picture, format=self.pixel_format, threads=1), [])
+
+
+def _patched(video: av.VideoFrame, patches: _Patches) -> av.VideoFrame:
+    for cells, places, values in patches:
+        cells.put(places, values)
+    return video
 
 
 def _items(rows: Pixels, length: int) -> NDArray[Any]:

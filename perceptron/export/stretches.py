@@ -113,7 +113,8 @@ class _Encoding(Screen):
 
     def _add(self, frame: Frame) -> None:
         self._encoder = self._encoder or Encoder(self._codec, self._output.target)
-        self._encoder.add(frame, self._output.bar.advance)
+        self._encoder.add([frame])
+        self._output.bar.advance(frame.times)
         if self._encoder.frames >= _FINISHED * self._fps:
             self._close_stretch()
 
