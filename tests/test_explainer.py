@@ -76,7 +76,8 @@ class Told(Evidence):
         return [one.result.weights for one in self.facts.series[0] if not one.result.q]
 
     def votes(self):
-        view, (u, v) = self.facts.view, next(part.voter for part in self.end.parts if hasattr(part, "voter"))
+        stranger = next(part for part in self.end.parts if part.tag == "disputed")
+        view, (u, v) = self.facts.view, self.end.camera.spot_under(stranger.box.centre)
         point = [Fraction(axis.centre) + Fraction(axis.half) * Fraction(at) for axis, at in ((view.x, u), (view.y, v))]
         sums = [exact.total(weights, point) for weights in self.solved()]
         return sum(total > 1e-9 for total in sums), sum(total < -1e-9 for total in sums)
@@ -208,7 +209,6 @@ CLAIMS = {
     "fix.rule_all": lambda s: s.settings.rule == "rosenblatt",
     "vertical.solve": solves_to,
     "summary.one_corner": lambda s: len(with_role(s.film.picture(s.beat), "mark")) == 1,
-    "summary.two_lines": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "neuron.wrong": lambda s: s.wrong and s.names(s.label),
     "line.stems": lambda s: len(s.data.points) <= 40,
     "fix.stays_dark": lambda s: s.wrong and s.label > 0,
@@ -226,11 +226,8 @@ CLAIMS = {
         for way in zip(s.passed(), s.nudged(), strict=False)
         for share in range(1, 50)
     ),
-    "summary.solved": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
-    "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "neuron.centre": lambda s: s.trace.scaling and s.settings and s.trace.has_bias,
     "neuron.centre_given": lambda s: s.trace.scaling,
-    "neuron.rescale": lambda s: s.trace.scaling,
     "line.back": lambda s: s.end.weights == s.facts.specimen,
     "fix.first_few": lambda s: sum(step <= s.beat.step for step in s.trace.updates) > 1,
     "fix.push_up": lambda s: s.label > 0,
@@ -240,17 +237,22 @@ CLAIMS = {
     "landing.best": lambda s: (
         0 < s.says.q == s.q() == min((one.flip or one).q for one in (s.trace.start, *s.trace.steps))
     ),
+    "neuron.rescale": lambda s: s.trace.scaling and s.settings,
+    "neuron.rescale_given": lambda s: s.trace.scaling,
+    "classify.guess": lambda s: s.names(1 if s.new_sum() > 0 else -1),
+    "summary.both": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
+    "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
-    *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
-    *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
-    *("fix.skips", "landing.faster", "landing.onward", "line.ask"),
-    *("line.floor", "line.sheet", "line.some_stems", "neuron.add"),
-    *("neuron.dials", "neuron.meet", "sign_flip.back", "sign_flip.made_up"),
-    *("summary.between", "summary.crosswise", "summary.more", "summary.next"),
-    *("summary.other", "summary.other_corner", "summary.why", "vertical.school"),
-    *("vertical.why",),
+    *("classify.add", "classify.others", "classify.place", "classify.stranger"),
+    *("classify.sum", "data.hunts_xor", "data.numbers", "data.point"),
+    *("fix.again", "fix.skips", "fix.zoom", "landing.faster"),
+    *("landing.onward", "line.ask", "line.floor", "line.sheet"),
+    *("line.some_stems", "neuron.add", "neuron.dials", "neuron.meet"),
+    *("sign_flip.back", "sign_flip.made_up", "summary.between", "summary.crosswise"),
+    *("summary.next", "summary.other", "summary.second", "summary.why"),
+    *("vertical.school", "vertical.why"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]
@@ -311,6 +313,7 @@ def test_a_point_of_both_classes_is_not_blamed_on_the_neuron():
 
 
 def test_a_new_point_on_the_line_is_said_to_be():
+    assert {"classify.rescale", "classify.above"} <= checked(train(scale="standard"), "classify", new=[(40, 35)])
     assert "classify.on_line" in checked(train(), "classify", new=[(12, 12), (30, 30)])
 
 

@@ -16,8 +16,8 @@ def number(picture, role):
     return exact.number(with_role(picture, role)[0].text.replace(" ", "").strip("≈=+·()"))
 
 
-def picture_of(trace, name):
-    film = film_of(trace, scene=name.split(".")[0])
+def picture_of(trace, name, **options):
+    film = film_of(trace, scene=name.split(".")[0], **options)
     return drawn(film, beat := beat_named(film, name)), beat
 
 
@@ -37,7 +37,7 @@ def test_the_neurons_terms_add_up_to_its_sum(case):
 
 @pytest.mark.parametrize("case", ["default", "xor", "scaled"])
 def test_a_new_points_terms_are_its_products_and_add_up(case):
-    picture, _ = picture_of(CASES[case](), "classify.verdict")
+    picture, _ = picture_of(trace := CASES[case](), "classify.verdict", new=[trace.dataset.points[1]])
     terms, total = [number(picture, f"term {index}") for index in range(3)], number(picture, "new sum")
     assert sum(terms) == total
     for axis in (0, 1):

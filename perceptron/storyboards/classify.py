@@ -1,6 +1,6 @@
 """A stranger is measured, lands on the floor, and takes the class of its side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -31,6 +31,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
     point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
     room, (camera, heading) = stage.places.large, _under_a_heading(stage)
+    camera = camera if facts.new else stage.centred
     box = close_up(stage, point, room)
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
@@ -40,30 +41,26 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot(
         "classify.stranger",
         say("stranger"),
-        together(plot_aside(stage), after(0.7, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
+        together(plot_aside(stage), after(0.5, enter, together(walk, after(1.1 if facts.insects else 0.3, reading)))),
         setting=setting,
-        think=THINK - 1.1,
+        think=THINK - 1.2,
     )
 
     land = change(Specimen, 1.5, box=box_on_floor(stage, camera, point, new=True), gait=7)
     back = together(hide(Calipers, seconds=0.3), hide_names(), plot_back(stage, camera, ticks=False), land)
-    found = together(draw_guides(point, 0.6), show(*small_neuron(stage)), change(Points, 0.5, dim=0.7))
+    found = together(
+        draw_guides(point, 0.6), show(*small_neuron(stage) * bool(facts.new)), change(Points, 0.5, dim=0.7)
+    )
     place = together(back, send_to_axes(stage, camera, point, 1.5)), found
-    card = reckoning(stage, point, heading)
-    axes = show(*(part for part in ground(stage, scaled=True) if isinstance(part, Axes | Grid)))
-    if trace.scaling:
-        yield Shot(
-            "classify.rescale",
-            say("rescale"),
-            *place,
-            together(rescale(stage, point, card), after(0.7, axes)),
-            rest=0.6,
-        )
-    work = together(in_turn(*add_up(stage, card)), after(0.7, axes))
-    yield Shot("classify.sum", say("add" if trace.scaling else "sum"), *place * (not trace.scaling), work, rest=0.3)
-    small = box_on_floor(stage, camera, point, new=True)
-    reveal = change(Specimen, 0.7, known=1, box=Box.around(small.centre, 1.7 * small.width, 1.7 * small.height))
-    yield Shot("classify.verdict", _verdict(stage, point), reveal, rest=0.9)
+    small, label = box_on_floor(stage, camera, point, new=True), trace.classify(point)
+    larger = Box.around(small.centre, 1.7 * small.width, 1.7 * small.height)
+    if facts.new:
+        yield from _work_out(stage, point, heading, place)
+        yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.7, known=1, box=larger), rest=0.9)
+    else:
+        yield Shot("classify.place", say("place"), *place, rest=0.2)
+        tint = change(Specimen, 0.7, known=1, box=larger, stranger=facts.insects)
+        yield Shot("classify.verdict", say("guess", name=facts.classes[label > 0]), tint, rest=0.9)
 
     if others:
         drops = (
@@ -71,6 +68,18 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         )
         clear = together(hide(Label, Guides, Card), show(Grid(), Axes()))
         yield Shot("classify.others", say("others"), clear, together(*drops), rest=1)
+
+
+def _work_out(stage: Stage, point: Point, heading: Box, place: Sequence[Verb]) -> Iterator[Shot]:
+    """An author's own point has its sum written out, so that it can be checked."""
+    say, scaling, card = speaker(stage, "classify"), stage.trace.scaling, reckoning(stage, point, heading)
+    axes = after(0.7, show(*(part for part in ground(stage, scaled=True) if isinstance(part, Axes | Grid))))
+    if scaling:
+        yield Shot("classify.rescale", say("rescale"), *place, together(rescale(stage, point, card), axes), rest=0.6)
+        place = ()
+    yield Shot(
+        "classify.sum", say("add" if scaling else "sum"), *place, together(in_turn(*add_up(stage, card)), axes), rest=1
+    )
 
 
 def _under_a_heading(stage: Stage) -> tuple[Camera, Box]:

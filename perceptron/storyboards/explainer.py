@@ -112,7 +112,8 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
         yield Shot(name, [*said, say("picks")], dim, *earlier, *_pick(stage, first - 1), setting=setting)
         name, said, setting = "training.skip", [], _resume(stage)
     elif said and fix and fix > first:
-        yield Shot(name, said, shake_mistakes(), setting=setting, rest=0)
+        look = sample(trace, first), close_ring()
+        yield Shot(name, said, *look, setting=setting, rest=0)
         name, said, setting = "training.skip", [], wait(0)
     if fix and fix > first:
         count = len(within(trace.updates, 0, fix - 1))
@@ -191,7 +192,8 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         sweep = play_steps(stage, at, end, seconds, flips=0)
         said = speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")
         name = f"training.steps-{at + 1}-{last}"
-        verbs = sweep, hide(Ring, seconds=0), go_to(trace, last)
+        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[-_MOST_BLINKS - 1 :]]
+        verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
         yield Shot(name, said, *verbs, setting=_resume(stage), rest=0.1)
 
 
@@ -222,4 +224,4 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
         show_sum(stage, stage.home, index, now.weights),
     )
     said = say("too_low" if trace.dataset.labels[index] > 0 else "too_high")
-    yield Shot("training.trouble", said, *look, wait(0.3), update(trace, step, 2.1), setting=_resume(stage), rest=0.4)
+    yield Shot("training.trouble", said, *look, wait(0.2), update(trace, step, 1.9), setting=_resume(stage), rest=0.4)

@@ -16,7 +16,7 @@ from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.number_line import NumberLine, Trial
 from perceptron.stage.parts.points import FEW, Points, Ring
-from perceptron.stage.parts.working import INPUT_TAGS, input_text, terms_of, total_of
+from perceptron.stage.parts.working import INPUT_TAGS, Total, input_text, terms_of, total_of
 from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import blended, sample, turn, update
 from perceptron.stage.shots import THINK, Shot
@@ -85,11 +85,13 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     crosses = sums[0] * sums[1] < 0
     line = NumberLine(box=box, low=whole[0], high=whole[1], unit=unit, beyond=70 * (crosses or not side), laid=0)
     lay = show(line), change(NumberLine, 3.1, easing=ramp, laid=1)
-    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=1.2)
+    yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=0.9)
 
     ask = say(f"{'ask' if crosses else 'push'}_{'up' if label > 0 else 'down'}")
-    zoom = [change(NumberLine, 0.3, cleared=1), change(NumberLine, 0.9, low=near[0], high=near[1])] * bool(trials)
-    yield Shot("training.ask", ask, *zoom, change(NumberLine, 0.7, wanted=1), think=THINK - 0.7)
+    if trials:
+        zoom = change(NumberLine, 1.1, low=near[0], high=near[1])
+        yield Shot("training.zoom", say("zoom"), change(NumberLine, 0.25, cleared=1), zoom, rest=0)
+    yield Shot("training.ask", ask, change(NumberLine, 0.9, wanted=1), think=THINK - 1)
 
     said = [_outcome(stage, step)]
     if trials:
@@ -100,7 +102,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
         hide(Ghost, Label), change(NumberLine, 0.45, wanted=0), change(Neuron, 0, aim=None), show(Counter())
     )
     trail = show(Ghost(tag="before", weights=before), seconds=0)
-    yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1.2)
+    yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1)
 
 
 def first_crossing(stage: Stage, after: int, stop: float) -> int | None:
@@ -172,7 +174,14 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
     way = "up" if nudge > 0 else "down"
     said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=nudge.copy_abs())
     yield Shot(
-        "training.try", said, change(NumberLine, 0.3, wanted=0), first, change(Neuron, 0.4, aim_written=1), rest=1.6
+        "training.try",
+        said,
+        change(NumberLine, 0.3, wanted=0),
+        change(Neuron, 0, aim=trials[0]),
+        together(light_dial(0), change(Neuron, 0.4, aim_written=1)),
+        wait(0.4),
+        first,
+        rest=1.5,
     )
 
     name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
@@ -186,7 +195,7 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
         hide(Label, seconds=0.2),
         *third,
         light_dial(None),
-        rest=1.2,
+        rest=1,
     )
 
     chosen = now.weight or 0
@@ -196,7 +205,7 @@ def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[
     pick = (
         change(Neuron, 0, aim=None),
         *hops,
-        together(light_dial(chosen), losers),
+        together(light_dial(chosen), losers, change(Ghost, 0.3, tag=f"trial {chosen}", opacity=1)),
         change(Trial, 0.4, tag=f"trial {chosen}", row=2),
     )
     yield Shot("training.chance", say("chance"), *pick, rest=0.2)
@@ -218,11 +227,12 @@ def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
     ghost = Ghost(tag=tag, weights=before, colour=stage.theme.of_input(dial))
     trial = Trial(tag=tag, dial=dial, row=dial, before=before, after=weights, drawn=0)
     moves = (
-        change(Neuron, 1.3, aim=weights),
         change(Ghost, 1.3, tag=tag, weights=weights),
         change(Trial, 1.3, tag=tag, easing=ramp, drawn=1),
     )
-    return in_turn(change(Neuron, 0, aim=before), light_dial(dial, 0.3), put(ghost, trial), together(*moves), wait(0.3))
+    others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.3) for other in range(dial))
+    ready = together(light_dial(dial, 0.3), *others)
+    return in_turn(change(Neuron, 0, aim=weights), ready, put(ghost, trial), together(*moves), wait(0.3))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:
@@ -292,6 +302,9 @@ def _outcome(stage: Stage, step: int) -> Phrase:
 def pull_back(stage: Stage) -> Verb:
     """Undoes the close-up."""
     leave = together(
-        hide(NumberLine, Trial, Label, Ghost, Ring), change(Neuron, 0.45, lit=(0, 0, 0)), change(Points, 0.8, dim=0)
+        hide(NumberLine, Trial, Label, Ghost, Ring),
+        hide(Total, seconds=0.2),
+        change(Neuron, 0.45, lit=(0, 0, 0)),
+        change(Points, 0.8, dim=0),
     )
     return together(leave, after(0.25, move_camera(stage.home, 1)))

@@ -11,6 +11,7 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points
+from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot, arrange
@@ -117,7 +118,7 @@ def _chart_q(stage: Stage) -> Verb:
     box = places.strip._replace(left=places.short_plot.left, right=places.short_plot.right).inset(0, 24)
     room = together(move_camera(stage.overhead(stage.squarish(places.short_plot)), 0.9), hide(Axes, seconds=0.3))
     name = Label(tag="chart", text="Q", at=(box.left - 34, box.centre[1]), colour=stage.theme.text, size=44)
-    return together(room, hide(Key), after(0.5, show(Chart(box=box, heading=False), name)))
+    return together(room, hide(Key, Settings), after(0.5, show(Chart(box=box, heading=False), name)))
 
 
 def _how_it_goes_on(stage: Stage) -> str:

@@ -57,7 +57,7 @@ def whole_set(stage: Stage, *, steps: bool = False) -> list[Part]:
     """The line among the points, with its weights and its mistakes. `steps` shows the place in the run too."""
     count = Marks(), Counter(steps=float(steps))
     return [
-        *ground(stage, scaled=True),
+        *ground(stage, key=not stage.facts.lamp, scaled=True),
         *switch_settings(stage),
         Sides(),
         Boundary(),
@@ -119,7 +119,9 @@ def plot_aside(stage: Stage) -> Verb:
 
 def plot_back(stage: Stage, camera: Camera, *, ticks: bool = True, dim: float = 0) -> Verb:
     visible = [change(kind, 1, opacity=1) for kind in _ON_THE_FLOOR if kind is not Points]
-    rest = [part for part in ground(stage, scaled=True) if isinstance(part, Key | Axes) and ticks]
+    rest = [
+        part for part in ground(stage, key=not stage.facts.lamp, scaled=True) if isinstance(part, Key | Axes) and ticks
+    ]
     points = change(Points, 1, opacity=1, dim=dim)
     return together(move_camera(camera, 1.5), *visible, points, after(1.2, show(*rest)))
 

@@ -10,11 +10,11 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.boundary import Boundary, Ghost
+from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
-from perceptron.stage.parts.sheet import Sheet, Stems
+from perceptron.stage.parts.sheet import Edge, Sheet, Stems
 from perceptron.stage.parts.working import Total
 from perceptron.stage.placing import emptiest_place
 from perceptron.stage.run_verbs import turn
@@ -37,7 +37,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     swayed = _swayed(stage, weights)
     relief = stage.relief_for(weights, *swayed)
     setting = arrange(
-        *(part for part in ground(stage, scaled=True) if not isinstance(part, Points)),
+        *(part for part in ground(stage, key=not facts.lamp, scaled=True) if not isinstance(part, Points)),
         Points(lifelike=True, dim=crowd_dim(stage)),
         *small_neuron(stage),
         *switch_settings(stage),
@@ -63,7 +63,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     unroll = together(in_turn(put(Sheet(spread=0)), change(Sheet, 1.4, spread=1)), hide(Total))
     swing = together(move_camera(_edge_on(stage, weights, relief), 1.9), change(Axes, 0.5, names=0))
-    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=1.7)
+    yield Shot("line.sheet", say("sheet"), unroll, at_once(focus=None), swing, rest=1.4)
 
     back = together(move_camera(stage.tilted, 1.8), after(1.3, change(Axes, 0.5, names=1)))
     draw = in_turn(put(Boundary(drawn=0)), change(Boundary, 1.3, drawn=1))
@@ -71,13 +71,16 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
     for index, (last, other) in enumerate(pairwise([weights, *swayed])):
         said = say(f"dial_{index}", name=facts.bare_features[index % 2])
-        # It ends on the changed sheet, beside a trace of the line as it was, so that a slide shows the change.
-        ready = together(light_dial(index), in_turn(hide(Ghost, seconds=0.2), put(Ghost(weights=last))))
-        yield Shot(f"line.dial-{index + 1}", said, ready, turn(other, 1.7), rest=0.4)
+        # It ends on the changed sheet, beside a trace of its edge as it was, so that a slide shows the change.
+        ready = (
+            together(light_dial(index), hide(Edge, seconds=0.25), change(Sheet, 0.25, before=last)),
+            show(Edge(dial=index, before=last), seconds=0.2),
+        )
+        yield Shot(f"line.dial-{index + 1}", said, *ready, turn(other, 1.9), rest=0.9)
 
-    down = in_turn(together(light_dial(None), turn(weights, 0.9), hide(Ghost)), look_down(stage, 1.5))
+    down = in_turn(together(light_dial(None), turn(weights, 0.9), hide(Edge)), look_down(stage, 1.5))
     question = say("back"), say(_question(stage, weights))
-    yield Shot("line.how-many", question, down, _name_the_sides(stage, weights), think=THINK - 0.5)
+    yield Shot("line.how-many", question, down, _name_the_sides(stage, weights), think=THINK - 0.7)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))

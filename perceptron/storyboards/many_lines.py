@@ -1,6 +1,6 @@
 """Other seeds end on other lines, and in the gap between the classes they disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,11 +10,14 @@ from perceptron.learning.series import Outcome
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.limits import Fan
+from perceptron.stage.parts.specimen import Specimen
+from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import Verb, change, hide, in_turn, put, show, together, wait
 from perceptron.story.facts import Facts
+from perceptron.story.geometry import Line, Spot, height
 from perceptron.storyboards.classify import drop
 from perceptron.storyboards.lesson import ground, speaker
 from perceptron.trace.neuron import weighted_sum
@@ -45,9 +48,20 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     sums = [weighted_sum(outcome.result.weights, point) for outcome in solved]
     above, below = sum(total > 0 for total in sums), sum(total < 0 for total in sums)
     if above and below:
-        vote = in_turn(change(Fan, 0, voter=facts.view.spot(point)), change(Fan, 1.2, easing=ramp, voted=1))
-        land = together(hide(Boundary), drop(stage, wide, point, "disputed", known=0))
-        yield Shot("many-lines.vote", say("vote"), land, vote, _tally(stage, above, below), rest=1.7)
+        spot = facts.view.spot(point)
+        sides = [_line_that_says(lines, spot, label) for label in (1, -1)]
+        land = together(change(Fan, 0.6, opacity=0.3), drop(stage, wide, point, "disputed", known=0), show(Sides()))
+        tint = change(Specimen, 0.3, tag="disputed", known=1, stranger=True)
+        first, second = (turn(facts.weights_of(line), 0.8) for line in sides)
+        verbs = together(land, first), tint, wait(0.7), second, wait(0.2), _tally(stage, above, below)
+        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.3)
+
+
+def _line_that_says(lines: Sequence[Line], spot: Spot, label: int) -> Line:
+    """One that gives this answer plainly, but is no outlier."""
+    ordered = sorted(lines, key=lambda line: label * height(line, spot))
+    agreeing = [line for line in ordered if label * height(line, spot) > 0] or ordered[-1:]
+    return agreeing[len(agreeing) * 4 // 5]
 
 
 def _tally(stage: Stage, above: int, below: int) -> Verb:

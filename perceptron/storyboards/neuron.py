@@ -43,7 +43,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         by_average = stage.trace.settings and stage.trace.has_bias
         centre = say("centre" if by_average else "centre_given")
         yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
-        yield Shot("neuron.rescale", say("rescale"), *rescale_point(stage, index), rest=1)
+        yield Shot(
+            "neuron.rescale", say("rescale" if by_average else "rescale_given"), *rescale_point(stage, index), rest=1
+        )
         setting = wait(0)
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
@@ -53,7 +55,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
     )
 
-    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.8, easing=ramp, multiplied=1))
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.5, easing=ramp, multiplied=1))
     add = in_turn(change(Products, 1.6, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 

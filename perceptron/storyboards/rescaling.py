@@ -39,7 +39,9 @@ def find_centre(stage: Stage, *, named: bool) -> list[Verb]:
     """The new centre's two numbers are read off, and become 0."""
     centre = stage.trace.scaling.centre if stage.trace.scaling else (ZERO, ZERO)
     old, (x, y) = _readings(stage, centre, "old"), stage.centred.at(stage.facts.view.spot(centre))
-    new = [replace(label, tag=f"new {axis}", text="0") for axis, label in enumerate(old)]
+    beside = old[0].at[0] + width(f"{old[0].text}  → 0", ON_AXIS, "math") / 2, old[0].at[1]
+    places = beside, (old[1].at[0], min(old[1].at[1], stage.layout.lowest_words - 68) + 44)
+    new = [replace(label, tag=f"new {axis}", text="→ 0", at=places[axis]) for axis, label in enumerate(old)]
     name = Label(
         tag="average",
         text=stage.words("label.average"),
@@ -49,8 +51,7 @@ def find_centre(stage: Stage, *, named: bool) -> list[Verb]:
         align=LEFT,
     )
     find = together(change(Points, 0.6, dim=0.8), change(Axes, 0.4, ticks=0, names=0), draw_guides(centre, 0.9))
-    away = together(*(hide(Label, tag=label.tag, seconds=0.2) for label in old))
-    return [together(find, after(0.4, show(*old, *[name] * named))), wait(1.1), away, show(*new, seconds=0.3)]
+    return [together(find, after(0.4, show(*old, *[name] * named))), wait(1.1), show(*new, seconds=0.3)]
 
 
 def rescale_point(stage: Stage, index: int) -> list[Verb]:
@@ -59,7 +60,7 @@ def rescale_point(stage: Stage, index: int) -> list[Verb]:
     clear = together(hide(Guides, Label, Grid, Axes, seconds=0.3), close_ring())
     measured = together(draw_guides(point, 0.5), show(Grid(scaled=True), *_readings(stage, point, "measured")))
     swap = together(*(hide(Label, tag=f"measured {axis}", seconds=0.25) for axis in (0, 1)))
-    return [clear, measured, show(*_working(stage, index)), wait(1.2), swap, read_off_axes(stage, stage.centred, index)]
+    return [clear, measured, show(*_working(stage, index)), wait(1.5), swap, read_off_axes(stage, stage.centred, index)]
 
 
 def _working(stage: Stage, index: int) -> list[Part]:

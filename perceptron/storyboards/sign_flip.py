@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import hide, show, together
+from perceptron.stage.verbs import hide, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
@@ -17,7 +16,6 @@ from perceptron.storyboards.lesson import (
     look_from_the_side,
     made_up_tag,
     shake_mistakes,
-    small_neuron,
     speaker,
     whole_set,
 )
@@ -50,7 +48,7 @@ def of_the_run(stage: Stage, step: int, *, after_nudge: bool = False) -> Iterato
     )
     has_hurt = after_nudge and step and before.q > trace.state(step - 1).q
     puzzle = say("hurts" if has_hurt else "trouble", q=before.q), say("puzzle")
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.6)
+    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
     yield Shot("sign-flip.negate", say("negate"), tilt, flip(3.2, place=Place(step)), rest=0.4)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
@@ -66,11 +64,10 @@ def made_up(stage: Stage) -> Iterator[Shot]:
         good = negated(good)
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
-    # The dials would give the answer away.
-    swap = together(hide(Neuron), made_up_tag(stage, under_count=True)), flip(1.2), shake_mistakes()
+    swap = made_up_tag(stage, under_count=True), flip(1.2), shake_mistakes()
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
-        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
+        look_from_the_side(stage, good, bad, seconds=1.4),
         flip(2.6, place=place),
     )
     yield Shot("sign-flip.negate", say("negate"), *rock)

@@ -13,7 +13,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.layers import Network
-from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, MoreLines
+from perceptron.stage.parts.limits import Actor, Cast, Crossing, Hulls, SecondLine
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.specimen import box_on_floor
@@ -50,7 +50,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         dials = [part for part in start.parts if isinstance(part, Neuron)]
         return arrange(*parts, *dials, camera=None, weights=facts.result, place=Place(trace.result.step))(stage, start)
 
-    dials = in_turn(*(light_dial(index, 0.25) for index in (*range(2 + trace.has_bias), None)))
+    dials = in_turn(*(light_dial(index, 0.2) for index in (*range(2 + trace.has_bias), None)))
     said = say("three" if trace.has_bias else "two")
     yield Shot("summary.numbers", said, _enlarge_neuron(stage), dials, setting=setting)
 
@@ -65,36 +65,41 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.9)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 1)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
     yield Shot("summary.fails", say("fails"), judged, *_try_lines(yard), rest=0.2)
     if is_crosswise:
         yield from _why(stage, yard)
 
-    second = in_turn(put(MoreLines(lines=yard.fence[1:])), _more_neurons(2, 2))
+    yield from _two_lines(stage, yard, is_crosswise=is_crosswise)
+    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 0.7)
+
+
+def _two_lines(stage: Stage, yard: "_Yard", *, is_crosswise: bool) -> Iterator[Shot]:
+    say, facts = speaker(stage, "summary"), stage.facts
     if is_crosswise:
-        closer = together(
-            hide(Hulls, Crossing),
-            show(Sides(), Boundary()),
-            change(Cast, 0.45, judged=1, settings=1),
-            move_camera(yard.camera, 1),
-        )
-        yield Shot("summary.one", say("one_corner"), closer, rest=0.8)
-        yield Shot("summary.two", say("other_corner"), second, rest=1)
-        yield Shot(
-            "summary.solved",
-            say("solved_xor" if facts.lamp else "solved", name=facts.classes[1]),
-            _call_each(yard),
-            rest=1.2,
-        )
-    else:
-        yield Shot("summary.two", say("two_lines"), second, rest=1.1)
-    bare = together(
-        hide(Bulb, Toggle, seconds=0.3), change(Cast, 0.3 * facts.lamp, settings=0), change(Network, 0.3, lit=(0, 0))
-    )
-    yield Shot("summary.more", say("more"), bare, _surround(yard), _more_neurons(6, 1.6), rest=0.5)
-    yield Shot("summary.next", say("next"), _more_neurons(12, 1.8), think=THINK - 0.5)
+        back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
+        first = after(0.6, change(Network, 0.45, opacity=1, lit=(1, 0)))
+        yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), rest=0.8)
+    aside = change(SecondLine, 0.5, alone=1), change(Boundary, 0.5, opacity=0.25), change(Cast, 0.3, judged=0)
+    arrive = change(SecondLine, 1.4, arrived=1), change(Network, 1.4, count=2, lit=(0, 1))
+    second = put(SecondLine(line=yard.fence[1])), together(*aside), together(*arrive)
+    yield Shot("summary.two", say("second"), *second, rest=1)
+    overlap = change(SecondLine, 1, alone=0), change(Boundary, 1, opacity=1), change(Cast, 1, judged=1)
+    join = change(Network, 1, joined=1, lit=(1, 1)), together(*overlap)
+    yield Shot("summary.both", say("both", name=facts.classes[1]), *join, rest=1.4)
+    if facts.lamp:
+        yield Shot("summary.solved", say("solved"), _try_the_switches(yard), rest=0.4)
+
+
+def _grow(stage: Stage) -> Verb:
+    """The floor leaves, and the network takes the frame."""
+    box = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
+    leave = hide(Floor, Sides, Boundary, Cast, Bulb, Toggle, seconds=0.5), change(SecondLine, 0.5, opacity=0)
+    small = [] if _room_for_network(stage) else [Network(box=box, count=2, joined=1)]
+    grown = change(Network, 2.8, box=box, count=9, depth=box.width // 280, lit=(0, 0))
+    return together(*leave, after(0.1, show(*small), grown))
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -110,8 +115,8 @@ def _shrink_neuron(stage: Stage) -> Verb:
     room = _room_for_network(stage)
     if not room:
         return hide(Neuron, seconds=0.3)
-    x, y = room.at(0.52, 0.5)
-    small = change(Neuron, 1.2, box=Box.around((x - 8, y), 125, 112))
+    (x, y), _ = Network(box=room).layer_of(0)[0]
+    small = change(Neuron, 1.2, box=Box.around((x - 9, y), 150, 150))
     swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
     return in_turn(change(Neuron, 0.15, values=0), small, swap)
 
@@ -128,15 +133,14 @@ class _Yard:
         # The +1 points take the diagonal along which they lie already, and so have the shorter way to go.
         spots = stage.facts.view.spots[stage.facts.labels > 0]
         self.diagonal = -pi / 4 if np.mean(spots[:, 0] * spots[:, 1]) >= 0 else pi / 4
-        twelfths = 3, 9, 5, 7, 11, 1, 4, 10, 6, 12, 8, 2
-        self.fence = tuple(self.line(twelfth / 12) for twelfth in twelfths)
+        self.fence = self.line(0.25), self.line(0.75)
 
     def spot(self, turn: float, distance: float) -> Spot:
         return self.camera.spot_under(along(self._middle, self.diagonal + turn * tau, distance * self.unit))
 
-    def actor(self, label: int, turn: float, distance: float, scale: float) -> Actor:
+    def actor(self, label: int, turn: float, distance: float) -> Actor:
         size: XY = (64 if label > 0 else 30, 92) if self.stage.facts.insects else (48, 48)
-        scale *= min(1, self.unit / 320)
+        scale = min(1, self.unit / 320)
         return Actor(self.spot(turn, distance), label, (size[0] * scale, size[1] * scale))
 
     def line(self, turn: float) -> Line:
@@ -148,7 +152,7 @@ class _Yard:
 def _stand_crosswise(yard: _Yard) -> Verb:
     """The nearest points of each class leave the rest for the corners of a square."""
     stage, facts = yard.stage, yard.stage.facts
-    goals = tuple(yard.actor(label, turn, 0.74, 1) for label, turn in ((1, 0), (1, 0.5), (-1, 0.25), (-1, 0.75)))
+    goals = tuple(yard.actor(label, turn, 0.74) for label, turn in ((1, 0), (1, 0.5), (-1, 0.25), (-1, 0.75)))
     starts, taken = [], list[int]()
     for goal in goals:
         distances = np.linalg.norm(np.clip(facts.view.spots, -9, 9) - goal.spot, axis=1) + 1e3 * (
@@ -176,64 +180,42 @@ def _try_lines(yard: _Yard) -> Iterator[Verb]:
     """It stops long enough for its mistakes to be seen."""
     for line in (opposite(yard.line(0)), yard.line(0.75), yard.fence[0]):
         yield from (wait(0.55), _swing(line, 0.85))
-    yield wait(0.5)
+    yield wait(0.3)
 
 
 def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     say = speaker(stage, "summary")
     pairs = tuple((yard.spot(turn, 0.74), yard.spot(turn + 0.5, 0.74)) for turn in (0.25, 0))
-    bare = together(put(Hulls(corners=pairs, drawn=0)), change(Cast, 0.45, settings=0.35))
+    bare = together(
+        put(Hulls(corners=pairs, drawn=0)), change(Cast, 0.45, settings=0), change(Network, 0.45, opacity=0)
+    )
     one_side = together(bare, _swing(opposite(yard.line(0)), 1.2))
     yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
     yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), _swing(yard.fence[0], 1.6), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    closer = together(
-        hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(yard.camera.pushed_in((0, 0), 1.25), 2)
-    )
+    frame = yard.camera.frame
+    middle = Box.around((stage.layout.content.centre[0], frame.centre[1]), frame.width, frame.height)
+    closer_camera = replace(yard.camera.pushed_in(yard.camera.centre, 1.25), frame=middle)
+    closer = together(hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(closer_camera, 2))
     yield Shot("summary.why", say("why"), closer, think=1)
 
 
-def _call_each(yard: _Yard) -> Verb:
-    """Each of the four swells in turn. XOR's set their switches on the network, which lights its lamp or not."""
+def _try_the_switches(yard: _Yard) -> Verb:
+    """Each of XOR's four swells in turn and sets its switches on the network, which lights its lamp or not."""
 
     def bind(stage: Stage, start: State) -> Motion:
         actors, network, verbs = start.part(Cast).actors, start.find(Network), list[Verb]()
         for called in (actors[order] for order in (2, 0, 3, 1)):
             larger = called._replace(size=(1.7 * called.size[0], 1.7 * called.size[1]))
-            verbs.append(change(Cast, 0.5, actors=tuple(larger if one is called else one for one in actors)))
-            if network and stage.facts.lamp:
-                index = stage.facts.nearest(called.spot)
+            moves = [change(Cast, 0.45, actors=tuple(larger if one is called else one for one in actors))]
+            if network:
                 places = [(x, y + side * 58) for (x, y), side in zip(network.inputs, (-1, 1), strict=True)]
-                lamp = Bulb(at=network.output, size=34, lit=float(called.label > 0))
-                says = tuple(float(height(line, called.spot) > 0) for line in yard.fence[:2])
-                verbs[-1] = together(
-                    verbs[-1], show(*toggles(stage, index, places, 50), lamp), change(Network, 0.45, lit=says)
-                )
-            verbs.append(wait(0.9))
+                lamp = Bulb(at=(network.output[0], network.output[1] - 90), size=32, lit=float(called.label > 0))
+                says = tuple(float(height(line, called.spot) > 0) for line in yard.fence)
+                switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
+                moves += [show(*switches, lamp), change(Network, 0.45, lit=says)]
+            verbs += [together(*moves), wait(1)]
         return in_turn(*verbs)(stage, start)
-
-    return bind
-
-
-def _more_neurons(count: int, seconds: float) -> Verb:
-    """Each brings its own line."""
-    lines = change(MoreLines, seconds, easing=ramp, arrived=count - 1)
-    return together(lines, change(Network, seconds, easing=ramp, count=count))
-
-
-def _ringed(yard: _Yard) -> tuple[Actor, ...]:
-    """Three of +1 in the middle, and six of −1 around them. The first four are those that stood crosswise."""
-    inner = [yard.actor(1, turn, 0.19, 0.62) for turn in (0, 1 / 3, 2 / 3)]
-    outer = [yard.actor(-1, (2 + sixth) / 6, 0.78, 0.8) for sixth in (0, 3, 1, 2, 4, 5)]
-    return (*inner[:2], *outer, inner[2])
-
-
-def _surround(yard: _Yard) -> Verb:
-    def bind(stage: Stage, start: State) -> Motion:
-        cast, goals = start.part(Cast), _ringed(yard)
-        newcomers = tuple(actor._replace(size=(0, 0)) for actor in goals[len(cast.actors) :])
-        more = put(replace(cast, actors=(*cast.actors, *newcomers), judged=0))
-        return in_turn(more, change(Cast, 1.2, actors=goals, gait=9), change(Cast, 0.25, judged=1))(stage, start)
 
     return bind
 

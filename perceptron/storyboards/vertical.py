@@ -87,22 +87,22 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     # The weights leave their dials for the equation.
     own = together(own, change(Neuron, 0.6, values=0))
     formula = SchoolFormula(box=below, negative=slanted[1] < 0, moved=0, divided=0, worked=0)
-    move = put(formula), change(SchoolFormula, 0.8, easing=ramp, moved=1), wait(1.2 if step else 0.7)
+    move = put(formula), change(SchoolFormula, 1.5, easing=ramp, moved=1), wait(0.8)
     work = together(change(SchoolFormula, 0.6, worked=1), _draw_triangle(stage, camera, slanted))
-    divide = change(SchoolFormula, 1.5, easing=ramp, divided=1), wait(0.5 if step else 0), work
+    divide = change(SchoolFormula, 1.5, easing=ramp, divided=1), work
     letter = stage.facts.variables[1]
     yield Shot("vertical.own", say("why", letter=letter), aside, own, setting=setting, rest=0.4)
-    yield Shot("vertical.school", say("school"), *move, *divide, rest=1.3 if step else 0.6)
+    yield Shot("vertical.school", say("school", letter=letter), *move, *divide, rest=1.1)
 
     said = say("race_made_up")
     if step is not None:
         cause = sample(stage.trace, step), together(close_ring(), show(Marks()), light_dial(1))
         needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
-        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1)
+        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1.3)
         said = say("race")
     tag = made_up_tag(stage, under_count=False) if step is None else wait(0)
     give_up = together(change(SchoolFormula, 0.5, struck=1), hide(SlopeTriangle))
-    stand = turn(vertical, 2.9, place=None if step is None else updated(stage.trace, step))
+    stand = turn(vertical, 2.7, place=None if step is None else updated(stage.trace, step))
     yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.6)
 
     clear = together(hide(SchoolFormula), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
@@ -112,7 +112,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))
         rise = together(leave, look_from_the_side(stage, vertical, seconds=2), change(Axes, 0.45, names=1))
-        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=1.8)
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=1.4)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:

@@ -18,6 +18,8 @@ from perceptron.trace.neuron import Weights, slope_form
 Piece = tuple[str, str, float]
 
 _SIZE = 56
+# The formula, with its longest numbers, in type sizes.
+_LENGTH = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,12 +40,12 @@ class SchoolFormula(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         x, y = self.box.at(0.5, 0.34)
-        formula = self._formula(stage, state, (x, y - 50 * (1 - smooth(self.moved))))
+        formula = self._formula(stage, state, (x, y))
         half = min(self.box.width / 2, 200)
         ends = (x - half, y + 46), (x + half, y - 46)
         strike = faded([stroke((ends[0], between(*ends, self.struck)), stage.theme.text, 4)], min(1, 9 * self.struck))
         slope = self._slope(stage, state, self.box.at(0.5, 0.86))
-        return [*faded(formula, ramp(self.moved, 0.2, 0.9)), *strike, *faded(slope, self.worked)]
+        return [*formula, *strike, *faded(slope, self.worked)]
 
     def _formula(self, stage: Stage, state: State, at: XY) -> Picture:
         theme, (x, y) = stage.theme, stage.facts.variables
@@ -58,21 +60,35 @@ class SchoolFormula(Part):
         if stage.trace.has_bias:
             terms += [Term("−" if lowered else "+", theme.line), Term(bias, theme.text, over=True)]
         # The divisor gains digits as it turns, which must not push the rest about.
-        lengths = [0.25 + max(width("0.00", 1, "math") * term.over, width(term.text, 1, "math")) for term in terms]
+        lengths = [
+            0.25 + max(width("0.00", 1, "math") * term.over * ramp(self.divided, 0, 0.5), width(term.text, 1, "math"))
+            for term in terms
+        ]
         before = width(divisor, 1, "math") + 0.2
-        size = max(28, min(_SIZE, self.box.height / 4.6, self.box.width / (sum(lengths) + width("0.00", 1, "math"))))
+        size = max(28, min(_SIZE, self.box.height / 4.6, self.box.width / _LENGTH))
         share, picture = smooth(self.divided, 0.25, 1), Picture()
         left = at[0] - (sum(lengths) - before * (1 - share)) * size / 2
         factor = at[0] - sum(lengths) * size / 2
-        for term, length in zip(terms, lengths, strict=True):
+        first_come, rest_come = smooth(self.moved, 0, 0.55), smooth(self.moved, 0.45, 1)
+        carried = bowed((self.box.width * 0.25, -0.5 * self.box.height), (0, 0), first_come)
+        for order, (term, length) in enumerate(zip(terms, lengths, strict=True)):
             middle = left + length * size / 2
             lift = 0.62 * size * smooth(self.divided, 0.1, 0.5) * term.over
-            picture.append(centred(term.text, (middle, at[1] - lift), term.colour, size, "math", role=term.role))
+            across, down = (0, -0.4 * self.box.height * (1 - rest_come)) if order else carried
+            shape = centred(
+                term.text, (middle + across, at[1] - lift + down), term.colour, size, "math", role=term.role
+            )
+            picture += faded([shape], ramp(rest_come if order else first_come, 0.25, 0.6))
             if term.over:
                 bar = (left + 5, at[1]), (left + length * size - 5, at[1])
-                way = tween(factor, middle, share), at[1] + 0.72 * size * smooth(self.divided, 0, 0.3)
+                way = (
+                    tween(factor, middle, share) + carried[0],
+                    at[1] + carried[1] + 0.72 * size * smooth(self.divided, 0, 0.3),
+                )
                 picture += faded([stroke(bar, theme.line, 3)], ramp(self.divided, 0.6, 0.9))
-                picture.append(centred(divisor, way, theme.y_input, size, "math", role="divisor"))
+                picture += faded(
+                    [centred(divisor, way, theme.y_input, size, "math", role="divisor")], ramp(first_come, 0.25, 0.6)
+                )
             left += length * size
         return picture
 

@@ -13,6 +13,7 @@ from perceptron.stage.places import BESIDE_PLOT
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, GROUND, Part, State
 from perceptron.story.geometry import height
+from perceptron.trace.neuron import Weights
 
 # The least room for a tick, across and up.
 TICK_PITCH = 96, 62
@@ -43,9 +44,10 @@ class Cover(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Raised(Part):
-    """Something that lies at the height of the sum, over this much of the floor's width."""
+    """Something that lies at the height of the sum, over this much of the floor's width. It was at `before`."""
 
     spread: float = 1
+    before: Weights | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,9 +85,8 @@ def _droop(stage: Stage, state: State) -> float:
     sheet = state.find(Raised)
     if not sheet or not state.camera.tilt:
         return 0
-    lowest = min(
-        height(stage.heights(state.rocked, state.relief), state.camera.reach.at(share, 0)) for share in (0.44, 0.6)
-    )
+    sheets = [stage.heights(weights, state.relief) for weights in (state.rocked, sheet.before or state.rocked)]
+    lowest = min(height(one, state.camera.reach.at(share, 0)) for one in sheets for share in (0.44, 0.6))
     return min(0, lowest) * ramp(sheet.spread, 0.2, 0.5) * sheet.opacity
 
 

@@ -1,25 +1,34 @@
 """Neurons wired to neurons, where the lesson ends."""
 
 from dataclasses import dataclass
-from math import ceil
+from itertools import pairwise, product
+from math import ceil, hypot
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, Shape, between, disc, faded, ramp, smooth, stroke
+from perceptron.drawing.shapes import XY, Picture, between, disc, faded, ramp, smooth, strokes
 from perceptron.drawing.text import centred
+from perceptron.stage.parts.limits import SecondLine
 from perceptron.stage.parts.neuron import dial
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
+from perceptron.stage.verbs import tween
+from perceptron.story.geometry import Line
+
+# A neuron's place, and how much of it is there.
+Node = tuple[XY, float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Network(Part):
-    """The two inputs, and `count` neurons that each draw a line. With more than one, another joins their answers.
+    """The two inputs, `depth` layers of `count` neurons, and one that joins their answers as `joined` goes to 1.
 
-    `lit` shows which of the first two say +1.
+    The first two have the dials of the lines on screen. `lit` makes those two stand out.
     """
 
     box: Box
     count: float = 1
+    depth: float = 1
+    joined: float = 0
     lit: tuple[float, float] = (0, 0)
 
     @property
@@ -29,42 +38,66 @@ class Network(Part):
 
     @property
     def output(self) -> XY:
-        return self.box.right - 36, self.box.centre[1]
+        return self.box.right - 60, self.box.centre[1]
+
+    @property
+    def radius(self) -> float:
+        return min(84, 0.42 * self._pitch)
+
+    @property
+    def _pitch(self) -> float:
+        return min(230, self.box.height / max(self.count, 2))
+
+    def layer_of(self, order: int) -> list[Node]:
+        x = tween(self.inputs[0][0], self.output[0], min(1, (order + 1) / (self.depth + 1)))
+        there = smooth(self.depth, order, order + 1)
+        levels = [self.box.centre[1] + self._pitch * (row - (self.count - 1) / 2) for row in range(ceil(self.count))]
+        return [((x, y), there * smooth(self.count, row, row + 1)) for row, y in enumerate(levels)]
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        theme, box, joined = stage.theme, self.box, smooth(self.count, 1.4, 2)
-        pitch = min(200, box.height / max(self.count, 2))
-        radius = min(70, 0.42 * pitch)
-        inputs, last = self.inputs, self.output
-        picture = [
-            centred(name, at, theme.of_input(index), 42, "math")
-            for index, (name, at) in enumerate(zip((stage.words.symbols.x, stage.words.symbols.y), inputs, strict=True))
-        ]
-        for order in range(ceil(self.count)):
-            grown = smooth(self.count, order, order + 1)
-            x, y = box.at(0.52, 0.5)[0], box.centre[1] + pitch * (order - (self.count - 1) / 2)
-            for index, (left, level) in enumerate(inputs):
-                picture.append(_wire((left + 24, level), (x - radius, y), grown, theme.of_input(index)))
-            picture += faded([disc((x, y), radius * grown, theme.positive, 0.7)], self.lit[order] if order < 2 else 0)
-            picture += _body((x, y), radius * grown, theme.line)
-            picture += faded(_dials(stage, (x, y), radius * grown), ramp(radius * grown, 22, 34))
-            picture += faded([_wire((x + radius, y), (last[0] - 32, last[1]), joined, theme.muted)], grown)
-        both = centred(stage.words("label.both"), (last[0] - 8, last[1] + 76), theme.text, 32, "name")
-        return picture + faded([both], joined * ramp(self.count, 2.5, 2)) + _body(last, 32 * joined, theme.text)
+        theme, layers = stage.theme, [self.layer_of(order) for order in range(ceil(self.depth))]
+        picture = Picture()
+        for index, (name, (x, y)) in enumerate(zip(stage.facts.variables, self.inputs, strict=True)):
+            picture.append(centred(name, (x, y), theme.of_input(index), 42, "math"))
+            picture += _wires([((x + 26, y), 1)], layers[0], theme.of_input(index), 2.5, 0.7)
+        for left, right in pairwise(layers):
+            picture += _wires(left, right, theme.muted, 1.2, 0.4)
+        # While a layer grows, the one before it still feeds the last neuron.
+        for order, layer in enumerate(layers):
+            feeding = 1 - ramp(abs(self.depth - order - 1))
+            picture += _wires(layer, [(self.output, self.joined)], theme.muted, 2.5, 0.7 * feeding)
+        for at, there in (node for layer in layers for node in layer):
+            picture += _body(stage, at, self.radius * there, theme.line)
+        picture += self._first_two(stage, state, layers[0])
+        both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 80), theme.text, 36, "name")
+        picture += _body(stage, self.output, min(40, self.radius) * self.joined, theme.text)
+        return picture + faded([both], self.joined * ramp(self.count, 2.5, 2))
+
+    def _first_two(self, stage: Stage, state: State, nodes: list[Node]) -> Picture:
+        second, picture = state.find(SecondLine), Picture()
+        lines = [stage.facts.line(state.weights), *([second.line] if second else [])]
+        for (at, there), line, lit in zip(nodes, lines, self.lit, strict=False):
+            radius = self.radius * there
+            picture += faded([disc(at, radius + 9, stage.theme.positive, width=10)], lit)
+            picture += faded(_dials(stage, at, radius, line), ramp(radius, 26, 40))
+        return picture
 
 
-def _dials(stage: Stage, at: XY, radius: float) -> Picture:
-    """So that a circle is known for the neuron that it stands for."""
-    turns = (-0.4, 0.3, 0.6)[: 2 + stage.trace.has_bias]
-    places = [(at[0], at[1] + 0.54 * radius * (index - 1)) for index in range(3)]
-    return [
-        shape for i, turn in enumerate(turns) for shape in dial(places[i], 0.21 * radius, turn, stage.theme.of_input(i))
-    ]
+def _dials(stage: Stage, at: XY, radius: float, line: Line) -> Picture:
+    picture = Picture()
+    for index, weight in enumerate(line[: 2 + stage.trace.has_bias]):
+        centre, turn = (at[0], at[1] + 0.6 * radius * (index - 1)), 0.7 * weight / (hypot(*line) or 1)
+        picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(index), f"dial {index}")
+    return picture
 
 
-def _wire(start: XY, end: XY, drawn: float, colour: str) -> Shape:
-    return stroke((start, between(start, end, drawn)), colour, 2.5, 0.7 * min(1, 9 * drawn))
+def _wires(starts: list[Node], ends: list[Node], colour: str, width: float, opacity: float) -> Picture:
+    pairs = [(start, end, min(first, second)) for (start, first), (end, second) in product(starts, ends)]
+    runs = [(start, between(start, end, drawn)) for start, end, drawn in pairs if drawn]
+    return faded([strokes(runs, colour, width)], opacity) if runs else []
 
 
-def _body(at: XY, radius: float, colour: str) -> Picture:
-    return [disc(at, radius, colour, 0.16), disc(at, radius, colour, width=4, role="neuron")] if radius > 1 else []
+def _body(stage: Stage, at: XY, radius: float, colour: str) -> Picture:
+    if radius <= 1:
+        return []
+    return [disc(at, radius, stage.theme.card), disc(at, radius, colour, width=4, role="neuron")]

@@ -1,10 +1,8 @@
 """What one line cannot settle: the many lines that are right, and the classes that no line parts."""
 
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import sqrt
 from typing import NamedTuple
-
-import numpy as np
 
 from perceptron.drawing.insects import insect
 from perceptron.drawing.shapes import (
@@ -17,7 +15,6 @@ from perceptron.drawing.shapes import (
     marker,
     polygon,
     ramp,
-    smooth,
     staggered,
     stroke,
 )
@@ -32,13 +29,11 @@ from perceptron.story.geometry import Line, Spot, height, opposite, positive_sid
 
 @dataclass(frozen=True, kw_only=True)
 class Fan(Part):
-    """Other runs' lines. Each is drawn in turn as `spread` goes to 1. `voter` colours each by its answer there."""
+    """Other runs' lines. Each is drawn in turn as `spread` goes to 1."""
 
     layer = LINES
     lines: tuple[Line, ...]
     spread: float = 1
-    voter: Spot = (0, 0)
-    voted: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         opacity, picture = min(0.8, 3.6 / sqrt(len(self.lines))), Picture()
@@ -46,9 +41,7 @@ class Fan(Part):
             # The first few come slowly enough to be seen one by one.
             share = staggered(self.spread, round(sqrt(order / len(self.lines)) * 100), 101, 0.16)
             if share and (ends := ends_of(state.camera, line)):
-                has_voted = self.voted * len(self.lines) > order
-                colour = stage.theme.of_class(height(line, self.voter)) if has_voted else stage.theme.line
-                picture.append(stroke((ends[0], between(*ends, share)), colour, 2, opacity, "other line"))
+                picture.append(stroke((ends[0], between(*ends, share)), stage.theme.line, 2, opacity, "other line"))
         return picture
 
 
@@ -99,9 +92,9 @@ class Cast(Part):
     settings: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        more, picture = state.find(MoreLines), Picture()
-        lines = [stage.facts.line(state.weights), *(more.present(state.camera) if more else ())]
-        for spot, label, (across, down) in (actor for actor in self.actors if actor.size[0] > 1):
+        second, picture = state.find(SecondLine), Picture()
+        lines = [stage.facts.line(state.weights), *([second.present(state.camera)] if second else [])]
+        for spot, label, (across, down) in self.actors:
             (x, y), colour = state.camera.at(spot), stage.theme.of_class(label)
             if stage.facts.insects:
                 picture += insect(round(label), (x, y), (across, down), colour, gait=self.gait)
@@ -117,33 +110,28 @@ class Cast(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoreLines(Part):
-    """Other neurons' lines, which come in from the floor's edge, one for each 1 of `arrived`.
+class SecondLine(Part):
+    """Another neuron's line, which comes in from the floor's edge as `arrived` goes to 1.
 
-    The answer stays +1 only where all of them agree with the line on screen.
+    The shading is that neuron's `alone`, or else +1 only where it agrees with the line on screen.
     """
 
     layer = GROUND
-    lines: tuple[Line, ...]
+    line: Line
     arrived: float = 0
+    alone: float = 0
 
-    def present(self, camera: Camera) -> list[Line]:
-        lines = []
-        for order, (a, b, c) in enumerate(self.lines[: ceil(self.arrived)]):
-            far = -min(a * u + b * v for u, v in camera.window)
-            lines.append((a, b, tween(far, c, smooth(self.arrived, order, order + 1))))
-        return lines
+    def present(self, camera: Camera) -> Line:
+        a, b, c = self.line
+        return a, b, tween(-min(a * u + b * v for u, v in camera.window), c, self.arrived)
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        camera, theme = state.camera, stage.theme
-        cuts, drawn = Picture(), Picture()
-        for line in self.present(camera):
-            cuts += area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
-            if ends := ends_of(camera, line):
-                drawn.append(
-                    stroke(ends, theme.line, float(np.interp(self.arrived, (1, 5, 11), (5, 3.5, 2))), role="other line")
-                )
-        return cuts + drawn
+        camera, theme, line = state.camera, stage.theme, self.present(state.camera)
+        picture = faded(area(camera, camera.window, theme.positive_side), self.alone)
+        picture += area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
+        if ends := ends_of(camera, line):
+            picture += [stroke(ends, theme.line, 13, 0.16), stroke(ends, theme.line, 5, role="other line")]
+        return picture
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -121,7 +121,7 @@ class Neuron(Part):
         picture = [value, *faded([times], ramp(self.detail, 0.7, 1))]
         if self.aim and self.aim_written and self.aim[index] != state.shown[index]:
             goal = f"→ {stage.words.number(canonical(short(self.aim[index], 3)))}"
-            picture += faded([write(goal, (x, at[1] + 42), colour, 34, "math", RIGHT, room + 30)], self.aim_written)
+            picture += faded([write(goal, (x, at[1] + 44), colour, 38, "math", RIGHT, room + 30)], self.aim_written)
         return picture
 
 

@@ -165,11 +165,17 @@ def _point(part: Points, stage: Stage, camera: Camera, index: int, arrived: floa
     label = data.labels[index]
     colour = stage.theme.of_class(label)
     if not (part.lifelike and stage.facts.insects):
-        return [marker((x, y - 40 * (1 - arrived)), radius_of(stage, camera), label, colour)]
+        return [lying(camera, marker((x, y - 40 * (1 - arrived)), radius_of(stage, camera), label, colour))]
     left = (1 - arrived) * min(130, camera.frame.bottom - y - 24)
     lean = 0.35 * sin(2.4 * index)
     size = insect_size(stage, camera, data.points[index])
     return insect(label, (x - left * lean, y + left), size, colour, gait=3 * arrived, heading=lean * min(1, left / 40))
+
+
+def lying(camera: Camera, shape: Shape) -> Shape:
+    """Flat on the floor. Upright, a triangle on top of a stem would make it an arrow that points up."""
+    xx, yx, xy, yy, x, y = shape.place
+    return shape._replace(place=(xx, yx, xy, yy * (1 - 0.5 * ramp(camera.tilt, 0, 66)), x, y))
 
 
 def _unstemmed(camera: Camera) -> float:

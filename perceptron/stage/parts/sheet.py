@@ -9,25 +9,29 @@ from numpy.typing import NDArray
 
 from perceptron.drawing.shapes import (
     CIRCLE,
-    MARKERS,
     XY,
     Array,
     Picture,
     Shape,
     Stamps,
+    arrow,
+    dashed,
     faded,
+    marker,
     polygon,
     ramp,
     staggered,
+    stroke,
     strokes,
 )
 from perceptron.drawing.theme import mix
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import Raised
-from perceptron.stage.parts.points import FEW, in_sight
+from perceptron.stage.parts.points import FEW, in_sight, lying
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
+from perceptron.trace.neuron import Weights
 
 _RIBS = 8
 _MOST_STEMS = 12
@@ -105,9 +109,31 @@ def _stemmed(stage: Stage) -> NDArray[np.intp]:
     return np.take(indices, np.unique(chosen))
 
 
-def _feet(stage: Stage, indices: NDArray[np.intp], places: Array) -> Picture:
-    labels = stage.facts.labels[indices]
-    return [Shape(Stamps(MARKERS[one], places[labels == one], 11), stage.theme.of_class(one)) for one in (1, -1)]
+def _feet(stage: Stage, camera: Camera, indices: NDArray[np.intp], places: Array) -> Picture:
+    labelled = zip(stage.facts.labels[indices].tolist(), places.tolist(), strict=True)
+    return [lying(camera, marker((x, y), 14, label, stage.theme.of_class(label))) for label, (x, y) in labelled]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edge(Part):
+    """The sheet's edge that one dial tips, and dashed where it lay `before`. The bias moves two edges."""
+
+    layer = MARKS
+    dial: int
+    before: Weights
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        camera, colour = state.camera, stage.theme.of_input(self.dial)
+        near_left, near_right, far_right, _ = camera.window
+        corners = ((near_left, near_right), (near_right, far_right), (near_left, near_right, far_right))[self.dial]
+        old, new = (
+            [camera.at(spot, height(stage.heights(weights, state.relief), spot)) for spot in corners]
+            for weights in (self.before, state.weights)
+        )
+        picture = [dashed(*ends, colour, 3, 0.7) for ends in pairwise(old)]
+        for start, end in zip(old, new, strict=True):
+            picture += arrow(start, end, colour, 4)
+        return [*picture, stroke(new, colour, 6, role="edge")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,10 +157,11 @@ class Stems(Part):
         feet, tips = camera.many(spots), camera.many(spots, heights)
         thick, picture = 4.5 if len(indices) <= _MOST_STEMS + 1 else 3, Picture()
         if stage.facts.count > FEW:
-            picture = _feet(stage, indices, feet)
+            picture = _feet(stage, camera, indices, feet)
         for label, role in ((-1, "stems down"), (1, "stems up")):
             chosen, colour = heights * label > 0, stage.theme.of_class(label)
             ends = zip(map(tuple, feet[chosen].tolist()), map(tuple, tips[chosen].tolist()), strict=True)
-            picture.append(strokes(ends, colour, thick, 0.85, role))
-            picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 1.4), colour))
+            # Thin and faint under the floor, or a marker on top would make it an arrow that points up.
+            picture.append(strokes(ends, colour, thick if label > 0 else 2.5, 0.85 if label > 0 else 0.7, role))
+            picture.append(Shape(Stamps(CIRCLE, tips[chosen], 1.2 * thick + 2.4), colour))
         return faded(picture, 1 - camera.flatness)

@@ -12,22 +12,30 @@ from perceptron.stage.parts.floor import ticks_above
 from perceptron.stage.parts.points import insect_size, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
+from perceptron.story.geometry import height
 
 _JAW = 12
 
 
 @dataclass(frozen=True, kw_only=True)
 class Specimen(Part):
-    """An insect or a marker that fills `box`. It is grey, and of no class, until `known` reaches 1."""
+    """An insect or a marker that fills `box`. It is grey, and of no class, until `known` reaches 1.
+
+    A `stranger` keeps its shape, and only takes the colour of the side that it is on.
+    """
 
     layer = MARKS
     box: Box
     label: int
     known: float = 1
     gait: float = 0
+    stranger: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        known = self._body(stage, self.label, stage.theme.of_class(self.label))
+        label = self.label
+        if self.stranger:
+            label = 1 if height(stage.facts.line(state.weights), state.camera.spot_under(self.box.centre)) > 0 else -1
+        known = self._body(stage, 0 if self.stranger else label, stage.theme.of_class(label))
         unknown = self._body(stage, 0, stage.theme.muted)
         if self.box.height > 30:
             unknown.append(
@@ -39,6 +47,8 @@ class Specimen(Part):
                     "bold",
                 )
             )
+        if self.stranger and self.box.height > 30:
+            known.append(unknown[-1])
         return [*faded(unknown, ramp(self.known, 1, 0.4)), *as_role("specimen", faded(known, ramp(self.known, 0, 0.6)))]
 
     def _body(self, stage: Stage, label: int, colour: str) -> Picture:

@@ -7,7 +7,7 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, along, disc, faded, ramp, rounded, stroke, strokes
 from perceptron.drawing.text import centred
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Points, Ring, in_sight, radius_of
+from perceptron.stage.parts.points import Marks, Points, Ring, in_sight, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import POINTS, WORDS, Part, State
 
@@ -88,11 +88,13 @@ class Settings(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, points = state.camera, state.find(Points)
-        radius, picture = radius_of(stage, camera), Picture()
+        radius, picture, marks = radius_of(stage, camera), Picture(), state.find(Marks)
+        # They give way to the marks of mistakes.
+        quiet = 0.85 * marks.opacity if marks else 0
         for index in in_sight(stage, camera)[0].tolist():
             x, y = camera.at(stage.spot_of(index))
             own = setting(stage, (x, y), radius, index)
-            dim = points.dim if points and index != state.focus else 0
+            dim = max(points.dim if points else 0, quiet) * (index != state.focus)
             picture += faded(own, ramp(camera.frame.depth_of((x, y + 3 * radius + 22)), 0, 20) * (1 - 0.7 * dim))
         return faded(picture, camera.flatness**3) + _answer(stage, state)
 
