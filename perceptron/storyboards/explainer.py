@@ -88,7 +88,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if not upright and "vertical" not in budget.without and not _fails(stage):
         yield from vertical.standing_up(stage, vertical.made_up(facts))
         learned = arrange(*whole_set(stage), camera=stage.home, weights=facts.result, place=Place(trace.result.step))
-        yield Shot("vertical.back", speaker(stage, "vertical")("back"), learned, rest=0.3)
+        yield Shot("vertical.back", speaker(stage, "vertical")("back"), learned, rest=0.2)
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:

@@ -152,7 +152,8 @@ def _through_zero(stage: Stage, step: int) -> list[Verb]:
     old, new = (total_of(terms_of(stage, weights, index)) for weights in (before, after))
     if old * new >= 0:
         return [update(trace, step, 2.8)]
-    share = float(ROUGH.divide(old, ROUGH.subtract(old, new)))
+    # A hair past 0, so that the point has a side.
+    share = min(1, float(ROUGH.divide(old, ROUGH.subtract(old, new))) + 1e-4)
     arrive = turn(blended(before, after, share), 0.7 + 1.2 * share, place=Place(step, "sampled")), at_once(moving=True)
     return [*arrive, close_ring(0.7), update(trace, step, 1.9 - 1.2 * share)]
 

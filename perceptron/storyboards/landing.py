@@ -64,7 +64,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         # Among many points, one crossing is too small to see from afar.
         camera = stage.home.pushed_in(stage.spot_of(index), 2.5)
         pick = in_turn(pick, together(move_camera(camera, 1.1), hide(Axes)))
-    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.4 if stage.facts.count <= FEW else 0.9)
+    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.3 if stage.facts.count <= FEW else 0.9)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
     yield Shot(

@@ -116,7 +116,7 @@ def _shrink_neuron(stage: Stage) -> Verb:
     if not room:
         return hide(Neuron, seconds=0.3)
     (x, y), _ = Network(box=room).layer_of(0)[0]
-    small = change(Neuron, 1.2, box=Box.around((x - 9, y), 150, 150))
+    small = change(Neuron, 1.2, box=Box.around((x - 9, y), 136, 136))
     swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
     return in_turn(change(Neuron, 0.15, values=0), small, swap)
 

@@ -42,7 +42,7 @@ class Network(Part):
 
     @property
     def radius(self) -> float:
-        return min(84, 0.42 * self._pitch)
+        return min(76, 0.42 * self._pitch)
 
     @property
     def _pitch(self) -> float:
@@ -78,8 +78,8 @@ class Network(Part):
         lines = [stage.facts.line(state.weights), *([second.line] if second else [])]
         for (at, there), line, lit in zip(nodes, lines, self.lit, strict=False):
             radius = self.radius * there
-            picture += faded([disc(at, radius + 9, stage.theme.positive, width=10)], lit)
-            picture += faded(_dials(stage, at, radius, line), ramp(radius, 26, 40))
+            picture += faded([disc(at, radius + 9, stage.theme.positive, width=8)], lit * ramp(self.count, 2.4, 2))
+            picture += faded(_dials(stage, at, radius, line), ramp(radius, 38, 52))
         return picture
 
 
