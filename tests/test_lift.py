@@ -10,13 +10,17 @@ from random import Random
 import numpy as np
 import pytest
 from films import beat_named, drawn, film_of, holds, with_role
+from hypothesis import given
+from hypothesis import strategies as st
 from legibility import faults
 from reading import moments, numbers_in, unescaped
 from scipy.optimize import linprog
 
 import perceptron
+from perceptron.drawing.markup import as_read
 from perceptron.messages import InputError
-from perceptron.stage.parts.lifting import Lifting
+from perceptron.stage.parts.lifting import Lifting, curve
+from perceptron.storyboards.lift_formulas import factored
 
 BOARD_XOR = [(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1]
 TWINS = [(0, 0), (0, 0), (1, 2), (3, 1)], [-1, 1, 1, -1]
@@ -77,8 +81,8 @@ def test_the_formulas_on_screen_get_every_point_right_and_give_its_height(name):
     raised = part.lifted.surface.at(shown.stage.facts.view.spots)
     assert np.corrcoef(raised, np.array(heights, float))[0, 1] == pytest.approx(1)
     example = beat_named(shown, "lift.third")
-    said = example.said[0].values["value"][2:].replace("−", "-")
-    assert float(said) == pytest.approx(heights[example.end.focus], rel=0.006)
+    note = with_role(drawn(shown, example), f"height {example.end.focus}")[0].text
+    assert float(note.split()[-1].replace("−", "-")) == pytest.approx(heights[example.end.focus], rel=0.006)
 
 
 @pytest.mark.parametrize("name", LIFTED)
@@ -90,7 +94,7 @@ def test_seen_edge_on_the_sheet_has_the_named_class_above_it(name):
     sheet = np.polynomial.Polynomial.fit(x, y, 1)
     assert np.abs(sheet(x) - y).max() < 0.5
     across, down = points_of(picture, facts.count).T
-    named = [facts.classes[int(label > 0)] == beat.said[0].values["name"] for label in facts.labels]
+    named = [label == {"lift.dots_above": 1, "lift.triangles_above": -1}[beat.said[0].key] for label in facts.labels]
     assert (down < sheet(across)).tolist() == named
 
 
@@ -118,7 +122,7 @@ def test_back_on_the_floor_each_point_stands_on_its_own_colour(name, share):
 )
 def test_the_curve_is_what_the_caption_calls_it(name, key):
     shown = film(name)
-    assert beat_named(shown, "lift.down").said[0].key == f"lift.{key}"
+    assert beat_named(shown, "lift.curve").said[0].key == f"lift.{key}"
     picture = drawn(shown, beat_named(shown, "lift.curve"))
     curve = with_role(picture, "curve")[0].curves()[::4]
     x, y = (curve - points_of(picture, shown.stage.facts.count).mean(axis=0)).T
@@ -162,8 +166,10 @@ def test_the_loop_has_the_weights_that_a_plain_perceptron_goes_round(name):
             {"+": 1, "−": -1}[sign] * v for v in (*data.points[named[name]], 1)
         ]
     assert beat.end.focus == named[pushes[0][1]]
-    first = beat_named(shown, "lift.push")
-    assert first.end.focus == named[first.said[0].values["name"]] == named[pushes[0][1]]
+
+
+def row_of(picture, role):
+    return " ".join(shape.text for shape in with_role(picture, role) if shape.opacity > 0.5)
 
 
 def holds_for(text, weights):
@@ -178,12 +184,16 @@ def test_each_demand_holds_just_when_its_point_is_right_and_the_totals_never_bot
     trace = perceptron.train(*DATA[name], textbook=True, zero=zero, max_steps=12)
     shown = film_of(trace, scene="lift")
     picture = drawn(shown, beat_named(shown, "lift.clash"))
-    demands = [with_role(picture, f"demand {index}")[0].text for index in range(4)]
-    totals = [with_role(picture, f"total {order}")[0].text for order in range(2)]
+    demands = [row_of(picture, f"demand {index}") for index in range(4)]
+    totals = [row_of(picture, f"total {order}") for order in range(2)]
+    places = points_of(picture, 4)
+    assert centre(with_role(picture, "shared")[0]) == pytest.approx(places.mean(axis=0))
     assert totals[0][:-4] == totals[1][:-4]
     for weights in product(map(Decimal, range(-2, 3)), repeat=3):
         right = np.array([holds_for(text, weights) for text in demands])
         assert (right != trace.judge.mistakes(weights)).all()
+        at_spot = np.append(np.array(trace.dataset.points, float).mean(axis=0), 1) @ np.array(weights, float)
+        assert holds_for(f"{totals[0][:-4]} == {2 * at_spot}", weights)
         for text, label in zip(totals, (1, -1), strict=True):
             assert holds_for(text, weights) or not right[shown.stage.facts.labels == label].all()
         assert not all(holds_for(text, weights) for text in totals)
@@ -232,19 +242,57 @@ def test_a_plain_perceptron_on_the_lifted_points_stops_where_and_when_the_film_s
     picture = drawn(shown, beat)
     assert beat.said[0].values["updates"] == updates
     assert with_role(picture, "q")[0].text.endswith("Q = 0")
-    read = [float(with_role(picture, f"lifted weight {row}")[0].text.strip("≈").replace("−", "-")) for row in range(4)]
-    assert read == pytest.approx(list(map(float, weights)), rel=1e-3)
+    assert dial_values(picture) == pytest.approx(list(map(float, weights)), rel=1e-3)
+
+
+def dial_values(picture):
+    return [float(with_role(picture, f"lifted weight {row}")[0].text.strip("≈").replace("−", "-")) for row in range(4)]
+
+
+@pytest.mark.parametrize("layout", ["square", "tall"])
+def test_a_small_neuron_shows_its_weights_too(layout):
+    shown = film_of(film("board").stage.trace, scene="lift", layout=layout)
+    assert dial_values(drawn(shown, beat_named(shown, "lift.learned"))) == [2, 2, -5, -1]
+
+
+@given(st.tuples(*[st.integers(-9, 9).filter(bool)] * 2), st.tuples(*[st.integers(-9, 9)] * 2))
+def test_the_two_factors_multiply_to_a_multiple_of_the_sum(slopes, offsets):
+    (p, r), (q, s) = slopes, offsets
+    maths = factored(film("board").stage, tuple(map(Decimal, (p * s, q * r, p * r, q * s)))).split(" = ")[0]
+    spots = [(Fraction(x, 11), Fraction(y, 13)) for x, y in product((1, 2, -3), repeat=2)]
+    ratios = {value_of(as_read(maths, "formula"), x1=x, x2=y) / ((p * x + q) * (r * y + s)) for x, y in spots}
+    assert len(ratios) == 1 and 0 not in ratios
+
+
+def test_a_learned_cross_is_factored_and_lies_on_the_one_sheet():
+    trace = perceptron.train([(1, 0), (0, 0), (0, 1), (1, 1)], [1, -1, 1, -1], textbook=True)
+    shown = film_of(trace, scene="lift")
+    whole, factors = (
+        one.text.split(" = ")[0] for one in with_role(drawn(shown, beat_named(shown, "lift.factors")), "formula")[1:]
+    )
+    for x1, x2 in product(range(3), repeat=2):
+        assert value_of(whole, x1=x1, x2=x2) == -value_of(factors, x1=x1, x2=x2)
+    part = beat_named(shown, "lift.one-sheet").end.part(Lifting)
+    spots = curve(part.lifted.total, shown.stage.home.window).reshape(-1, 2)
+    assert part.lifted.surface.at(spots) == pytest.approx(
+        spots @ part.lifted.sheet[:2] + part.lifted.sheet[2], abs=1e-4
+    )
+    assert shown.timeline.seconds <= 125 and not faults(shown)
+    assert all(beat.name != "lift.factors" for beat in film("board").timeline.beats)
 
 
 @pytest.mark.parametrize("name", ["xor", "board", "circles", "random 1"])
 def test_while_it_learns_the_marked_points_are_those_on_the_wrong_colour(name):
     shown = film(name)
     beat, facts, checked = beat_named(shown, "lift.learn"), shown.stage.facts, 0
+    run = [(0,) * 4, *(update.weights for update in facts.lifted_run)]
     for share in np.linspace(0.3, 1, 9).tolist():
         picture = drawn(shown, beat, share)
         sides = [shape for shape in picture if shape.role.endswith(" side")]
         marked = [bool(with_role(picture, f"mark {index}")) for index in range(facts.count)]
-        assert with_role(picture, "q")[0].text.endswith(f"Q = {sum(marked)}")
+        assert all(shape.text == f"Q = {sum(marked)}" for shape in with_role(picture, "q"))
+        count = int(with_role(picture, "updates")[0].text.split()[0])
+        assert dial_values(picture) == pytest.approx(list(map(float, run[count])), rel=1e-3)
         for place, label, is_marked in zip(points_of(picture, facts.count), facts.labels, marked, strict=True):
             around = place + np.array([(2, 0), (-2, 0), (0, 2), (0, -2)])
             tops = {[side for side in sides if holds(side, near)][-1].role for near in around}
@@ -261,7 +309,7 @@ def test_where_the_rule_would_take_too_long_the_film_does_not_say_that_it_stoppe
     assert shown.timeline.beats[-1].name == "lift.curve" and "by hand" not in shown.timeline.beats[-1].caption
 
 
-@pytest.mark.parametrize("name", ["xor", "board", "circles"])
+@pytest.mark.parametrize("name", ["xor", "board", "circles", "random 0", "random 4"])
 def test_it_shows_few_numbers_and_seldom_stands_still(name):
     shown = film(name)
     assert max(len(numbers_in(picture)) for _, _, picture in moments(shown, (0.5, 1))) <= 12
@@ -294,6 +342,7 @@ def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
     [
         ("board", "wide", "ru"),
         ("xor", "tall", "en"),
+        ("board", "tall", "ru"),
         ("circles", "square", "ru"),
         ("xor", "plane", "en"),
         ("twins", "tall", "ru"),

@@ -32,9 +32,9 @@ def crosswise(facts: Facts) -> Crosswise | None:
         own = [index for index in range(facts.count) if facts.labels[index] == label and _is_short(points[index])]
         return list(combinations(own, 2))
 
-    negatives = {_added(facts, pair): pair for pair in pairs(-1)}
+    negatives = {factors(facts, pair): pair for pair in pairs(-1)}
     for pair in pairs(1):
-        other = negatives.get(_added(facts, pair))
+        other = negatives.get(factors(facts, pair))
         if other and len({points[index] for index in (*pair, *other)}) == 4:
             return Crosswise(pair, other)
     return None
@@ -44,7 +44,7 @@ def _is_short(point: Point) -> bool:
     return all(len(format(canonical(value), "f").strip("-").replace(".", "")) <= _MOST_DIGITS for value in point)
 
 
-def _added(facts: Facts, indices: Sequence[int]) -> tuple[Decimal, ...]:
+def factors(facts: Facts, indices: Sequence[int]) -> tuple[Decimal, ...]:
     """What multiplies each weight, when these points' sums are added."""
     across = up = Decimal(0)
     for x, y in (facts.trace.judge.points[index] for index in indices):
@@ -59,7 +59,7 @@ def demand(facts: Facts, *indices: int) -> str:
 
 def total(facts: Facts, *indices: int) -> str:
     text = ""
-    for factor, weight in zip(_added(facts, indices), facts.words.weights, strict=True):
+    for factor, weight in zip(factors(facts, indices), facts.words.weights, strict=True):
         if factor:
             sign = " − " if factor < 0 else " + "
             size = "" if factor.copy_abs() == 1 else facts.words.number(factor.copy_abs())

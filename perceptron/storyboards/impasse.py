@@ -7,7 +7,7 @@ from math import atan2, cos, hypot, sin, tau
 import numpy as np
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import ramp, smooth
+from perceptron.drawing.shapes import between, ramp, smooth
 from perceptron.learning.cycle import cycle
 from perceptron.learning.defaults import HANDFUL
 from perceptron.learning.separability import conflicts, hulls
@@ -34,6 +34,7 @@ from perceptron.stage.verbs import (
     put,
     show,
     together,
+    wait,
 )
 from perceptron.story.conics import shared_spot
 from perceptron.story.demands import Crosswise, crosswise
@@ -47,13 +48,15 @@ def no_line(stage: Stage) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "lift"), stage.facts, stage.trace
     parts = *ground(stage), Sides(), Boundary(), Marks(), Counter()
     setting = arrange(*parts, camera=stage.home, weights=facts.result, place=Place(trace.result.step))
-    line = good_try(stage)
-    said = say("ask", q=facts.q(facts.weights_of(line)))
-    yield Shot("lift.ask", said, _try_lines(line), setting=setting, think=THINK)
+    line, uncounted = good_try(stage), change(Counter, 0.3, steps=0)
+    yield Shot(
+        "lift.turn", say("turn"), _try_lines(line), setting=in_turn(uncounted, setting), rest=0.1, quick=stage.deck
+    )
+    yield Shot("lift.ask", say("ask", q=facts.q(facts.weights_of(line))), shake_mistakes(), think=THINK)
 
     corners = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
     clear = in_turn(hide(Sides, Boundary, Marks, Counter), at_once(place=None))
-    bands = in_turn(put(Rubber(corners=corners, tight=0)), change(Rubber, 4.4, easing=ramp, tight=1))
+    bands = in_turn(put(Rubber(corners=corners, tight=0)), change(Rubber, 3.6, easing=ramp, tight=1))
     yield Shot(
         "lift.hulls",
         say("hulls"),
@@ -100,7 +103,7 @@ def _try_lines(goal: Line) -> Verb:
             line = goal if progress >= 1 else (cos(angle), sin(angle), away - cos(angle) * u - sin(angle) * v)
             return replace(state, weights=facts.weights_of(line), place=None, moving=progress < 1)
 
-        return motion(6, play)
+        return motion(3.4, play)
 
     return bind
 
@@ -140,13 +143,15 @@ def algebra(stage: Stage) -> Iterator[Shot]:
         return
     say, (plot, panel) = speaker(stage, "lift"), _with_panel(stage)
     aside = together(hide(Key), move_camera(around_points(stage, plot), 1.2), after(0.8, show(_lettered(stage))))
-    written = in_turn(put(Demands(box=panel, points=found)), change(Demands, 5, easing=ramp, written=4))
-    yield Shot("lift.demands", say("demands"), aside, written)
-    yield Shot("lift.added", say("added"), change(Demands, 3.6, easing=ramp, added=2), think=THINK)
-    again = in_turn(
-        change(Shared, 0.5, opacity=0), change(Shared, 0, closed=0, opacity=1), change(Shared, 1.2, closed=1)
-    )
-    yield Shot("lift.clash", say("clash"), change(Demands, 1.6, clashed=1), again, rest=1)
+    name, (one, other) = dict(_lettered(stage).names)[found.positive[0]], map(stage.spot_of, found.positive)
+    first = put(Demands(box=panel, points=found)), change(Demands, 0.9, easing=ramp, written=1)
+    worked = change(Demands, 1.4, easing=ramp, filled=1), wait(1.6), change(Demands, 0.8, tidied=1)
+    yield Shot("lift.demand", say("demand", name=name), aside, *first, *worked, rest=0.2, quick=stage.deck)
+    yield Shot("lift.demands", say("demands"), change(Demands, 2.7, easing=ramp, written=4))
+    yield Shot("lift.added", say("added"), change(Demands, 3, easing=ramp, added=2), think=THINK, rest=0)
+    moved = change(Shared, 0, spot=between(one, other, 0.5), closed=0, opacity=1)
+    again = in_turn(change(Shared, 0.3, opacity=0), moved, change(Shared, 1.2, closed=1))
+    yield Shot("lift.clash", say("clash"), change(Demands, 1, clashed=1), again, rest=1)
 
 
 def going_round(stage: Stage) -> Iterator[Shot]:
@@ -156,30 +161,24 @@ def going_round(stage: Stage) -> Iterator[Shot]:
     updates, pushes, (plot, panel) = within(trace.updates, first, last), _short_loop(stage), _with_panel(stage)
     signed = bool(pushes) and all(_adds_its_point(stage, step) for step in pushes)
     loop = Loop(box=panel, steps=(first, *updates[:-1]), pushes=tuple(pushes), signed=signed)
-    aside = together(hide(Rubber, Shared, Key, Demands), move_camera(stage.overhead(plot), 1.2))
+    aside = together(hide(Rubber, Shared, Key, Demands), move_camera(stage.overhead(plot), 1))
     begin = in_turn(aside, go_to(trace, first), show(Sides(), Boundary(), Marks(), _lettered(stage), loop))
     said = [say("never"), say("follow", step=first) if first else say("follow_start")]
     if not pushes:
         yield Shot("lift.follow", said, begin, _lap(first, last), rest=0.8)
         yield Shot("lift.cycle", say("again", updates=len(updates)), _next_point(stage, last), shake_mistakes(), rest=1)
         return
-    yield Shot("lift.follow", said, begin, shake_mistakes())
     each = [_push(stage, step, order) for order, step in enumerate(pushes, 1)]
-    name = dict(_lettered(stage).names)[trace.steps[pushes[0] - 1].point or 0]
-    yield Shot("lift.push", [say("wrong", name=name), *[say("adds")] * signed], each[0], rest=0.8)
-    yield Shot("lift.round", say("round"), *each[1:], hide(Ring, seconds=0.2), go_to(trace, last), quick=stage.deck)
-    again = [
-        in_turn(sample(trace, step), together(update(trace, step, 0.8), change(Loop, 0.8, gone=order)))
-        for order, step in enumerate(pushes, 1 + len(pushes))
-    ]
-    said = [say("again", updates=len(updates))]
-    yield Shot("lift.cycle", said, *again, go_to(trace, last), _next_point(stage, last), rest=1.2)
+    said = [said[0], say("adds")] if signed else said
+    yield Shot("lift.follow", said, begin, *each, hide(Ring, seconds=0.2), go_to(trace, last), rest=0.1)
+    again = in_turn(_next_point(stage, last), change(Loop, 2, closed=1))
+    yield Shot("lift.cycle", say("again", updates=len(updates)), again, rest=1)
 
 
 def _push(stage: Stage, step: int, order: int) -> Verb:
-    """A point's letter goes to its arc, and the marker follows that as the line turns."""
-    turning = together(update(stage.trace, step, 1.1), change(Loop, 1.1, gone=order))
-    return in_turn(sample(stage.trace, step), close_ring(0.35), change(Loop, 0.9, easing=ramp, sent=order), turning)
+    """A point is ringed as its letter comes by its arc, and the marker follows that as the line turns."""
+    turning = together(update(stage.trace, step, 0.7), change(Loop, 0.7, gone=order))
+    return in_turn(sample(stage.trace, step), together(close_ring(0.4), change(Loop, 0.4, sent=order)), turning)
 
 
 def _next_point(stage: Stage, step: int) -> Verb:

@@ -2,98 +2,136 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from itertools import pairwise
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, ROUGH, ZERO, canonical
+from perceptron.data.numbers import ROUGH
 from perceptron.drawing.shapes import ramp, smooth
 from perceptron.learning.lifted_run import NO_WEIGHTS
-from perceptron.learning.lifting import FourWeights, Lift
-from perceptron.stage.parts.learner import Misses, Progress
-from perceptron.stage.parts.lifting import CurvedSides, FourDials, Lifting
-from perceptron.stage.parts.points import Ring
+from perceptron.learning.lifting import Lift
+from perceptron.stage.parts.floor import Axes
+from perceptron.stage.parts.learner import FourDials, Misses, Passed, Progress
+from perceptron.stage.parts.lifting import CurvedSides, Lifting, ThreeAxes
+from perceptron.stage.parts.points import Points, Ring
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State
-from perceptron.stage.verbs import Motion, Verb, at_once, change, hide, in_turn, motion, put, show, together, tween
-from perceptron.story.conics import total_of
-from perceptron.story.figures import short
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    at_once,
+    change,
+    hide,
+    in_turn,
+    motion,
+    move_camera,
+    put,
+    show,
+    together,
+    tween,
+    wait,
+)
+from perceptron.story.conics import Quadric, lifted, total_of
 from perceptron.storyboards.lesson import close_ring, speaker
-from perceptron.storyboards.lift_views import Views
+from perceptron.storyboards.lift_formulas import dial_values, factored, from_dials, is_two_lines, third_input, written
+from perceptron.storyboards.lift_views import Views, views_for
 
-_SLOW, _MOST_LEAPS = 2, 12
+_SLOW, _MOST_LEAPS = 2, 7
+
+
+def let_down(views: Views, total: Quadric) -> Verb:
+    """The points and the cut sink to the floor, which takes the colours of the two sides."""
+    sinking = change(Lifting, 1.5, risen=0), change(ThreeAxes, 1.5, grown=0), after(0.5, move_camera(views.lowered, 1))
+    shading = change(Lifting, 0.5, bent=0), show(CurvedSides(total=total), seconds=0.5)
+    return in_turn(change(Lifting, 0.3, sheet=0), together(*sinking), together(*shading))
+
+
+def from_above(views: Views) -> Verb:
+    overhead = together(move_camera(views.overhead, 1.6), hide(ThreeAxes), after(1.2, show(Axes())))
+    return in_turn(overhead, put(Points(lifelike=True)))
 
 
 def learning(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     say, updates = speaker(stage, "lift"), stage.facts.lifted_run
-    count, align = len(updates), 0 if stage.layout.name == "wide" else 0.5
-    fade = change(CurvedSides, 1.6, opacity=0), change(Lifting, 1.6, curved=0), change(FourDials, 1.6, turns=(0,) * 4)
-    zeros = change(FourDials, 0.5, values=_values(stage, NO_WEIGHTS), valued=1)
-    counted = show(Misses(indices=frozenset(range(stage.facts.count))), Progress(box=views.rows[1], align=align))
-    yield Shot("lift.reset", say("reset"), hide(Formula, tag="1"), together(*fade), zeros, counted, think=THINK)
+    count, learned = len(updates), found._replace(weights=updates[-1].weights)
+    fade = change(CurvedSides, 1.2, opacity=0), change(Lifting, 1.2, curved=0), change(FourDials, 1.2, turns=(0,) * 4)
+    zeros = change(FourDials, 0.5, values=dial_values(stage, NO_WEIGHTS), valued=1)
+    counted = show(Misses(indices=frozenset(range(stage.facts.count))), Progress(box=views.rows[1]))
+    cleared = together(*fade, hide(Formula, tag="1"), move_camera(views.whole, 1.6))
+    yield Shot("lift.reset", say("reset"), cleared, together(zeros, counted), think=THINK)
 
     def ringed(order: int, seconds: float) -> Verb:
-        look = in_turn(at_once(focus=updates[order - 1].point), close_ring())
-        return in_turn(look, _leap(found, order - 1, order, seconds), hide(Ring, seconds=0.2), at_once(focus=None))
+        look = together(at_once(focus=updates[order - 1].point), close_ring(0.3), change(Progress, 0.3, counted=0))
+        landed = together(hide(Ring, seconds=0.3), change(Progress, 0.2, counted=1))
+        return in_turn(look, _leap(found, order - 1, order, seconds), landed, at_once(focus=None))
 
     slow = min(_SLOW, count - 1)
     stops = np.unique(np.linspace(slow, count - 1, _MOST_LEAPS + 1).round().astype(int)).tolist()
-    leaps = [_leap(found, first, last, 0.55) for first, last in pairwise(stops)]
-    yield Shot("lift.learn", say("learn"), *(ringed(order, 1.2) for order in range(1, slow + 1)), *leaps)
+    leaps = [_leap(found, first, last, 0.45) for first, last in pairwise(stops)]
+    sweep = in_turn(change(Progress, 0.15, counted=0), *leaps, change(Progress, 0.15, counted=1))
+    first_few = (in_turn(ringed(order, 0.7), wait(0.2)) for order in range(1, slow + 1))
+    yield Shot("lift.learn", say("learn"), *first_few, together(sweep, move_camera(views.overhead, 2)), rest=0.2)
     # A deck would stop twice on the same picture.
-    yield Shot("lift.last", say("last"), ringed(count, 2), quick=stage.deck)
-    said = [say("learned", updates=count), say("moral")]
-    yield Shot("lift.learned", said, _point_by_point(stage), change(FourDials, 1, lit=1), rest=1)
+    yield Shot("lift.last", say("last"), ringed(count, 1.3), rest=0, quick=stage.deck)
+    said, lit = say("learned", updates=count), change(FourDials, 1, lit=1)
+    ticks = in_turn(put(Passed(ticked=0)), change(Passed, 1.6, easing=ramp, ticked=1))
+    if is_two_lines(learned):
+        yield Shot("lift.learned", said, ticks, rest=1)
+        yield from _two_lines(stage, learned, views)
+    else:
+        yield Shot("lift.learned", [said, say("moral")], ticks, lit, rest=1)
 
 
-def _point_by_point(stage: Stage) -> Verb:
-    """The ring goes round a few of the points once more, and ticks each."""
-    visits = []
-    for index in range(0, stage.facts.count, -(-stage.facts.count // 4)):
-        visits += [at_once(focus=index), close_ring(0.4), change(Ring, 0.4, ticked=1)]
-    return in_turn(*visits, hide(Ring), at_once(focus=None))
+def _two_lines(stage: Stage, learned: Lift, views: Views) -> Iterator[Shot]:
+    """A cut that comes down as a cross looks like the work of two neurons, so it is lifted once more."""
+    say, shape = speaker(stage, "lift"), lifted(learned, stage.facts.view)
+    summed = from_dials(stage, views, learned.weights, third_input(stage, learned), 2)
+    product = written(views, factored(stage, learned.weights), 3)
+    yield Shot("lift.factors", say("factors"), hide(Progress, seconds=0.3), summed, wait(0.9), product, rest=2.2)
 
+    own = views_for(stage, shape)
+    flat = change(Lifting, 0, lifted=shape, tall=own.tall), hide(Points, seconds=0)
+    tilt = together(hide(Axes, Passed, seconds=0.3), move_camera(own.beside, 1.6), hide(CurvedSides, seconds=1))
+    rise = after(0.6, change(Lifting, 1.6, risen=1, bent=0.3, sheet=1))
+    yield Shot("lift.one-sheet", say("one_sheet"), *flat, together(tilt, rise), rest=1.4)
 
-def _values(stage: Stage, weights: FourWeights) -> tuple[str, ...]:
-    return tuple(stage.words.about(canonical(short(weight, 4)), weight) for weight in weights)
+    sinking = change(Lifting, 1.2, risen=0, bent=0, sheet=0), after(0.7, show(CurvedSides(total=shape.total)))
+    ticked = together(show(Passed()), change(FourDials, 0.5, lit=1))
+    yield Shot("lift.moral", say("moral"), together(*sinking, after(0.4, from_above(views))), ticked)
 
 
 def _leap(found: Lift, first: int, last: int, seconds: float) -> Verb:
-    """From the weights after so many updates to later ones. The curve, the marks and the dials all follow the blend."""
+    """From the weights after so many updates to later ones.
+
+    The curve, the marks and the needles follow the blend. The numbers are the run's own, so they change as it lands.
+    """
 
     def bind(stage: Stage, start: State) -> Motion:
         facts, data = stage.facts, stage.trace.dataset
         states = [NO_WEIGHTS, *(update.weights for update in facts.lifted_run)]
         largest = max(weight.copy_abs() for weights in states for weight in weights)
         # Sums are linear in the weights, so a blend's sums are the blend of its two ends' exact ones.
-        before, after = (np.array(found.sums(data, states[end]), float) * facts.labels for end in (first, last))
+        before, later = (np.array(found.sums(data, states[end]), float) * facts.labels for end in (first, last))
 
         def play(state: State, progress: float) -> State:
             share, shown = smooth(progress), ramp(progress, 0, 0.6) if not first else 1
             weights = states[last] if progress >= 1 else tween(states[first], states[last], share)
-            wrong = np.flatnonzero(before * (1 - share) + after * share <= 0)
-            total, dials = total_of(found, weights, facts.view), state.part(FourDials)
+            wrong = np.flatnonzero(before * (1 - share) + later * share <= 0)
+            total, landed = total_of(found, weights, facts.view), last if progress > 0.85 else first
             turns = tuple(0.8 * float(ROUGH.divide(weight, largest)) for weight in weights)
-            values = _values(stage, weights if progress >= 1 else _rounded(weights, largest))
             lifting = state.part(Lifting)
             parts = (
                 CurvedSides(total=total, opacity=shown),
                 replace(lifting, lifted=lifting.lifted._replace(total=total), curved=shown),
-                replace(dials, turns=turns, values=values),
+                replace(state.part(FourDials), turns=turns, values=dial_values(stage, states[landed])),
                 Misses(indices=frozenset(wrong.tolist())),
-                replace(state.part(Progress), updates=last if progress >= 1 else first + 1),
+                replace(state.part(Progress), updates=landed),
             )
             return put(*parts)(stage, state).play(state, 1)
 
         return motion(seconds, play)
 
     return bind
-
-
-def _rounded(weights: FourWeights, largest: Decimal) -> FourWeights:
-    unit = EXACT.scaleb(Decimal(1), min(0, largest.adjusted() - 1))
-    a, b, c, bias = (EXACT.add(EXACT.quantize(weight, unit), ZERO) for weight in weights)
-    return a, b, c, bias

@@ -16,72 +16,88 @@ from perceptron.storyboards.lecturing import around_points
 
 # The surface's height, in widths of the floor.
 _TALL = 0.66
-_SPINS = 24, -24
+_SPINS, _SADDLE_SPIN = (24, -24), -36
 
 
 class Views(NamedTuple):
-    """`tall` is the height that the points span, in widths of the floor. `rows` hold two formulas.
+    """`tall` is the height that the points span, and `axis` that of the upright axis, in widths of the floor.
 
-    `beside` and the cameras after it leave room for the `dials`.
+    `turned` shows the surface over `patch`. `whole` has the whole run's view.
+    `rows` hold the third input's formula, the equation, and two lines of working.
     """
 
     floor: Camera
     raised: Camera
     turned: Camera
+    near: Camera
     edge_on: Camera
     beside: Camera
     lowered: Camera
     overhead: Camera
+    whole: Camera
     tall: float
-    rows: tuple[Box, Box]
+    axis: float
+    patch: Box
+    rows: tuple[Box, ...]
     dials: Box
 
 
-def _rooms(stage: Stage, is_bowl: bool) -> tuple[Box, Box, tuple[Box, Box], Box]:
-    """For the floor alone, the floor beside the neuron, the two formulas, and the neuron."""
+def _rooms(stage: Stage) -> tuple[Box, tuple[Box, ...], Box]:
+    """For the floor, the formulas, and the neuron."""
     whole = free_area(stage)
     if stage.layout.name == "wide":
-        column, area = whole.cut_left(540, 0)
-        first, rest = column.inset(10, 20).cut_top(104, 10)
-        dials, second = rest.cut_top(rest.height - 114, 10)
-        # A bowl's rim would reach its formula, which is also the longer one.
-        return (
-            area if is_bowl else whole.cut_left(270)[1],
-            area,
-            (first, second),
-            dials._replace(right=dials.left + 480),
-        )
+        area, column = whole.cut_left(whole.width - 580, 40)
+        first, rest = column.inset(0, 6).cut_top(100, 4)
+        dials, rest = rest.cut_top(rest.height - 190, 4)
+        second, third = rest.grid(1, 2, 0)
+        return area, (first, second, second, third), dials.inset(30, 0)
     if stage.layout.name == "plane":
         heading, area = whole.cut_top(92)
         dials, rows = heading.cut_left(0)
     else:
         heading, area = whole.cut_top(190)
-        dials, rows = heading.cut_left(230, 30)
-    first, second = rows.grid(1, 2, 0)
-    return area, area, (first, second), dials
+        dials, rows = heading.cut_left(290, 20)
+    return area, tuple(rows.grid(1, 2, 0)) * 2, dials
+
+
+def _patch(shape: Lifted, reach: Box) -> Box:
+    """A saddle looks like one only from both sides of its centre, so it may run on past the floor."""
+    if not shape.surface.uv or reach.depth_of(shape.surface.centre) < 0:
+        return reach
+    (u, v), (left, low, right, high) = shape.surface.centre, reach
+    mirrored = Box(*(u - 0.8 * (right - u), v - 0.8 * (high - v)), *(u + 0.8 * (u - left), v + 0.8 * (v - low)))
+    return Box(min(left, mirrored.left), min(low, mirrored.top), max(right, mirrored.right), max(high, mirrored.bottom))
 
 
 def views_for(stage: Stage, shape: Lifted) -> Views:
-    reach, (alone, area, rows, dials) = around_the_points(stage), _rooms(stage, not shape.surface.uv)
-    high, high_alone = deepened(stage, area), deepened(stage, alone)
+    reach, (area, rows, dials) = around_the_points(stage), _rooms(stage)
+    high = deepened(stage, area)
     # On an upright page the eye is higher, so that the floor takes more of it.
     tilt = 58 if high.height > high.width else TILT
     spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)
     heights = np.append(shape.surface.at(spots), corners @ shape.sheet[:2] + shape.sheet[2])
     tall = _TALL * float(np.clip(1.1 * high.height / high.width, 1, 1.5)) ** 2 / float(np.ptp(np.append(heights, 0)))
     spots, heights, points = np.vstack([spots, corners]), heights * tall, stage.facts.view.spots.clip(-1, 1)
-    raised, turned = (side_view(stage, high_alone, spots, heights, [spin], tilt) for spin in _SPINS)
-    beside = side_view(stage, high, spots, heights, [_SPINS[0], 0], tilt)
+    axis, patch = 0.7 * max(float(heights.max()), 0.4 * tall), _patch(shape, reach)
+    framed = np.vstack([spots, reach.at(0, 1)]), np.append(heights, 1.15 * axis)
+    raised, near = (side_view(stage, high, *framed, [spin], tilt) for spin in _SPINS)
+    wider = net(shape.surface, patch).reshape(-1, 2)
+    spread = np.vstack([framed[0], wider]), np.append(framed[1], shape.surface.at(wider) * tall)
+    turned = near if patch == reach else side_view(stage, high, *spread, [_SADDLE_SPIN], tilt + 4)
+    beside = side_view(stage, high, *framed, [_SPINS[0], 0], tilt)
     lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], tilt - 12)
-    level = _edge_on(turned, shape, tall * turned.frame.width, stage.facts.view.spots)
+    level = _edge_on(near, shape, tall * near.frame.width, stage.facts.view.spots)
     # The surface has gone by then, so the points and the sheet alone fill the picture.
-    kept = np.vstack([points, corners]), np.append(shape.surface.at(points) * tall, heights[-len(corners) :])
-    edge_on = side_view(stage, high_alone, *kept, [level.spin], level.tilt)
+    kept = (
+        np.vstack([points, framed[0][-len(corners) - 1 :]]),
+        np.append(shape.surface.at(points) * tall, framed[1][-len(corners) - 1 :]),
+    )
+    edge_on = side_view(stage, high, *kept, [level.spin], level.tilt)
     floor = side_view(
         stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, _SPINS[:1], tilt - 8
     )
-    overhead = around_points(stage, plot_in(area))
-    return Views(floor, raised, turned, edge_on, beside, lowered, overhead, tall, rows, dials)
+    overhead, whole = around_points(stage, plot_in(area)), stage.overhead(plot_in(area))
+    return Views(floor, raised, turned, near, edge_on, beside, lowered, overhead, whole, tall, axis, patch, rows, dials)
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:

@@ -1,18 +1,23 @@
 """Letters on a few points, and what those points demand of the weights."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import copysign
+from decimal import Decimal
+from itertools import pairwise
+from math import copysign, pi, sin
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, as_role, between, bowed, faded, marker, ramp, rounded, smooth, stroke
-from perceptron.drawing.text import RIGHT, centred, paragraph, width
+from perceptron.drawing.shapes import XY, Picture, Shape, between, faded, marker, ramp, rounded, smooth, stroke
+from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
 from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
-from perceptron.story.demands import Crosswise, demand
+from perceptron.story.demands import Crosswise, factors, relation
 
 # Points, each with its letter.
 Names = tuple[tuple[int, str], ...]
+# In ems: the room for a point's letter and marker, for a sign, for a factor, and for the closing "> 0".
+_BADGE, _SIGN, _FACTOR, _RELATION = 1.5, 1.1, 0.8, 1.65
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,58 +46,106 @@ def _ink(stage: Stage, index: int) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Demands(Part):
-    """Two inequalities for each class, over their sum.
+    """Two inequalities for each class, over their sum, with a column for each weight.
 
-    `written` of the four have come from their points, and `added` of the two sums are made. `clashed` frames those.
+    `written` of the four have come from their points. The first has its point's numbers `filled` in, and is then
+    `tidied`. `added` of the two sums are made, and `clashed` frames those.
     """
 
     layer = WORDS
     box: Box
     points: Crosswise
     written: float = 0
+    filled: float = 0
+    tidied: float = 0
     added: float = 0
     clashed: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
         is_upright = self.box.height > 0.8 * self.box.width
         halves = self.box.grid(1, 2, 0.1 * self.box.height) if is_upright else self.box.grid(2, 1, 24)
-        texts = [demand(stage.facts, *some) for pair in self.points for some in (pair, pair[:1], pair[1:])]
-        longest = max(width(text, 1, "prose") for text in texts)
-        size = min(54, halves[0].height / 4.6, halves[0].width / (longest + 2.6))
+        ems = [_BADGE, *(_SIGN + _FACTOR + width(name, 1, "math") for name in stage.words.weights), _RELATION]
+        size = min(54, halves[0].height / 4.6, halves[0].width / sum(ems))
         picture = Picture()
         for order, half in enumerate(halves):
-            block = Box.around(half.centre, (longest + 2.2) * size, 4.5 * size)
-            picture += self._class(stage, state, order, block.grid(1, 3, 0), size)
+            rows = []
+            for rest in Box.around(half.centre, sum(ems) * size, 4.5 * size).grid(1, 3, 0):
+                edges = [rest.left + size * sum(ems[:column]) for column in range(len(ems) + 1)]
+                rows.append([rest._replace(left=left, right=right) for left, right in pairwise(edges)])
+            for place in (0, 1):
+                picture += self._row(stage, state, order, place, rows[place], size)
+            picture += self._total(stage, order, rows, size)
         return picture
 
-    def _class(self, stage: Stage, state: State, order: int, rows: list[Box], size: float) -> Picture:
-        pair, added, picture = self.points[order], ramp(self.added - order), Picture()
-        colour, letters = _ink(stage, pair[0]), state.part(Lettered)
-        for place, (index, row) in enumerate(zip(pair, rows, strict=False)):
-            share, text = ramp(self.written - 2 * order - place), demand(stage.facts, index)
-            x, y = bowed(
-                letters.place(stage, state, index), (row.left + 0.4 * size, row.centre[1]), smooth(share, 0, 0.7)
-            )
-            name = centred(dict(letters.names)[index], (x, y), colour, size, "name", role="term")
-            badge = marker((x + size, y), 0.26 * size, stage.trace.dataset.labels[index], colour)
-            picture += faded([name], ramp(share, 0, 0.1))
-            picture += faded([badge, *_inequality(stage, text, row, size, f"demand {index}")], ramp(share, 0.65, 1))
-            if 0 < added < 0.7:
-                copy = Box.around(between(row.centre, rows[2].centre, smooth(added, 0, 0.7)), row.width, row.height)
-                picture += faded(_inequality(stage, text, copy, size, "term"), 0.3 * ramp(added, 0.7, 0.5))
-        total, text = rows[2], demand(stage.facts, *pair)
-        if added:
-            picture.append(stroke((total.at(0, 0), total.at(smooth(added, 0, 0.5), 0)), colour, 2.5))
-        picture += faded(_inequality(stage, text, total, size, f"total {order}"), ramp(added, 0.6, 0.9))
+    def _row(self, stage: Stage, state: State, order: int, place: int, cells: list[Box], size: float) -> Picture:
+        index, letters = self.points[order][place], state.part(Lettered)
+        share, colour = ramp(self.written - 2 * order - place), _ink(stage, index)
+        start = letters.place(stage, state, index)
+        x, y = between(start, (cells[0].left + 0.4 * size, cells[0].centre[1]), smooth(share, 0, 0.7))
+        name = centred(dict(letters.names)[index], (x, y), colour, size, "name", role="term")
+        values, role = factors(stage.facts, [index]), f"demand {index}"
+        tidied = 1 if order or place else self.tidied
+        row = [marker((x + size, y), 0.26 * size, stage.trace.dataset.labels[index], colour)]
+        for column in range(3):
+            row += _term(stage, values, column, cells[column + 1], size, role, tidied)
+        row.append(_relation(stage, index, cells[4], size, role))
+        picture = [*faded([name], ramp(share, 0.12, 0.25)), *faded(row, ramp(share, 0.65, 1))]
+        for column in (0, 1) if tidied < 1 else ():
+            # The second number has further to go, and leaves first, so that neither passes the other.
+            flown, cell = ramp(self.filled, 0.3 - 0.3 * column, 1 - 0.3 * column), cells[column + 1]
+            goal = cell.left + (_SIGN + 0.4 * _FACTOR) * size, cell.centre[1]
+            at, ink = _from_below(state.camera.at(stage.spot_of(index)), goal, flown), stage.theme.of_input(column)
+            number = centred(stage.words.number(values[column].copy_abs()), at, ink, size, "math", role="term")
+            dot = centred("·", (cell.left + (_SIGN + 0.87 * _FACTOR) * size, goal[1]), ink, size, "math")
+            picture += faded([number, *faded([dot], ramp(flown, 0.9))], ramp(flown, 0, 0.1) * ramp(tidied, 0.6, 0))
+        return picture
+
+    def _total(self, stage: Stage, order: int, rows: list[list[Box]], size: float) -> Picture:
+        """Each column lights up in turn, and its total comes out under the rule."""
+        pair, added, cells = self.points[order], ramp(self.added - order), rows[2]
+        if not added:
+            return []
+        colour, values, role = _ink(stage, pair[0]), factors(stage.facts, pair), f"total {order}"
+        whole = cells[0]._replace(right=cells[4].right)
+        picture = [stroke((whole.at(0, 0), whole.at(smooth(added, 0, 0.7), 0)), colour, 2.5)]
+        for column, cell in enumerate(cells[1:]):
+            share = ramp(added, 0.2 * column, 0.2 * column + 0.4)
+            band = cell._replace(left=cell.left + 0.2 * size, top=rows[0][0].top, right=cell.right + 0.15 * size)
+            picture += faded([rounded(band, colour, 10)], 0.2 * (1 - abs(2 * share - 1)))
+            term = _term(stage, values, column, cell, size, role) if column < 3 else []
+            last = [_relation(stage, pair[0], cell, size, role)] * (column == 3)
+            picture += faded(term + last, ramp(share, 0.3, 0.7))
         if self.clashed:
-            left = total.right - width(text, size, "prose")
-            same = Box(left - 10, total.top + 9, left + width(text[:-4], size, "prose") + 8, total.bottom - 3)
-            grown = same._replace(right=same.left + max(24, same.width * self.clashed))
-            picture.append(rounded(grown, stage.theme.line, 10, ramp(self.clashed, 0, 0.2), 3))
+            first = next((column for column in (0, 1) if values[column]), 2)
+            same = Box(cells[first + 1].left + 0.1 * size, whole.top + 9, cells[3].right + 0.2 * size, whole.bottom - 3)
+            picture.append(rounded(same, stage.theme.line, 10, self.clashed, 3))
         return picture
 
 
-def _inequality(stage: Stage, text: str, row: Box, size: float, role: str) -> Picture:
-    inks = tuple((stage.words.weights[axis], stage.theme.of_input(axis)) for axis in (0, 1))
-    first, *symbols = paragraph(text, row, stage.theme.text, size, "prose", RIGHT, inks)
-    return [*as_role(role, [first]), *symbols]
+def _from_below(start: XY, goal: XY, share: float) -> XY:
+    """Across first and then up, so as to keep off the row."""
+    x, y = between(start, goal, smooth(share, 0, 0.7))[0], between(start, goal, smooth(share))[1]
+    return x, y + 90 * sin(pi * share)
+
+
+def _term(
+    stage: Stage, values: Sequence[Decimal], column: int, cell: Box, size: float, role: str, tidied: float = 1
+) -> Picture:
+    """Until it is `tidied`, a term of 0 is written too, and every term after the first has its sign."""
+    value, baseline, theme = values[column], cell.centre[1] + 0.3 * size, stage.theme
+    kept = 1 if value else 1 - tidied
+    factor = stage.words.number(value.copy_abs()) if value.copy_abs() > 1 else ""
+    text, ink = factor + stage.words.weights[column], theme.of_input(column)
+    if column == 2 and not value:
+        # With no bias its column is empty, unless nothing else is left.
+        return [write("0", (cell.right, baseline), ink, size, "math", RIGHT, role=role)] * (not any(values))
+    middle = cell.left + (0.55 * _SIGN + 0.4 * _FACTOR * tidied * (not factor) * (column < 2)) * size
+    sign = write("−" if value < 0 else "+", (middle, baseline), theme.text, size, "math", CENTRE, role=role)
+    signed = 1 if value < 0 or any(values[:column]) else (1 - tidied) * bool(column)
+    body = write(text, (cell.right, baseline), ink, size, "math", RIGHT, role=role)
+    return faded([*faded([sign], signed), body], kept)
+
+
+def _relation(stage: Stage, index: int, cell: Box, size: float, role: str) -> Shape:
+    at = cell.right, cell.centre[1] + 0.3 * size
+    return write(f"{relation(stage.facts, index)} 0", at, stage.theme.text, size, "prose", RIGHT, role=role)

@@ -17,7 +17,6 @@ from perceptron.drawing.shapes import (
     along,
     arc,
     arrowhead,
-    bowed,
     disc,
     faded,
     polygon,
@@ -29,7 +28,6 @@ from perceptron.stage.parts.demands import Lettered
 from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
-from perceptron.stage.verbs import tween
 from perceptron.story.figures import short
 from perceptron.story.formula import quoted
 from perceptron.story.geometry import Spot
@@ -90,8 +88,9 @@ class Shared(Part):
 class Loop(Part):
     """The weights after each of these steps are beads on a ring. The marker has passed `gone` of them.
 
-    `pushes` are the steps whose points are named by the arcs: `sent` of them have come from the plot. Such a short
+    `pushes` are the steps whose points are named by the arcs: `sent` of them are in sight. Such a short
     loop keeps the weights by every bead. `signed` says that each step just adds its point or takes it away.
+    `closed` thickens the ring, once round from its start.
     """
 
     box: Box
@@ -100,6 +99,7 @@ class Loop(Part):
     signed: bool = False
     gone: float = 0
     sent: float = 0
+    closed: float = 0
 
     @property
     def size(self) -> float:
@@ -121,6 +121,8 @@ class Loop(Part):
         if self.gone:
             way = arc(centre, radius, -pi / 2, tau * min(1, self.gone / count))
             picture.append(Shape(Curves(way), theme.line, width=4))
+        if self.closed:
+            picture.append(Shape(Curves(arc(centre, radius, -pi / 2, tau * self.closed)), theme.line, width=10))
         for order in range(min(count, int(self.gone) + 1) if count <= _MOST_BEADS else 1):
             bead = along(centre, tau * order / count - pi / 2, radius)
             picture.append(disc(bead, 8 if count < 16 else 5, theme.text))
@@ -167,13 +169,12 @@ class Loop(Part):
         for order, step in enumerate(self.pushes):
             if not letters:
                 break
-            index, share = stage.trace.steps[step - 1].point or 0, smooth(self.sent - order)
+            index, share = stage.trace.steps[step - 1].point or 0, ramp(self.sent - order)
             label = stage.trace.dataset.labels[index]
-            goal, align = self._beside(tau * (order + 0.5) / len(self.pushes) - pi / 2, radius)
+            at, align = self._beside(tau * (order + 0.5) / len(self.pushes) - pi / 2, radius)
             text = ("+" if label > 0 else "−") * self.signed + dict(letters.names)[index]
-            at, colour = bowed(letters.place(stage, state, index), goal, share, 0.1), stage.theme.of_class(label)
-            name = write(text, at, colour, 1.1 * self.size, "name", tween(CENTRE, align, share), role="term")
-            picture += faded([name], ramp(share, 0, 0.15))
+            name = write(text, at, stage.theme.of_class(label), 1.1 * self.size, "name", align, role="term")
+            picture += faded([name], share)
         return picture
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import pi, tau
+from math import atan2, tau
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,27 +11,25 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
     CIRCLE,
     Array,
-    Curves,
     Picture,
     Shape,
     Stamps,
     along,
-    disc,
+    arrow,
     faded,
     polygon,
     ramp,
-    stroke,
+    rounded,
 )
-from perceptron.drawing.text import CENTRE, RIGHT, centred, fitting, write
+from perceptron.drawing.text import centred, width
 from perceptron.stage.camera import Camera
 from perceptron.stage.heights import free_area
 from perceptron.stage.parts.boundary import area
 from perceptron.stage.parts.floor import Cover
-from perceptron.stage.parts.neuron import dial
 from perceptron.stage.parts.points import FEW, Points, in_sight, radius_of
 from perceptron.stage.parts.raised import on_page, raised, runs
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import GROUND, POINTS, Part, State
+from perceptron.stage.state import GRID, GROUND, POINTS, Part, State
 from perceptron.story.conics import Lifted, Quadric, insides
 from perceptron.story.geometry import Spot, height, positive_side
 
@@ -95,8 +93,8 @@ class Lifting(Part):
     """Draws the points unless `Points` does. They span a height of `tall` widths of the floor in `reach`.
 
     Each of these goes from 0 to 1. `first` lifts the point in focus, and `risen` all the rest.
-    `noted` brings in the `notes`, each by its point, and `tied` joins each point to the sheet.
-    `bent` brings in the surface, which `curled` takes up to the points.
+    `noted` brings in the first of the `notes`, `all_noted` the rest, and `tied` joins each point to the sheet.
+    `bent` brings in the surface, which `curled` takes up to the points. It covers `patch`, or else the floor.
     `spread` unrolls the sheet, and `cut` draws the curve and colours its two sides. `curved` fades the curve.
     """
 
@@ -104,9 +102,11 @@ class Lifting(Part):
     lifted: Lifted
     reach: Box
     tall: float
+    patch: Box | None = None
     notes: tuple[tuple[int, str], ...] = ()
     tied: float = 0
     noted: float = 0
+    all_noted: float = 0
     first: float = 0
     risen: float = 0
     bent: float = 0
@@ -158,7 +158,7 @@ class Lifting(Part):
     def _surface(self, stage: Stage, camera: Camera) -> Picture:
         if not self.bent:
             return []
-        theme, rows = stage.theme, net(self.lifted.surface, self.reach)
+        theme, rows = stage.theme, net(self.lifted.surface, self.patch or self.reach)
         places = self._placed(camera, rows)
         grid = places[::_PIECES, ::_PIECES]
         corners = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1], grid[:-1, :-1]
@@ -166,9 +166,10 @@ class Lifting(Part):
         # Its two faces are filled apart, so that a fold shows where one lies behind the other.
         one, other = (cells[:, 2] - cells[:, 0]).T, (cells[:, 3] - cells[:, 1]).T
         upper = one[0] * other[1] > one[1] * other[0]
-        picture = [*runs(cells[upper], theme.muted, 0, 0.1), *runs(cells[~upper], theme.muted, 0, 0.1)]
+        tint = 0.2 - 0.12 * self.cut
+        picture = [*runs(cells[upper], theme.flip, 0, tint), *runs(cells[~upper], theme.flip, 0, tint)]
         ribs, positive = _ribs(places), self.lifted.total.at(_ribs(rows).mean(axis=1)) > 0
-        picture += runs(ribs, theme.muted, 1.5, 0.5 * (1 - self.cut), "surface")
+        picture += runs(ribs, theme.flip, 1.5, 0.6 * (1 - self.cut), "surface")
         picture += runs(ribs[positive], theme.positive, 1.8, 0.7 * self.cut)
         return picture + runs(ribs[~positive], theme.negative, 1.8, 0.7 * self.cut)
 
@@ -177,9 +178,9 @@ class Lifting(Part):
             return []
         corners, relief = sheet_corners(self.lifted, self.reach, self.spread), self.relief(camera) * self.risen
         outline = [camera.at(spot, height(self.lifted.sheet, spot) * relief) for spot in corners]
-        colour = stage.theme.line
-        edge = polygon(outline, colour, 1 - 0.6 * self.cut, 3.5 - 1.5 * self.cut)
-        return [polygon(outline, colour, 0.2 - 0.08 * self.cut, role="cutting sheet"), edge] if corners else []
+        colour, behind = stage.theme.line, self.cut * self.bent
+        edge = polygon(outline, colour, 1 - 0.6 * behind, 3.5 - 1.5 * behind)
+        return [polygon(outline, colour, 0.2 - 0.08 * behind, role="cutting sheet"), edge] if corners else []
 
     def _curve(self, stage: Stage, camera: Camera) -> Picture:
         if not self.cut:
@@ -192,14 +193,23 @@ class Lifting(Part):
 
     def _notes(self, stage: Stage, state: State) -> Picture:
         camera, picture = state.camera, Picture()
-        away = 1.4 * radius_of(stage, camera) + 16
-        for index, note in self.notes if self.noted else ():
+        away, room, taken = 1.4 * radius_of(stage, camera) + 28, free_area(stage), list[Box]()
+        for order, (index, note) in enumerate(self.notes if self.noted else ()):
             spot, share = stage.spot_of(index), max(self.risen, self.first * (index == state.focus))
             x, y = camera.at(spot, float(self.lifted.surface.at(np.array(spot))) * self.relief(camera) * share)
-            is_below = y > camera.at(spot)[1] + 1
-            at = free_area(stage).inset(110, 34).nearest((x, y + away + 28 if is_below else y - away))
-            picture.append(write(note, at, stage.theme.flip, 42, "math", CENTRE, 220, role=f"height {index}"))
+            way, size = (1 if y > camera.at(spot)[1] + 1 else -1), (min(220, width(note, 42, "math")) + 20, 50)
+            inside = room.inset(size[0] / 2, 25)
+            # A note that would lie on another takes the next free place.
+            boxes = [Box.around(inside.nearest((x, y + way * away * step)), *size) for step in (1, -1, 2, -2, 3, -3)]
+            box = min(boxes, key=lambda box: sum(_meet(box, other) for other in taken))
+            taken.append(box)
+            text = centred(note, box.centre, stage.theme.flip, 42, "math", 220, f"height {index}")
+            picture += faded([rounded(box, stage.theme.background, 12, 0.85), text], self.all_noted if order else 1)
         return picture
+
+
+def _meet(one: Box, other: Box) -> bool:
+    return one.left < other.right and other.left < one.right and one.top < other.bottom and other.top < one.bottom
 
 
 def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Array, lengths: Array) -> Picture:
@@ -214,46 +224,26 @@ def _ties(stage: Stage, camera: Camera, indices: NDArray[np.intp], heights: Arra
 
 
 @dataclass(frozen=True, kw_only=True)
-class FourDials(Part):
-    """The neuron with a third input. Its needles stand at these `turns`.
+class ThreeAxes(Part):
+    """The inputs' letters along the tilted floor's edges, and an upright axis at its far left corner, so `high`."""
 
-    `valued` brings in the `values`, and `lit` makes the third dial stand out.
-    """
-
-    box: Box
-    names: tuple[str, ...]
-    turns: tuple[float, ...]
-    values: tuple[str, ...] = ("",) * 4
-    valued: float = 0
-    lit: float = 0
+    layer = GRID
+    letters: tuple[str, str, str]
+    high: float
+    grown: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        box, theme, picture = self.box, stage.theme, Picture()
-        radius, body = min(38, box.height / 10.4), box.at(0.9, 0.5)
-        if radius < 14:
-            return []
-        colours = theme.x_input, theme.y_input, theme.flip, theme.text
-        for row, (name, turn, colour) in enumerate(zip(self.names, self.turns, colours, strict=True)):
-            x, y = box.at(0.56, (row + 0.5) / 4)
-            end = along(body, pi + (1.5 - row) * 0.45, 1.2 * radius)
-            middle = (x + radius + end[0]) / 2
-            picture += [
-                write(name, (box.at(0.12, 0)[0], y + 10), colour, 1.2 * radius, "math", RIGHT, 0.12 * box.width + 20),
-                stroke(((box.at(0.15, 0)[0], y), (x - radius, y)), colour, 3, 0.7),
-                Shape(Curves(np.array([(x + radius, y), (middle, y), (middle, end[1]), end])), colour, 0.7, 3),
-                *dial((x, y), radius * (1 + 0.25 * self.lit * (row == 2)), turn, colour, f"lifted dial {row}"),
-            ]
-            if self.valued and radius > 30:
-                at, role = (x - 1.2 * radius - 6, y - 12), f"lifted weight {row}"
-                picture += faded(
-                    [write(fitting([self.values[row]], 130), at, colour, 42, "math", RIGHT, 130, role=role)],
-                    self.valued,
-                )
-        return [
-            *picture,
-            disc(body, 1.2 * radius, theme.text, width=3),
-            centred("+", body, theme.muted, 1.3 * radius, "math"),
-        ]
+        camera, theme, reach = state.camera, stage.theme, state.camera.reach
+        room, middle, picture = free_area(stage).inset(24, 24), camera.at(reach.centre), Picture()
+        for index, edge in enumerate((reach.at(0.5, 0), reach.at(0, 0.5))):
+            x, y = camera.at(edge)
+            at = room.nearest(along((x, y), atan2(y - middle[1], x - middle[0]), 46))
+            picture.append(centred(self.letters[index], at, theme.of_input(index), 42, "math", role="axis"))
+        if self.grown:
+            foot, tip = (camera.at(reach.at(0, 1), up * self.high * camera.frame.width) for up in (0, self.grown))
+            name = centred(self.letters[2], room.nearest((tip[0], tip[1] - 28)), theme.flip, 42, "math", role="axis")
+            picture += [*faded(arrow(foot, tip, theme.flip, 3), 0.8), *faded([name], ramp(self.grown, 0.6))]
+        return faded(picture, ramp(camera.tilt, 36, 50))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,8 +57,12 @@ class Formula(Part):
     shorter: str = ""
     align: float = LEFT
 
+    @property
+    def size(self) -> float:
+        return min(52, max(SMALLEST_TYPE, 0.5 * self.box.height))
+
     def draw(self, stage: Stage, state: State) -> Picture:
-        box, size = self.box, min(52, max(SMALLEST_TYPE, 0.5 * self.box.height))
+        box, size = self.box, self.size
         fitting = [
             maths for maths in (self.maths, self.shorter) if maths and width(maths, style="formula") <= box.width
         ]
