@@ -312,7 +312,9 @@ def test_where_the_rule_would_take_too_long_the_film_does_not_say_that_it_stoppe
 @pytest.mark.parametrize("name", ["xor", "board", "circles", "random 0", "random 4"])
 def test_it_shows_few_numbers_and_seldom_stands_still(name):
     shown = film(name)
-    assert max(len(numbers_in(picture)) for _, _, picture in moments(shown, (0.5, 1))) <= 12
+    for _, _, picture in moments(shown, (0.5, 1)):
+        # In a formula's source, the 1 of x₁ would pass for a number.
+        assert len(numbers_in([shape._replace(text=re.sub(r"x_\(\d\)", "x", shape.text)) for shape in picture])) <= 12
     beats = shown.timeline.beats
     assert sum(beat.moving for beat in beats) > 0.65 * sum(beat.seconds for beat in beats)
 

@@ -282,3 +282,34 @@ def test_a_run_with_no_loss_is_told_which_option_gives_one():
 )
 def test_every_word_can_be_read(name, layout, lang):
     assert not faults(film_of(film(name).stage.trace, scene="loss", layout=layout, lang=lang))
+
+
+def iris_like():
+    rng, labels = Random(7), [-1] * 50 + [1] * 50
+    along = [rng.gauss(0, 1) for _ in labels]
+    return [
+        (round(x, 2), round(x + 0.5 * y + rng.gauss(0, 0.3), 2)) for x, y in zip(along, labels, strict=True)
+    ], labels
+
+
+@pytest.mark.parametrize("rule", ["adaline", "logistic"])
+def test_the_trial_line_is_a_fair_one_and_its_mistakes_names_cover_no_point(rule):
+    shown = film_of(perceptron.train(*iris_like(), rule=rule, max_steps=60), scene="loss")
+    beat, stage = beat_named(shown, "loss.ask"), shown.stage
+    assert 2 <= stage.facts.q(beat.end.weights) <= stage.trace.result.q + 20
+    places = beat.end.camera.many(stage.facts.view.spots)
+    for role in ("near", "far"):
+        low, high = np.reshape(with_role(drawn(shown, beat), role)[0].bounds(), (2, 2))
+        assert not ((places > np.subtract(low, 8)) & (places < np.add(high, 8))).all(axis=1).any()
+
+
+@pytest.mark.parametrize("name", ["adaline, overlapping", "logistic"])
+@pytest.mark.parametrize(("beat_name", "role"), [("loss.slope", "hill dot"), ("loss.descent", "loss dot")])
+def test_the_loss_can_be_read_off_the_upright_ticks(name, beat_name, role):
+    shown = film(name)
+    beat = beat_named(shown, beat_name)
+    picture = drawn(shown, beat)
+    ticks = [(shape.place[5] - 8, float(shape.text)) for shape in with_role(picture, "chart tick")]
+    ticks = ticks[: next((order for order in range(1, len(ticks)) if ticks[order][1] < ticks[order - 1][1]), None)]
+    read = np.polynomial.Polynomial.fit(*zip(*ticks, strict=True), 1)(with_role(picture, role)[0].place[5])
+    assert len(ticks) > 1 and read == pytest.approx(losses(shown.stage.trace, beat.end.weights).mean(), rel=0.01)

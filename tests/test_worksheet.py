@@ -257,3 +257,13 @@ def test_the_points_used_are_marked_in_a_crowd_and_the_answers_plots_have_ticks(
     assert sorted(names) == sorted({row[1] for row in table(questions)[2:] if len(row) > 1})
     assert len(with_role(questions, "used")) == len(with_role(questions, "number"))
     assert len(with_role(answers, "tick")) >= 4 * len(with_role(answers, "panel")) > 0
+
+
+@pytest.mark.parametrize("name", ["large", "rounded"])
+def test_in_a_crowd_no_point_s_number_hides_a_point(name):
+    page = pages(name)[1][0]
+    places = np.vstack([shape.form.centres for shape in with_role(page, "points")])
+    places = places * with_role(page, "points")[0].place[0]
+    for number in with_role(page, "number"):
+        low, high = np.reshape(number.bounds(), (2, 2))
+        assert not ((places > np.subtract(low, 4)) & (places < np.add(high, 4))).all(axis=1).any()

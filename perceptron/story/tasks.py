@@ -74,6 +74,7 @@ class Tasks:
             said.append(self.say("columns", first=facts.features[0], second=facts.features[1]))
         if self.trace.scaling:
             said.append(self.say("scaled", first=self._scaled(0), second=self._scaled(1)))
+            said.append(self.say("centred" if self.trace.has_bias else "uncentred"))
         said += [self.say("sum", formula=facts.formula), self.say(f"zero_{settings.zero}")]
         return [*said, self.say("update" if settings.rule == "rosenblatt" else "nudge", value=settings.learning_rate)]
 

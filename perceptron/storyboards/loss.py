@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from math import atan2, copysign, cos, exp, sin, sqrt
+from itertools import product
+from math import atan2, cos, exp, sin, sqrt
 
 import numpy as np
 
 from perceptron.data.numbers import ZERO
-from perceptron.drawing.shapes import ramp
+from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import XY, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.band import Circled
 from perceptron.stage.parts.boundary import Boundary, Sides
-from perceptron.stage.parts.costs import Cost
+from perceptron.stage.parts.costs import Cost, Leader
 from perceptron.stage.parts.fitting import USUAL_SUM, Fit, Probability
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
-from perceptron.stage.parts.points import Marks, Points, in_sight
+from perceptron.stage.parts.points import Marks, Points, in_sight, radius_of
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.parts.scores import Scores, loss_of, point_losses
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
@@ -36,8 +38,8 @@ from perceptron.stage.verbs import (
     wait,
 )
 from perceptron.story.facts import with_weight
-from perceptron.story.geometry import height
-from perceptron.storyboards.lecturing import lecturer, stated
+from perceptron.story.geometry import Line, height
+from perceptron.storyboards.lecturing import above_controls, lecturer, stated
 from perceptron.storyboards.lesson import ground, shake_mistakes
 from perceptron.storyboards.loss_end import ending
 from perceptron.storyboards.loss_run import descent, downhill, times
@@ -46,6 +48,8 @@ from perceptron.trace.neuron import Weights
 
 # The highest sum on the example's sheet, at which a sigmoid shows both of its level ends.
 _STEEP = 7
+# How far the trial line may be turned from the result's, in radians, from the most wanted on.
+_ANGLES = 0.6, 0.9, 1.2, 0.45, 0.3, 0.2, 0.1, 2, 3
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -58,7 +62,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     setting = arrange(*ground(stage), Sides(), Boundary(), Marks(), Counter(), camera=stage.home, weights=weights)
     yield Shot("loss.ask", say("ask"), shake_mistakes(1), _near_and_far(stage, weights), setting=setting, think=THINK)
 
-    clear = together(hide(Marks, Counter, Key, Axes, Circled, Label), change(Points, 0.45, dim=0))
+    clear = together(hide(Marks, Counter, Key, Axes, Circled, Label, Leader), change(Points, 0.45, dim=0))
     take_over = in_turn(hide(Points, Boundary, seconds=0), put(Fit(logistic=logistic)))
     tilt = together(move_camera(views.flat, 2.6), hide(Sides, seconds=1.2))
     yield Shot("loss.sheet", say("sheet"), clear, take_over, tilt)
@@ -74,42 +78,57 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 
 def _example(stage: Stage, logistic: bool) -> Weights:
-    """The result's line, turned about the middle of the points until it misses badly, at a steepness that shows."""
-    facts, reach = stage.facts, around_the_points(stage)
+    """The result's line, turned about the middle of the points until a few miss badly, at a steepness that shows."""
+    facts, reach, steepest = stage.facts, around_the_points(stage), _STEEP if logistic else USUAL_SUM
     (a, b, _), (u, v) = facts.line(facts.result), facts.view.spots.mean(axis=0).tolist()
-    for turned in (0.6, -0.6, 0.9, -0.9, 1.2, -1.2, 2, 3):
-        a_turned, b_turned = cos(atan2(b, a) + turned), sin(atan2(b, a) + turned)
+    allowed = max(2, stage.trace.result.q + facts.count // 5)
+
+    def turned_by(angle: float) -> Weights:
+        a_turned, b_turned = cos(atan2(b, a) + angle), sin(atan2(b, a) + angle)
         line = a_turned, b_turned, 0.03 - a_turned * u - b_turned * v
         peak = max(abs(height(line, reach.at(across, down))) for across in (0, 1) for down in (0, 1))
-        weights = times(facts.weights_of(line), Decimal((_STEEP if logistic else USUAL_SUM) / peak))
-        weights = weights if stage.trace.has_bias else with_weight(weights, 2, ZERO)
-        worst = -stage.trace.judge.margins(weights).min()
-        if facts.q(weights) >= 2 and worst > 0.25 * (_STEEP if logistic else USUAL_SUM):
-            break
-    return weights
+        weights = times(facts.weights_of(line), Decimal(steepest / peak))
+        return weights if stage.trace.has_bias else with_weight(weights, 2, ZERO)
+
+    def faults(weights: Weights) -> tuple[bool, int, float]:
+        q, worst = facts.q(weights), -float(stage.trace.judge.margins(weights).min())
+        return q < 2, max(0, q - allowed), max(0, 0.25 * steepest - worst)
+
+    return min((turned_by(way * angle) for angle in _ANGLES for way in (1, -1)), key=faults)
 
 
 def _near_and_far(stage: Stage, weights: Weights) -> Verb:
     """Rings and names the mistake that is nearest to the line, and then the furthest."""
     wrong = np.flatnonzero(stage.facts.mistakes(weights))
     wrong = wrong[np.argsort(-stage.trace.judge.margins(weights)[wrong])].tolist()
-    pair, frame = wrong[:1] + wrong[1:][-1:], stage.home.frame
-    places = [frame.inset(0, 46).nearest(stage.home.at(stage.spot_of(index))) for index in pair]
-    line = stage.facts.line(weights)
-    verbs = [change(Points, 0.5, dim=0.7)]
-    for order, (index, name) in enumerate(zip(pair, ("near", "far"), strict=False)):
+    verbs, taken = [change(Points, 0.5, dim=0.7)], list[Box]()
+    for index, name in zip(wrong[:1] + wrong[1:][-1:], ("near", "far"), strict=False):
         ring, text = Circled(indices=(index,), colour=stage.theme.hill, tag=name), stage.words(f"loss.{name}_label")
-        (x, y), other = places[order], places[order - 1]
-        # Names that would share a row move apart.
-        y += copysign(max(0, 44 - abs(y - other[1])) / 2, y - other[1] or order - 0.5)
-        # On the side that leads away from the line, if it fits there.
-        is_left, reach = line[0] * height(line, stage.spot_of(index)) < 0, 40 + width(text, 36)
-        is_left = x + reach > frame.right or (is_left and x - reach > frame.left)
-        at = x + 40 - 80 * is_left, y
-        label = Label(text=text, at=at, colour=stage.theme.hill, style="prose", align=float(is_left), tag=name)
+        point = stage.home.at(stage.spot_of(index))
+        taken.append(box := _free_box(stage, point, (width(text, 36) + 24, 56), stage.facts.line(weights), taken))
+        named = (
+            Label(text=text, at=box.centre, colour=stage.theme.hill, style="prose", tag=name),
+            Leader(start=point, end=box.nearest(point), colour=stage.theme.hill, tag=name),
+        )
         # A lone mistake is neither the nearer nor the further.
-        verbs += [put(replace(ring, closed=0)), show(ring, *[label] * (len(wrong) > 1), seconds=1)]
+        verbs += [put(replace(ring, closed=0)), show(ring, *named * (len(wrong) > 1), seconds=1)]
     return in_turn(*verbs)
+
+
+def _free_box(stage: Stage, point: XY, size: XY, line: Line, taken: list[Box]) -> Box:
+    """The nearest place for a name that is off the points, the line and other names."""
+    camera, half = stage.home, np.array(size) / 2
+    room = above_controls(stage, camera.frame).inset(*half.tolist())
+    places = np.array([room.at(*shares) for shares in product(np.linspace(0, 1, 25).tolist(), repeat=2)])
+    points = in_sight(stage, camera)[1]
+    points = np.vstack([points[:: 1 + len(points) // 1000], point])
+    gaps = (np.abs(places[:, None] - points) - half).max(axis=2)
+    heights = np.array([height(line, camera.spot_under(tuple(place))) for place in places])
+    cost = (gaps < 2 * radius_of(stage, camera)).sum(axis=1) + 50.0 * (gaps[:, -1] < 30) + gaps[:, -1] / 500
+    cost += np.abs(heights) < half @ np.abs(np.divide(line[:2], camera.scale))
+    for other in taken:
+        cost += 100 * (np.abs(places - other.centre) < half + np.array([other.width, other.height]) / 2).all(axis=1)
+    return Box.around(tuple(places[np.argmin(cost)].tolist()), *size)
 
 
 def _point_with_loss(stage: Stage, views: Views, weights: Weights, near: float, label: int = 1) -> tuple[int, float]:

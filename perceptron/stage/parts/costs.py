@@ -1,25 +1,65 @@
 """Two small graphs that explain a loss: a probability's cost, and the loss against one weight."""
 
 from dataclasses import dataclass
-from math import atan2, log
+from decimal import Decimal
+from math import atan2, dist, inf, log
 
 import numpy as np
 
+from perceptron.data.numbers import ONE
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, along, between, bowed, dashed, disc, faded, ramp, smooth, stroke
-from perceptron.drawing.text import CENTRE, RIGHT, write
+from perceptron.drawing.text import CENTRE, RIGHT, width, write
 from perceptron.stage.parts.chart import Graph
 from perceptron.stage.parts.fitting import Fit
 from perceptron.stage.parts.neuron import dial, turn_of
+from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
+from perceptron.story.view import Axis
 
 # A graph needs a box of this height.
 LEAST_HEIGHT = 150
+# The room left of a graph for its upright ticks, and the least distance between them.
+TICK_ROOM, _TICK_PITCH = 66, 40
 
 
 def axes(stage: Stage, area: Box) -> Picture:
     return [stroke((area.at(0, 0), area.at(0, 1), area.at(1, 1)), stage.theme.muted, 2, 0.6)]
+
+
+def upright_ticks(stage: Stage, graph: Graph, *, whole: bool = False) -> Picture:
+    """A few round values up a graph's left edge. With `whole` they are whole numbers."""
+    span, muted = graph.top - graph.low, stage.theme.muted
+    if not 0 < span < inf:
+        return []
+    half, picture = Decimal(span / 2), Picture()
+    axis = Axis(Decimal(graph.low) + half, half)
+    gap = axis.gap(2 * min(0.5, max(0.2, _TICK_PITCH / graph.box.height)))
+    for value in axis.ticks(max(gap, ONE) if whole else gap, -1, 1):
+        (x, y), text = graph.at(0, float(value)), stage.words.number(value)
+        if width(text) <= TICK_ROOM - 10:
+            picture += [
+                stroke(((x - 7, y), (x, y)), muted, 2),
+                write(text, (x - 11, y + 8), muted, align=RIGHT, role="chart tick"),
+            ]
+    return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leader(Part):
+    """From the ring round a point to a name that had to stand away from it."""
+
+    layer = WORDS
+    start: XY
+    end: XY
+    colour: str
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        length, ring = dist(self.start, self.end), radius_of(stage, state.camera) + 14
+        if length < ring + 20:
+            return []
+        return [stroke((between(self.start, self.end, ring / length), self.end), self.colour, 2, 0.8)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +94,10 @@ class Cost(Part):
             cost = write(self.cost_text, self.box.at(0, 0.8), stage.theme.hill, 40, role="cost")
             return [*picture, *self._chance(stage, beside, 0), *faded([cost], self.read)]
 
-        area = Box(self.box.left + 16, self.box.top + 12, self.box.right - 16, self.box.bottom - 84)
+        area = Box(self.box.left + 36, self.box.top + 12, self.box.right - 16, self.box.bottom - 84)
         graph = Graph(area, 1, max(3.4, -1.3 * log(self.chance)))
         start, end = bowed(foot, graph.at(0, 0), self.carried), bowed(tip, graph.at(self.chance, 0), self.carried)
-        picture += faded(self._frame(stage, area), ramp(self.carried, 0, 0.6))
+        picture += faded(self._frame(stage, area) + upright_ticks(stage, graph, whole=True), ramp(self.carried, 0, 0.6))
         picture += [stroke((start, end), colour, 10, role="carried chance")] * bool(self.carried)
         picture += self._chance(stage, bowed(beside, (area.left, area.bottom + 42), self.carried), self.carried)
         return picture + self._curve(stage, graph)
@@ -104,13 +144,14 @@ class Hill(Part):
             return []
         theme, colour, weight = stage.theme, stage.theme.of_input(self.index), state.weights[self.index]
         radius = min(40, self.box.height / 9)
-        area = Box(self.box.left + 16, self.box.top + 8, self.box.right - 16, self.box.bottom - 2.5 * radius)
+        area = Box(self.box.left + TICK_ROOM, self.box.top + 8, self.box.right - 16, self.box.bottom - 2.5 * radius)
         here = self._place(area, float(weight))
         knob = min(max(here[0], area.left + radius), area.right - radius), self.box.bottom - radius
         side = 1 if knob[0] < area.left + 0.7 * area.width else -1
         name_at = knob[0] + side * (radius + 14), knob[1] + 12
         picture = [
             *axes(stage, area),
+            *upright_ticks(stage, self._graph(area)),
             stroke((here, (here[0], area.bottom)), colour, 2, 0.7),
             *dial(knob, radius, turn_of(stage, weight, self.index), colour),
             write(stage.words.weights[self.index], name_at, colour, 42, "math", RIGHT * (side < 0), 130),
@@ -123,10 +164,15 @@ class Hill(Part):
         picture += [disc(self._place(area, value), 6, theme.muted) for value in self.visited]
         return [*picture, *self._tangent(stage, area, float(weight)), disc(here, 10, theme.hill, role="hill dot")]
 
-    def _place(self, area: Box, value: float) -> XY:
+    def _graph(self, area: Box) -> Graph:
+        """Across it go the shares of the weight's range. The curve keeps clear of its foot."""
         least, most = min(self.losses), max(self.losses)
-        up = (float(np.interp(value, self.values, self.losses)) - least) / (most - least or 1)
-        return area.at((value - self.values[0]) / (self.values[-1] - self.values[0]), 0.86 - 0.8 * up)
+        spare = (most - least or 1) / 0.8
+        return Graph(area, 1, most + 0.06 * spare, max(0, least - 0.14 * spare))
+
+    def _place(self, area: Box, value: float) -> XY:
+        across = (value - self.values[0]) / (self.values[-1] - self.values[0])
+        return self._graph(area).at(across, float(np.interp(value, self.values, self.losses)))
 
     def _tangent(self, stage: Stage, area: Box, value: float) -> Picture:
         if not self.tangent:

@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron.data.numbers import ONE, ROUGH
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, faded, marker, polygon, rectangle, stroke, strokes
+from perceptron.drawing.shapes import XY, Array, Picture, faded, marker, polygon, rectangle, stroke, strokes
 from perceptron.drawing.text import centred, width
 from perceptron.learning.defaults import HANDFUL
 from perceptron.learning.separability import hulls
@@ -112,35 +112,35 @@ def blank_plot(stage: Stage, camera: Camera, named: Sequence[int]) -> Picture:
     shown = {stage.spot_of(index) for index in in_sight(stage, camera)[0].tolist()}
     spots, radius = sorted(shown & set(map(stage.spot_of, named))), max(9, radius_of(stage, camera))
     taken = [Box.around(camera.at(spot), 2 * radius, 2 * radius) for spot in spots]
-    names = Picture()
+    names, crowd = Picture(), in_sight(stage, camera)[1]
     for spot in spots:
         indices = [index for index in named if stage.spot_of(index) == spot]
         name, at = ", ".join(f"#{index + 1}" for index in indices), camera.at(spot)
-        taken.append(box := _name_box(camera.frame, at, width(name, style="name"), radius, taken))
+        taken.append(box := _name_box(camera.frame, at, width(name, style="name"), radius, taken, crowd))
         if is_crowd:
             label = stage.trace.dataset.labels[indices[0]]
-            picture += [
-                rectangle(box, stage.theme.background, 0.8),
-                stroke((at, box.nearest(at)), stage.theme.text, 1.5),
-            ]
+            picture.append(stroke((at, box.nearest(at)), stage.theme.text, 1.5))
             names.append(marker(at, radius, label, stage.theme.of_class(label), role="used"))
         names.append(centred(name, box.centre, stage.theme.text, style="name", role="number"))
     return picture + names
 
 
-def _name_box(frame: Box, at: XY, length: float, radius: float, taken: Sequence[Box]) -> Box:
-    """Aslant from its point, since an axis may run through that."""
+def _name_box(frame: Box, at: XY, length: float, radius: float, taken: Sequence[Box], crowd: Array) -> Box:
+    """Aslant from its point, since an axis may run through that, and far enough to hide no other."""
+    is_crowd, ways = len(crowd) > HANDFUL, [(1.0, -1.0), (-1, -1), (1, 1), (-1, 1)]
+    ways += [(1, 0), (-1, 0), (0, -1), (0, 1)] * is_crowd
     boxes = [
         Box.around((at[0] + across * (gap + length / 2), at[1] + down * (gap + 14)), length, 28)
-        for gap in (radius + 4, radius + 34, radius + 64)
-        for across, down in ((1, -1), (-1, -1), (1, 1), (-1, 1))
+        for gap in (radius + step for step in range(4, 200 if is_crowd else 70, 15))
+        for across, down in ways
     ]
 
     def clashes(box: Box) -> int:
-        near = 2 * sum(other.inset(-length / 2 - 4, -18).depth_of(box.centre) > 0 for other in taken)
-        # A name that is nearer to another point would seem to be that one's.
-        near += any(dist(other.centre, box.centre) < dist(at, box.centre) - 1 for other in taken)
-        return near + 5 * (frame.inset(length / 2, 14).depth_of(box.centre) < 0)
+        near = 20 * sum(other.inset(-length / 2 - 4, -18).depth_of(box.centre) > 0 for other in taken)
+        # A name that is nearer to another point would seem to be that one's, unless a line joins it to its own.
+        near += not is_crowd and any(dist(other.centre, box.centre) < dist(at, box.centre) - 1 for other in taken)
+        hidden = int((np.abs(crowd - box.centre) < (length / 2 + 7, 21)).all(axis=1).sum())
+        return near + 2 * hidden + 50 * (frame.inset(length / 2, 14).depth_of(box.centre) < 0)
 
     return min(boxes, key=clashes)
 

@@ -77,6 +77,9 @@ def _distinct(stage: Stage) -> NDArray[np.intp]:
 def in_sight(stage: Stage, camera: Camera) -> tuple[NDArray[np.intp], Array]:
     """The points to draw, from left to right, and their places on the page."""
     indices, reach = _distinct(stage), camera.reach
+    if stage.facts.count > FEW and not stage.facts.view.fixed:
+        # A crowd's markers do not fade one by one, so any that would hang over the edge are left out.
+        reach = reach.inset(*(1.4 * radius_of(stage, camera) * camera.flatness / scale for scale in camera.scale))
     u, v = stage.facts.view.spots[indices].T
     indices = indices[(reach.left <= u) & (u <= reach.right) & (reach.top <= v) & (v <= reach.bottom)]
     return indices, camera.many(stage.facts.view.spots[indices])

@@ -12,7 +12,7 @@ from perceptron.drawing.shapes import Array, Picture, disc, faded, stroke
 from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import ends_of
 from perceptron.stage.parts.chart import Graph, history, losses
-from perceptron.stage.parts.costs import LEAST_HEIGHT, axes
+from perceptron.stage.parts.costs import LEAST_HEIGHT, TICK_ROOM, axes, upright_ticks
 from perceptron.stage.parts.points import Marks, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, WORDS, Part, State
@@ -62,7 +62,7 @@ class Scores(Part):
         charts = [write(q, (second.left, second.top + size), theme.text, size, "math", room=second.width, role="q")]
         if self.charted and first.height > LEAST_HEIGHT:
             for index, (box, colour) in enumerate(((first, theme.hill), (second, theme.text))):
-                area = Box(box.left + 8, box.top + size + 24, box.right - 12, box.bottom - 44)
+                area = Box(box.left + TICK_ROOM, box.top + size + 24, box.right - 12, box.bottom - 44)
                 charts += _axis(stage, area) + self._curve(stage, state, index, area, colour)
             name = stage.words("loss.steps_label")
             charts.append(write(name, (second.centre[0], self.box.bottom - 8), theme.muted, align=CENTRE))
@@ -89,7 +89,11 @@ class Scores(Part):
         corners = graph.through(np.column_stack([100 * across, up]))
         name = ("loss", "q")[index]
         dot = [disc(corners[-1], 7, colour, role=f"{name} dot")] if state.place else []
-        return [stroke(corners, colour, 3.5, role=f"{name} curve"), *dot]
+        return [
+            stroke(corners, colour, 3.5, role=f"{name} curve"),
+            *dot,
+            *upright_ticks(stage, graph, whole=bool(index)),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
