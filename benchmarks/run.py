@@ -4,7 +4,7 @@ python benchmarks/run.py [--rounds 3] [--seed N] [--only training,lesson,explain
 
 Each name in --only is a group of rows, and may have its own number of rounds after a colon. Stock Manim takes
 minutes for each round of training, explainer, lecture and peers. --video is for trying the benchmark itself.
-The group "expect" runs once, last, and prints two tables of its own.
+The group "expect" runs once, last, and prints two tables of its own. One round of everything is --rounds 1.
 """
 
 import argparse
@@ -86,11 +86,13 @@ def against_stock(name: str, must: float, aim: float, ours: Run, theirs: Run) ->
     yield Measure(f"{name}, the film's length", unit=" s"), ours.film
 
 
-def training(one: Round) -> Results:
-    trace, files = insects(one), {"ours": one.folder / "ours.mp4", "stock": one.folder / "stock.mp4"}
-    ours = one.ours(trace, "--no-cache", keep=files["ours"])
-    yield from against_stock("Training", 9, 20, ours, stock("Training", trace, ours, one.video, keep=files["stock"]))
-    film = RenderRequest([perceptron.load(trace)], choose({})).film(one.video.size, Pace())
+def same_video(one: Round, scene: str, trace: Path, must: float, aim: float) -> Results:
+    """Our MP4 and stock Manim's: their times, and how near each is to the lossless frames."""
+    name, files = scene.title(), {"ours": one.folder / "ours.mp4", "stock": one.folder / "stock.mp4"}
+    ours = one.ours(trace, "--scene", scene, "--no-cache", keep=files["ours"])
+    yield from against_stock(name, must, aim, ours, stock(name, trace, ours, one.video, keep=files["stock"]))
+    yield Measure(f"{name}, peak memory of all processes together", 700, 400, " MB"), ours.megabytes
+    film = RenderRequest([perceptron.load(trace)], choose({"scene": scene})).film(one.video.size, Pace())
     # Manim's file is untagged BT.601.
     found = decibels(film, one.video, files["ours"], "ITU709"), decibels(film, one.video, files["stock"], "ITU601")
     for plane, our, their in zip("YUV", *found, strict=True):
@@ -101,15 +103,17 @@ def training(one: Round) -> Results:
     yield Measure("Its size against stock Manim's", 1, 0.9), sizes[0] / sizes[1]
 
 
+def training(one: Round) -> Results:
+    return same_video(one, "training", insects(one), 9, 20)
+
+
 def explainer(one: Round) -> Results:
-    ours = one.ours(trace := insects(one), "--scene", "explainer", "--no-cache")
-    yield from against_stock("Explainer", 6, 15, ours, stock("Explainer", trace, ours, one.video))
+    return same_video(one, "explainer", insects(one), 6, 15)
 
 
 def lecture(one: Round) -> Results:
     trace = insects(one, rule="rosenblatt", order="random", start="0,0,0", learning_rate=1)
-    ours = one.ours(trace, "--scene", "lecture", "--no-cache")
-    yield from against_stock("Lecture", 6, 15, ours, stock("Lecture", trace, ours, one.video))
+    return same_video(one, "lecture", trace, 6, 15)
 
 
 def gif(one: Round) -> Results:

@@ -34,7 +34,7 @@ def prepare(trace: str, store: str, width: str, height: str, rate: str) -> None:
         places = np.flatnonzero(now != last).astype(np.int32)
         frames.append((places, now[places], frame.times))
         last = now
-    options = H264.options(0, False)
+    options = H264.options(Target(size, fps), False)
     options["x264-params"] += f":keyint={KEYFRAME_SECONDS * fps}"
     Path(store).write_bytes(pickle.dumps((size, fps, options, frames)))
 

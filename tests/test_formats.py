@@ -114,7 +114,7 @@ def test_finer_frames_wipe_out_the_specks_behind_a_sweeping_line(monkeypatch):
     floor = rectangle(stage.layout.page, THEMES["dark"].negative_side)
     lines = [stroke([(-700 + 9 * at, -400), (-600 + 4 * at, 400)], "#6af0b4", 5) for at in range(90)]
     few = specks()
-    monkeypatch.setattr(codecs, "_FINER_FRAMES", [999])
+    monkeypatch.setattr(codecs, "_FINER_FPS", 0.1)
     assert few < min(0.001, specks() / 3)
 
 

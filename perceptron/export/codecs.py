@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, cycle, islice
+from math import ceil
 from typing import Any, NamedTuple
 
 import av
@@ -23,40 +24,43 @@ _PAUSE = 0.5
 # The quantiser of x264's keyframes. They are what the eye rests on, so they are the finest.
 _KEYFRAME = 23
 _COARSEST = 51
-# Every eighth frame is finer than the seven after it, and wipes out the specks that they leave behind a moving line.
-_FINER_FRAMES = range(8, 600, 8)
+# So many frames a second are finer than those between, and wipe out the specks that a moving line leaves behind.
+_FINER_FPS = 7.5
+# No stretch has motion for more seconds than this.
+_LONGEST = 6
 
 
 class Codec(NamedTuple):
-    """`options` takes the loss: 0 for the usual quality, and more for a smaller file. It is also told whether
-    the whole picture drifts, as under a moving camera.
+    """`options` is told whether much of the picture drifts, as under a moving camera.
 
     Its packets for "nothing changed" are alike for any picture, and repeat every `period` frames. 0 if they do not.
     """
 
     name: str
     planes: type[Planes]
-    options: Callable[[int, bool], dict[str, str]]
+    options: Callable[[Target, bool], dict[str, str]]
     period: int = 0
 
 
-def _x264(loss: int, drifts: bool) -> dict[str, str]:
-    finer, coarser = (3, 9) if drifts else (4, 12)
-    keyframe = _KEYFRAME + loss
+def _x264(target: Target, drifts: bool) -> dict[str, str]:
+    finer, coarser = (3, 8) if drifts else (4, 12)
+    keyframe = _KEYFRAME + target.loss
     coarser = min(coarser, _COARSEST - keyframe)
-    zones = "/".join(f"{frame},{frame},q={keyframe + finer}" for frame in _FINER_FRAMES)
-    quality = f"qp={keyframe + coarser}:ipratio={2 ** (coarser / 6):.3f}:zones={zones}:chroma-qp-offset=-2"
+    step = ceil(target.fps / _FINER_FPS)
+    frames = range(step, step + ceil(_LONGEST * target.fps), step)
+    zones = "/".join(f"{frame},{frame},q={keyframe + finer}" for frame in frames)
+    quality = f"qp={keyframe + coarser}:ipratio={2 ** (coarser / 6):.3f}:zones={zones}"
     # These help with camera footage. On flat colours and sharp edges they only take time.
     unused = "psy=0:weightp=0:no-deblock=1:8x8dct=0"
     # B-frames would overlap the stretches' timestamps.
     order = "keyint=infinite:scenecut=0:bframes=0:ref=1:force-cfr=1:stitchable=1"
     # Searching fractions of a pixel takes a fifth of the time. That is worth it for a drift, or for a size limit.
-    fractions = 2 if loss else int(drifts)
-    search = f"me={'dia' if drifts else 'hex'}:partitions=p8x8,i4x4:subme={fractions}"
-    return {"preset": "superfast", "x264-params": f"{quality}:{unused}:{search}:{order}", "forced-idr": "1"}
+    search = "me=dia:subme=2" if drifts or target.loss else "me=hex:subme=0"
+    settings = f"{quality}:{unused}:{order}:{search}:partitions=p8x8,i4x4"
+    return {"preset": "superfast", "x264-params": settings, "forced-idr": "1"}
 
 
-def _vp9(loss: int, drifts: bool) -> dict[str, str]:
+def _vp9(loss: int) -> dict[str, str]:
     quantiser = str(min(63, 22 + 2 * loss))
     quality = {"crf": quantiser, "qmin": quantiser, "qmax": quantiser, "b": "0", "g": "9999"}
     return {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "static-thresh": "1", **quality}
@@ -64,10 +68,10 @@ def _vp9(loss: int, drifts: bool) -> dict[str, str]:
 
 # x264 numbers its frames up to 16, and then from 0 again.
 H264 = Codec("libx264", Yuv, _x264, period=16)
-VP9 = Codec("libvpx-vp9", Yuv, _vp9)
+VP9 = Codec("libvpx-vp9", Yuv, lambda target, drifts: _vp9(target.loss))
 # Errors in the alpha show as a haze around the picture, so it is encoded more finely.
-VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda loss, drifts: _vp9(loss - 7, drifts))
-QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda loss, drifts: {"g": "999999"}, period=1)
+VP9_WITH_ALPHA = Codec("libvpx-vp9", Yuva, lambda target, drifts: _vp9(target.loss - 7))
+QUICKTIME_ANIMATION = Codec("qtrle", Argb, lambda target, drifts: {"g": "999999"}, period=1)
 
 
 class Packet(NamedTuple):
@@ -91,7 +95,7 @@ def configure(context: Any, codec: Codec, target: Target, drifts: bool = True) -
     if codec.planes is not Argb:
         context.colorspace, context.color_range = _BT709, _LIMITED_RANGE
     context.thread_count = 1
-    context.options = codec.options(target.loss, drifts) | {"flags": "+global_header"}
+    context.options = codec.options(target, drifts) | {"flags": "+global_header"}
 
 
 class Encoder:

@@ -56,7 +56,7 @@ def merged(rects: list[Rect]) -> list[Rect]:
         return [Rect(min(lefts), min(tops), max(rights), max(bottoms))]
     apart: list[Rect] = []
     for rect in rects:
-        while other := next((one for one in apart if one.meets(rect)), None):
+        while other := next(filter(rect.meets, apart), None):
             apart.remove(other)
             rect = rect.joined(other)
         apart.append(rect)

@@ -44,10 +44,11 @@ class Yuv:
         self._across = size[0] // self._cell
         self._video = av.VideoFrame(*size, self.pixel_format)
         self._reformatter = VideoReformatter()
-        self._last: Pixels | None = None
+        self._last = np.empty((size[1], size[0], 4), np.uint8)
+        self._is_first = True
 
     def convert(self, frame: Frame) -> Converted:
-        if self._last is None:
+        if self._is_first:
             return self._convert_all(frame.pixels)
         found = [self._changed_cells(frame.pixels, self._last, rect) for rect in frame.dirty]
         cells = np.concatenate([np.empty(0, np.intp), *found])
@@ -66,7 +67,7 @@ class Yuv:
         return widened(places, right - left, self._across, top, left)
 
     def _convert_all(self, pixels: Pixels) -> Converted:
-        self._last = pixels.copy()
+        self._last[...], self._is_first = pixels, False
         self._video = self._converted(self._last, VideoReformatter())
         return partial(_patched, self._video, [])
 
@@ -119,12 +120,16 @@ class Argb:
         self._unseen = [Rect(0, 0, *size)]
 
     def convert(self, frame: Frame) -> Converted:
-        for rect in self._unseen or frame.dirty:
-            self._pixels[rect.slices] = unmultiplied(frame.pixels[rect.slices])
+        parts = [(rect, unmultiplied(frame.pixels[rect.slices])) for rect in self._unseen or frame.dirty]
         self._unseen = []
+        return partial(self._with_parts, parts)
+
+    def _with_parts(self, parts: list[tuple[Rect, Pixels]]) -> av.VideoFrame:
+        for rect, part in parts:
+            self._pixels[rect.slices] = part
         # A new frame each time, because the encoder keeps the last one to compare with.
         picture = av.VideoFrame.from_numpy_buffer(self._pixels, "bgra")
-        return partial(_patched, self._reformatter.reformat(picture, format=self.pixel_format, threads=1), [])
+        return self._reformatter.reformat(picture, format=self.pixel_format, threads=1)
 
 
 def _patched(video: av.VideoFrame, patches: _Patches) -> av.VideoFrame:
