@@ -1,12 +1,12 @@
 """One of Rosenblatt's updates as arrows, and the choice of the update to show."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from math import cos, hypot, sin
 
 import numpy as np
 
-from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical, significant
+from perceptron.data.numbers import EXACT, ONE, ROUGH, ZERO, canonical, significant
 from perceptron.story.figures import short
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line
@@ -26,7 +26,7 @@ _OFF_AXIS = 0.05
 
 @dataclass(frozen=True)
 class Update:
-    """One update as arrows. Those of the weights are `zoom` times their true length."""
+    """One update as arrows. Those of the weights are `zoom` times their true length. A made-up one has `step` 0."""
 
     step: int
     index: int
@@ -97,8 +97,26 @@ def turning_steps(trace: Trace) -> list[int]:
 
 def as_arrows(trace: Trace, step: int, rate: Decimal) -> Update | None:
     """None if its numbers are too large or too small to draw."""
-    index = trace.steps[step - 1].point or 0
     before, after = trace.state(step - 1).weights, trace.moment(step).weights
+    return _drawable(trace, step, trace.steps[step - 1].point or 0, rate, before, after)
+
+
+def example(trace: Trace, rate: Decimal) -> Update | None:
+    """The rule's update on a real point, from weights made up so that the arrows stand apart and it is mended."""
+    for index, (x, y) in enumerate(trace.judge.points[:_CANDIDATES]):
+        push = EXACT.multiply(rate, trace.dataset.labels[index])
+        with localcontext(EXACT):
+            # The new arrow is square to the point's, so the bias decides. With no bias it leans to the right side.
+            lean, bias = (ZERO, push / 4) if trace.has_bias else (push / 4, ZERO)
+            a, b = lean * x + rate * y / 2, lean * y - rate * x / 2
+            before = canonical(a - push * x), canonical(b - push * y), canonical(bias - push * trace.has_bias)
+        update = _drawable(trace, 0, index, rate, before, (canonical(a), canonical(b), canonical(bias)))
+        if update and update.is_slanted:
+            return update
+    return None
+
+
+def _drawable(trace: Trace, step: int, index: int, rate: Decimal, before: Weights, after: Weights) -> Update | None:
     x, y = map(float, trace.judge.points[index])
     longest = max(hypot(float(weights[0]), float(weights[1])) for weights in (before, after))
     share = longest / (hypot(x, y) or 1)

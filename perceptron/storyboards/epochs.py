@@ -9,10 +9,11 @@ from perceptron.drawing.shapes import ramp
 from perceptron.learning.separability import conflicts
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
-from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
+from perceptron.stage.parts.boundary import Ghost, Sides
+from perceptron.stage.parts.labels import Counter
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Points, Ring
-from perceptron.stage.parts.record import Epochs, QuietMarks, RunCounter
+from perceptron.stage.parts.record import Epochs, QuietMarks, RunCounter, RunLine
 from perceptron.stage.parts.table import TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
@@ -31,11 +32,13 @@ from perceptron.storyboards.rows import (
     board_and_plot,
     brisk_rows,
     is_kept_whole,
+    judged,
     quiet_rows,
     row_by_row,
     run_camera,
     slow_update,
     table_and_plot,
+    worked,
 )
 from perceptron.trace.model import Trace
 
@@ -47,6 +50,7 @@ _EPOCHS = 10
 # The plot's width beside the record, in its own heights.
 _PLOT_SHAPE = 1.15
 _SHORT_RUN = 40
+_BY_EYE = 6
 # So many updates are played one by one, with the seconds of the first and of the last.
 _ONE_BY_ONE, _PACES = 20, (1.0, 0.6)
 # Weights count as large from this size on, if they are also so many times any one update.
@@ -70,7 +74,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             step = yield from _tabled_epochs(stage, step)
     if _repeats(trace) and "lift" not in budget.without:
         # The next chapter follows the cycle, and looks for a better line.
-        yield _skip_to_end(stage, step)
+        yield from _skip_to_end(stage, step)
         return
     yield from _sweep(stage, step, budget)
     yield from _ending(stage)
@@ -79,7 +83,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 def _start(stage: Stage, *, is_tabled: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
-    parts = [*ground(stage, key=False, scaled=True), Sides(), Boundary(), QuietMarks(), *small_neuron(stage)]
+    parts = [*ground(stage, key=False, scaled=True), Sides(), RunLine(), QuietMarks(), *small_neuron(stage)]
     if is_rosenblatt(trace):
         parts.append(Rule(box=stage.places.tally, colour=stage.theme.text, bias=float(trace.has_bias)))
     camera = board_and_plot(stage)[2] if is_tabled else run_camera(stage, snug(stage))
@@ -126,12 +130,23 @@ def _has_many_epochs(trace: Trace) -> bool:
     return trace.is_cyclic and len(trace.steps) > len(trace.dataset.points)
 
 
+def _is_counted_by_eye(stage: Stage) -> bool:
+    """A few crosses need no counter, and on a wide page the record of epochs takes its room."""
+    return stage.layout.name == "wide" and stage.facts.count <= _BY_EYE and _has_many_epochs(stage.trace)
+
+
+def _raised(stage: Stage, corner: Box) -> Box:
+    top = stage.places.tally.top + 10
+    return corner._replace(top=top, bottom=top + corner.height)
+
+
 def _record_and_plot(stage: Stage) -> tuple[Box, Box]:
     """On a wide page the record of epochs stands beside the plot, which then keeps its height."""
     plot, corner = stage.places.plot, stage.places.corner
     if stage.layout.name == "wide" and corner and _has_many_epochs(stage.trace):
         frame = plot._replace(right=plot.left + _PLOT_SHAPE * plot.height)
-        return Box(frame.right + 30, corner.bottom + 4, corner.right, stage.layout.content.bottom - 8), frame
+        top = _raised(stage, corner).bottom + 50 if _is_counted_by_eye(stage) else corner.bottom + 10
+        return Box(frame.right + 50, top, corner.right, stage.layout.content.bottom - 24), frame
     box, camera = table_and_plot(stage, TABLE_HEIGHT)
     return box, camera.frame if _has_many_epochs(stage.trace) else snug(stage)
 
@@ -151,10 +166,13 @@ def _close_table(stage: Stage, *, has_record: bool = True) -> Verb:
     back = together(change(Table, 1.2, easing=ramp, docked=0), after(0.7, show(*neuron)), wait(1.2))
     cleared = together(hide(Ring, Ghost, seconds=0.3), change(Points, dim=0), back)
     closing = in_turn(cleared, hide(Table, seconds=0), change(Neuron, 0, values=1))
-    opening = together(move_camera(_watching(stage), 1), after(0.6, show(*record, RunCounter(steps=1))))
+    counting = after(0.6, show(*record, RunCounter(steps=1)))
+    if record and stage.places.corner and _is_counted_by_eye(stage):
+        counting = together(change(Neuron, 0.7, box=_raised(stage, stage.places.corner)), after(0.6, show(*record)))
+    opening = together(move_camera(_watching(stage), 1), counting)
 
     def bind(stage: Stage, start: State) -> Motion:
-        if start.find(RunCounter):
+        if start.find(RunCounter) or start.find(Epochs):
             return wait(0)(stage, start)
         return in_turn(together(hide(Rule), closing if start.find(Table) else wait(0)), opening)(stage, start)
 
@@ -197,14 +215,14 @@ def _tabled_epochs(stage: Stage, step: int) -> Generator[Shot, None, int]:
     return step
 
 
-def _played(stage: Stage, done: int, last: int, budget: Budget) -> Verb:
+def _played(stage: Stage, done: int, last: int, budget: Budget, *, seen: int = 0) -> Verb:
     """A few updates come one by one, ever faster, each with a ring on its point. More are fast-forwarded."""
     trace = stage.trace
     updates = within(trace.updates, done, last)
     if len(updates) > _ONE_BY_ONE * min(1, budget.detail) or within(trace.flips, done, last):
         return fast_forward(done, last, min(8, 1 + 0.7 * len(updates)) * budget.detail)
     verbs = []
-    for order, step in enumerate(updates):
+    for order, step in enumerate(updates, seen):
         seconds = float(np.interp(order, (0, 6), _PACES))
         verbs += [sample(trace, step), put(Ring(closed=0.5)), change(Ring, 0.3 * seconds, closed=1)]
         verbs.append(update(trace, step, 0.7 * seconds))
@@ -216,13 +234,20 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
     lands = trace.ending == "solved" and last > step
     end = last - 1 if lands else last
     if updates := within(trace.updates, step, end):
-        said = [say("sweep_epochs" if _has_many_epochs(trace) else "sweep")]
+        said = [say("sweep")]
         if within(trace.flips, step, end):
             said.append(say("flips"))
         elif any(trace.state(one).q > trace.state(one - 1).q for one in updates[:_SHORT_RUN]):
             said.append(say("rises"))
-        yield Shot("training.sweep", said, _close_table(stage), _played(stage, step, end, budget))
-    elif _has_many_epochs(trace) and step == last:
+        # The record is explained once it has something in it.
+        seen = len(updates) // 3 if _has_many_epochs(trace) and len(updates) <= _ONE_BY_ONE else 0
+        middle = updates[seen - 1] if seen else end
+        later = [said.pop()] if seen and len(said) > 1 else []
+        yield Shot("training.sweep", said, _close_table(stage), _played(stage, step, middle, budget))
+        if _has_many_epochs(trace):
+            rest = _played(stage, middle, end, budget, seen=seen) if seen else shake_mistakes()
+            yield Shot("training.record", [say("record"), *later], rest)
+    elif _has_many_epochs(trace):
         yield Shot("training.record", say("record"), _close_table(stage))
     if lands:
         yield from _last_update(stage, last)
@@ -235,10 +260,14 @@ def _last_update(stage: Stage, last: int) -> Iterator[Shot]:
     whole = run_camera(stage, frame, final)
     close = close_on(stage, run_camera(stage, frame, before, final), trace.steps[-1].point or 0)
     look = in_turn(sample(trace, last), together(move_camera(close, 1.4), close_ring(1.4)))
-    yield Shot("training.last", say("last", step=last), _close_table(stage), look)
+    said = [say("last", step=last)]
+    if is_rosenblatt(trace):
+        said += [worked(stage, last), judged(stage, last)]
+    yield Shot("training.last", said, _close_table(stage), look)
     moved = in_turn(put(Ghost(weights=before)), update(trace, last, 2), flip_of(trace, last))
     back = together(hide(Ring, Ghost, seconds=1.2), move_camera(whole, 1.2), wait(1.2))
-    yield Shot("training.landed", [say("mended"), say("landed", updates=len(trace.updates))], moved, back)
+    yield Shot("training.mended", say("mended"), moved)
+    yield Shot("training.landed", say("landed", updates=len(trace.updates)), back)
 
 
 def _repeats(trace: Trace) -> bool:
@@ -250,10 +279,16 @@ def _repeats(trace: Trace) -> bool:
     return len(set(starts)) < len(starts)
 
 
-def _skip_to_end(stage: Stage, step: int) -> Shot:
-    trace, last = stage.trace, len(stage.trace.steps)
-    said = lecturer(stage, "epochs")("stopped", steps=last, q=trace.state(last).q)
-    return Shot("training.end", said, _close_table(stage, has_record=False), fast_forward(step, last, 2.5))
+def _skip_to_end(stage: Stage, step: int) -> Iterator[Shot]:
+    """It cuts from one whole step to another: a blend across a cycle would show weights that the run never had."""
+    say, trace, last = lecturer(stage, "epochs"), stage.trace, len(stage.trace.steps)
+    stops = np.geomspace(step + 1, last, 6).round().astype(int).tolist()
+    cuts = [in_turn(wait(0.4), go_to(trace, stop)) for stop in stops]
+    yield Shot("training.run-on", say("run_on"), _close_table(stage, has_record=False), *cuts)
+    said = [say("stopped", steps=last, q=trace.state(last).q)]
+    if not any(trace.state(last).weights) and trace.zero == "mistake":
+        said.append(say("all_sums_zero"))
+    yield Shot("training.end", said, shake_mistakes(), shake_mistakes())
 
 
 def _ending(stage: Stage) -> Iterator[Shot]:
@@ -264,7 +299,7 @@ def _ending(stage: Stage) -> Iterator[Shot]:
             say("clean" if _has_many_epochs(trace) else "clean_pass"),
             say("converged" if is_rosenblatt(trace) else "done"),
         ]
-        yield Shot("training.end", said, tidy, tour(stage))
+        yield Shot("training.end", said, tidy, change(Counter, 0.3, steps=0), tour(stage))
         return
     q = trace.state(last).q
     said = [say("stopped" if trace.settings else "recorded", steps=last, q=q)]

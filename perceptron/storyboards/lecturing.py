@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron.drawing.layout import Box
+from perceptron.drawing.markup import as_maths, inked
 from perceptron.drawing.shapes import between
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import inputs_of
@@ -79,13 +80,10 @@ def snug(stage: Stage) -> Box:
 
 
 def close_on(stage: Stage, whole: Camera, index: int) -> Camera:
-    """Pushed in on a point. A slide stays up, so of a few points it keeps them all in sight."""
-    if stage.facts.view.fixed:
+    """Pushed in on a point of a crowd. A few points all stay in sight."""
+    if stage.facts.view.fixed or stage.facts.count <= FEW:
         return whole
-    share, zoom = 0.9, 2.2
-    if stage.facts.count <= FEW:
-        share, zoom = (0.15, 1.1) if stage.deck else (0.7, 1.5)
-    return whole.pushed_in(between(whole.centre, stage.spot_of(index), share), zoom)
+    return whole.pushed_in(between(whole.centre, stage.spot_of(index), 0.9), 2.2)
 
 
 def circle(indices: tuple[int, ...], colour: str) -> Verb:
@@ -95,6 +93,24 @@ def circle(indices: tuple[int, ...], colour: str) -> Verb:
 def above_controls(stage: Stage, box: Box) -> Box:
     """The part of a box where words may stand."""
     return box._replace(bottom=min(box.bottom, stage.layout.lowest_words))
+
+
+def halves(stage: Stage) -> tuple[Box, Box]:
+    """For a plane, and for words or neurons beside or under it."""
+    area = above_controls(stage, stage.layout.content).inset(0, 10)
+    if stage.layout.name == "wide":
+        plane, rest = area.cut_left(area.height * 0.92, 60)
+    else:
+        plane, rest = area.cut_top(area.height * 0.42, 20)
+    side = min(plane.width, plane.height)
+    return Box.around(plane.centre, side, side), rest
+
+
+def sum_as_maths(stage: Stage) -> str:
+    """The neuron's sum, with each input's term in its colour."""
+    weights, inputs = ([*map(as_maths, names)] for names in (stage.words.weights, stage.facts.variables))
+    terms = [inked(f"{weights[index]} {inputs[index]}", stage.theme.of_input(index)) for index in range(2)]
+    return " + ".join([*terms, *weights[2:] * stage.trace.has_bias])
 
 
 def signed(label: int) -> str:

@@ -10,7 +10,7 @@ from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Ghost, ends_of
-from perceptron.stage.parts.points import Ring
+from perceptron.stage.parts.points import FEW, Ring
 from perceptron.stage.parts.record import label_of
 from perceptron.stage.parts.table import PITCH, TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import flip_of, sample, update
@@ -23,6 +23,7 @@ from perceptron.story.geometry import segment
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, signed, square_on, stated
+from perceptron.storyboards.lesson import shake_mistakes
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _GAP = 14
@@ -37,7 +38,7 @@ ROWS_ALONE = 3
 # A deck's table has every row of an epoch that is no longer than this.
 _FULL_EPOCH = 8
 # On a wide page, the plot's share of the width.
-_BESIDE_TABLE = 0.425
+_BESIDE_TABLE = 0.45
 
 
 def is_kept_whole(stage: Stage) -> bool:
@@ -57,7 +58,7 @@ def board_and_plot(stage: Stage) -> tuple[Box, Box, Camera]:
         right = Box.around(right.at(0.5, 0.42), right.width, stage.places.tally.height + 60 + TABLE_HEIGHT)
     rule, table = right.cut_top(stage.places.tally.height, 20 if stage.deck else 60)
     plot = stage.places.plot._replace(right=left.right)
-    return Box.around(rule.centre, 400, rule.height), table, run_camera(stage, plot.inset(0, 30))
+    return Box.around(rule.centre, 400, rule.height), table, run_camera(stage, plot.inset(0, 10))
 
 
 def table_and_plot(stage: Stage, height: float) -> tuple[Box, Camera]:
@@ -91,7 +92,7 @@ def run_camera(stage: Stage, frame: Box, *lines: Weights) -> Camera:
 
 def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
-    said = [_worked(stage, step), _judged(stage, step)]
+    said = [worked(stage, step), judged(stage, step)]
     verdict = trace.verdict(step)
     if not any(trace.state(step - 1).weights) and verdict and not verdict.right:
         said = [say("all_zero")]
@@ -101,8 +102,9 @@ def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
     close = close_on(stage, whole, trace.steps[step - 1].point or 0)
     look = together(_look(stage, step, 0.7), move_camera(close, 1.6))
     yield Shot(f"training.mistake-{step}", said, look, think=THINK * (len(said) > 2))
-    before, back = trace.state(step - 1).weights, together(move_camera(whole, 1), wait(1))
-    moved = in_turn(put(Ghost(weights=before)), update(trace, step, 1.4))
+    before, back = trace.state(step - 1).weights, together(move_camera(whole, 1), wait(stage.facts.count > FEW))
+    is_first_line = has_line(trace.moment(step).weights) and not has_line(before)
+    moved = in_turn(put(Ghost(weights=before)), update(trace, step, 2 if is_first_line else 1.2))
     # The camera stays close only if it would see the line move.
     if any(ends_of(close, stage.facts.line(weights)) for weights in (before, trace.moment(step).weights)):
         moved = in_turn(_add(0.6), moved, back)
@@ -130,11 +132,22 @@ def row_by_row(stage: Stage, done: int, last: int) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
     for step in within(trace.updates, done, last):
         yield from quiet_rows(stage, done, step - 1)
-        is_undone = not any(trace.state(step).weights) and not any(trace.start.weights)
-        said = say("back_to_zero" if is_undone else "another", step=step)
-        yield Shot(f"training.update-{step}", said, brisk_rows(stage, step - 1, step))
+        if any(trace.state(step).weights) or any(trace.start.weights):
+            yield Shot(f"training.update-{step}", _again(stage, step), brisk_rows(stage, step - 1, step))
+        else:
+            said = [_again(stage, step), say("what_is_left")]
+            yield Shot(f"training.mistake-{step}", said, _look(stage, step, 0.6), think=THINK)
+            yield Shot(f"training.update-{step}", None, _add(0.6), update(trace, step, 1), quick=True)
+            yield Shot(f"training.undone-{step}", say("back_to_zero"), hide(Ring), shake_mistakes())
         done = step
     yield from quiet_rows(stage, done, last)
+
+
+def _again(stage: Stage, step: int) -> Phrase:
+    say, settings = lecturer(stage, "epochs"), stage.trace.settings
+    if not settings or not is_rosenblatt(stage.trace) or settings.learning_rate != 1:
+        return say("another", step=step)
+    return say("add_again" if label_of(stage.trace, step) > 0 else "subtract_again", step=step)
 
 
 def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
@@ -190,7 +203,7 @@ def _add(pace: float) -> Verb:
     )
 
 
-def _worked(stage: Stage, step: int) -> Phrase:
+def worked(stage: Stage, step: int) -> Phrase:
     """The arithmetic is spelled out where it can be followed exactly."""
     trace, words = stage.trace, stage.words
     weights, index = trace.state(step - 1).weights, trace.steps[step - 1].point or 0
@@ -205,7 +218,7 @@ def _worked(stage: Stage, step: int) -> Phrase:
     return say("sum", terms=terms, total=total)
 
 
-def _judged(stage: Stage, step: int) -> Phrase:
+def judged(stage: Stage, step: int) -> Phrase:
     say, trace = lecturer(stage, "epochs"), stage.trace
     verdict, label = trace.verdict(step), label_of(trace, step)
     if verdict and verdict.right:

@@ -154,7 +154,10 @@ def _right_angle(stage: Stage, camera: Camera, origin: XY, tip: XY, foot: XY) ->
 
 @dataclass(frozen=True, kw_only=True)
 class Vector(Part):
-    """An arrow in the units trained on. With `ghost` at 1 it is a faint trace of where one was."""
+    """An arrow in the units trained on. With `ghost` at 1 it is a faint trace of where one was.
+
+    It stops `gap` short of its tip, where a marker would hide its head.
+    """
 
     layer = POINTS
     tail: XY = (0, 0)
@@ -166,6 +169,7 @@ class Vector(Part):
     style: Style = "math"
     named: float = 1
     ghost: float = 0
+    gap: float = 0
 
     def ends(self, stage: Stage, camera: Camera) -> tuple[XY, XY]:
         tip = self.tail[0] + self.vector[0], self.tail[1] + self.vector[1]
@@ -176,8 +180,11 @@ class Vector(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         tail, tip = self.ends(stage, state.camera)
-        name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, self.style)
+        tip = between(tip, tail, min(0.3, self.gap / (dist(tail, tip) or 1)))
         shaft = faded(arrow(tail, tip, self.colour, 6 - 2 * self.ghost, role=self.tag), 1 - 0.55 * self.ghost)
+        if not self.named:
+            return shaft
+        name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, self.style)
         return [*shaft, *faded(on_floor(stage, state, name), self.named * ramp(dist(tail, tip), 10, 50))]
 
 
@@ -200,12 +207,12 @@ class Rule(Part):
         stacked = box.height > 100
         room = box.width - 24 if stacked else box.width / 2 - 24
         size = max(28, min(54, room / width("".join(first), 1, "math"), room / width(second, 1, "math")))
-        x, y = box.left + 12, box.top + (76 if stacked else box.height / 2)
-        below = (x, y + 58 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
+        x, y = box.left + 12, box.top + (84 if stacked else box.height / 2)
+        below = (x, y + 56 + 0.3 * size) if stacked else (box.centre[0] + 20, y + 0.3 * size)
         picture = faded([write(second, below, theme.text, size, "math", role="bias rule")], self.bias)
         if stacked:
             test = "vector.test" if stage.trace.zero == "mistake" else "vector.condition"
-            condition = write(stage.words(test, label=letters.label), (x, box.top + 32), theme.muted, 32, room=room)
+            condition = write(stage.words(test, label=letters.label), (x, box.top + 38), theme.text, 38, room=room)
             picture += faded([condition], ramp(self.built, 0.75, 1))
         colours = theme.line, theme.text, theme.muted, theme.text, self.colour
         for order, (piece, colour) in enumerate(zip(first, colours, strict=True)):

@@ -110,7 +110,7 @@ class Gauge(Part):
 @lru_cache(maxsize=4)
 def clear_place(stage: Stage, camera: Camera, spot: Spot, text: str, lines: tuple[Line, ...]) -> XY:
     half, (x, y) = width(text, 44, "math") / 2 + 10, camera.at(spot)
-    room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(half, 28)
+    room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(half, 56)
     centres = in_sight(stage, camera)[1]
 
     def cost(place: XY) -> float:

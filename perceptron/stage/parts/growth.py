@@ -6,8 +6,11 @@ from math import atan, pi, sqrt
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
     XY,
+    Curves,
     Picture,
+    Shape,
     along,
+    arc,
     arrow,
     between,
     dashed,
@@ -18,6 +21,7 @@ from perceptron.drawing.shapes import (
     stroke,
 )
 from perceptron.drawing.text import RIGHT, centred, formula, write
+from perceptron.stage.parts.band import band_colour
 from perceptron.stage.parts.theorem import bounds_as_maths
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
@@ -25,6 +29,7 @@ from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
 _SPOKES, _FIRST_SPOKE = 7, 3
+_RAISED = 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +41,38 @@ class Carried(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         return arrow(*self.ends, stage.theme.line, 7, role="carried")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shadow(Part):
+    """Any arrow, true to scale. It keeps its length as `raised` goes to 0, where its shadow is as long as it is."""
+
+    box: Box
+    raised: float = 1
+
+    @property
+    def ends(self) -> tuple[XY, XY]:
+        tail = self.box.at(0.04, 0.8)
+        return tail, along(tail, -_RAISED * self.raised, self._length)
+
+    @property
+    def _length(self) -> float:
+        return min(0.78 * self.box.width, 1.05 * self.box.height)
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        (tail, tip), theme, letters, colour = self.ends, stage.theme, letters_for(stage.facts), band_colour(stage)
+        foot, end = (tip[0], tail[1]), (self.box.right, tail[1])
+        x, y = between(tail, tip, 0.55)
+        return [
+            Shape(Curves(arc(tail, self._length, 0, -_RAISED)), theme.line, 0.4, 2),
+            *arrow(tail, end, colour, 3),
+            write(letters.unit, (end[0], end[1] - 24), colour, 56, "math", RIGHT),
+            dashed(tip, foot, theme.muted, 2),
+            stroke((tail, foot), colour, 12, role="reach"),
+            centred(f"{letters.w}·{letters.unit}", (between(tail, foot, 0.5)[0], foot[1] + 40), colour, 46, "math"),
+            *arrow(tail, tip, theme.line, 7, role="w"),
+            centred(letters.w, (x - 20, y - 40), theme.line, 56, "math"),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,13 +124,13 @@ class Growth(Part):
             dashed(rim[0], rim[-1], theme.muted, 2.5),
         ]
         limit = write(letters.rate + letters.radius, (old[0] + 18, old[1] - unit / 2), theme.text, 46, "math")
-        push_name = centred(letters.push, (new[0] + 10, new[1] - 40), theme.positive, 46, "math")
+        push_name = centred(letters.push, (new[0] - 10, new[1] - 40), theme.positive, 46, "math")
         name = centred(letters.w, (origin[0] + unit * 0.4, origin[1] + 36), theme.muted, 50, "math")
         x, y = between(origin, new, 0.62)
         new_name = write(f"{letters.w} + {letters.push}", (x - 16, y - 16), theme.line, 46, "math", RIGHT)
         return [
             *faded(allowed, self.pushed),
-            *faded([limit], ramp(self.swung, 0.6, 1)),
+            *faded([limit], self.pushed),
             *faded([push_name], ramp(self.pushed, 0.7, 1) * ramp(self.swung, 0.3, 0)),
             *arrow(origin, old, theme.muted, 7, role="old"),
             name,

@@ -22,15 +22,19 @@ from perceptron.drawing.shapes import (
     stroke,
 )
 from perceptron.drawing.text import RIGHT, centred, write
+from perceptron.drawing.theme import mix
 from perceptron.stage.parts.neuron import Neuron, dial, turn_of
+from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side, segment
 
-_CROSSWISE = {(-0.55, -0.55): -1, (0.55, 0.55): -1, (-0.55, 0.55): 1, (0.55, -0.55): 1}
+# Where a plot of a logic gate has its four points.
+_CORNER = 0.625
+CROSSWISE = {(-_CORNER, -_CORNER): -1, (_CORNER, _CORNER): -1, (-_CORNER, _CORNER): 1, (_CORNER, -_CORNER): 1}
 # How far from the middle a line lies when it is half way to a corner's point.
-_OFFSET = 0.39
+_OFFSET = _CORNER / 2**0.5
 # Their sum is above 0 only where both feeders say yes, whether a no is −1 or 0.
 _BOTH = Decimal(1), Decimal(1), Decimal("-1.5")
 
@@ -94,20 +98,27 @@ class Feeders(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Fence(Part):
-    """Four made-up points that stand crosswise. One line tries its luck as `tried` goes to 1.
+    """Four made-up points that stand crosswise. `gathered` makes them of `sources`, which are spots with labels.
 
-    `parted` brings a second line out of the first, and `shaded` gives the strip between them to +1.
+    One line sets out from the angle and offset in `first`, and tries its luck as `tried` goes to 1. `joined` joins
+    each class's points. `parted` brings a second line out of the first, and `shaded` gives the strip between to +1.
     """
 
     box: Box
+    sources: tuple[tuple[float, float, int], ...] = tuple((*spot, label) for spot, label in CROSSWISE.items())
+    first: tuple[float, float] = (-1.25 * pi, _OFFSET)
+    gathered: float = 1
     tried: float = 0
+    joined: float = 0
     parted: float = 0
     shaded: float = 0
 
     @property
     def line(self) -> Line:
-        angle = pi / 4 - 1.5 * pi * (1 - self.tried)
-        return cos(angle), sin(angle), _OFFSET
+        # It goes at least half way round.
+        sweep = pi + (pi / 4 - self.first[0] - pi) % (2 * pi)
+        angle = self.first[0] + sweep * self.tried
+        return cos(angle), sin(angle), tween(self.first[1], _OFFSET, self.tried)
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, first = stage.theme, self.line
@@ -115,14 +126,24 @@ class Fence(Part):
         picture = [rectangle(self.box, theme.negative_side), self._side(positive_side(first), theme.positive_side)]
         beyond = positive_side(second, positive_side(first))
         picture += faded([self._side(beyond, theme.negative_side)], self.shaded)
+        axes = ((-1, -_CORNER), (1, -_CORNER)), ((-_CORNER, -1), (-_CORNER, 1))
+        picture += [stroke([self._at(end) for end in axis], theme.muted, 2, 0.4) for axis in axes]
+        for (u, v), label in CROSSWISE.items() if self.joined else ():
+            half = self._at((u, v)), self._at(between((u, v), (0, 0), self.joined))
+            picture.append(stroke(half, theme.of_class(label), 4, 0.8, role="diagonal"))
         picture += faded(self._line(opposite(second), _colours(stage)[1]), ramp(self.parted, 0, 0.1))
         picture += self._line(first, _colours(stage)[0])
-        size = min(20, self.box.width / 20)
-        for spot, label in _CROSSWISE.items():
-            picture.append(marker(self._at(spot), size, label, theme.of_class(label), role=f"crosswise {label}"))
+        size = min(radius_of(stage, state.camera) if self.gathered < 1 else 20, self.box.width / 20)
+        size = tween(size, min(20, self.box.width / 20), self.gathered)
+        for (u, v, old), (corner, new) in zip(self.sources, CROSSWISE.items(), strict=True):
+            spot, label = between((u, v), corner, self.gathered), new if self.gathered > 0.5 else old
+            # A point that changes its class shrinks, and comes back as the other.
+            grown = 1 if old == new else abs(2 * self.gathered - 1)
+            colour = theme.of_class(label)
+            picture.append(marker(self._at(spot), size * max(grown, 0.05), label, colour, role=f"crosswise {label}"))
             if (height(first, spot) > 0) != (label > 0):
                 wrong = cross(along(self._at(spot), -0.7, 2 * size), size / 2, theme.text, role="wrong")
-                picture += faded([wrong], 1 - self.shaded)
+                picture += faded([wrong], grown * (1 - self.shaded))
         return picture
 
     def _at(self, spot: Spot) -> XY:
@@ -157,16 +178,22 @@ class FenceNeuron(Neuron):
             weight = tween(fence.line[index], float(_BOTH[index]), fence.shaded)
             turn = tween(turn, weight / 2, fence.opacity)
         wiring = self.wiring
-        picture = dial(wiring.dials[index], wiring.dial_radius, turn, stage.theme.of_input(index), f"dial {index}")
-        return picture + self.dial_name(stage, index)
+        picture = dial(wiring.dials[index], wiring.dial_radius, turn, _ink(stage, state, index), f"dial {index}")
+        return picture + faded(self.dial_name(stage, index), 1 - fence.shaded if fence else 1)
 
     def value(self, stage: Stage, state: State, index: int) -> Picture:
         """Above the feeder's wire."""
         if not (fence := state.find(Fence)):
             return []
         (x, y), text = self.value_place(index), stage.words.number(_BOTH[index])
-        number = write(text, (x, y - 14), stage.theme.of_input(index), 44, "math", RIGHT, role=f"strip weight {index}")
+        number = write(text, (x, y - 14), _ink(stage, state, index), 44, "math", RIGHT, role=f"strip weight {index}")
         return faded([number], ramp(fence.shaded, 0.8, 1))
+
+
+def _ink(stage: Stage, state: State, index: int) -> str:
+    """A dial takes the colour of the neuron that comes to feed it."""
+    fence, own = state.find(Fence), stage.theme.of_input(index)
+    return mix(own, (*_colours(stage), own)[index], fence.shaded if fence else 0)
 
 
 def _trimmed(start: XY, end: XY, first: float, second: float) -> tuple[XY, XY]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import lru_cache
-from math import atan2, exp, log, pi, sqrt
+from math import exp, log, pi, sqrt
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from perceptron.drawing.shapes import (
     Shape,
     Stamps,
     along,
-    arrow,
     between,
     dashed,
     disc,
@@ -109,11 +108,12 @@ class Proof(Part):
         axis = Axis(ZERO, Decimal(span))
         widest = width(stage.words.number(Decimal(round(span))))
         gap = max(Decimal(1), axis.gap((widest + 80) / room.width))
-        crossing = self._at(self._crossing, 0)[0]
+        marked = [self._crossing, *[len(self.bound.steps)] * self._has_room_for_run]
+        marks = [self._at(count, 0)[0] for count in marked]
         for count in axis.ticks(gap, 0, 1):
             x = self._at(float(count), 0)[0]
             tick = write(stage.words.number(count), (x, room.bottom + 32), colour, align=CENTRE, role="tick")
-            hidden = abs(x - crossing) < widest * 1.3 + 16
+            hidden = any(abs(x - mark) < widest * 1.3 + 16 for mark in marks)
             if x + widest / 2 < self.box.right + 16:
                 picture += faded([tick], 1 - hidden * ramp(self.crossed, 0, 0.5))
         name = stage.words("bound.updates_label", count=letters_for(stage.facts).count)
@@ -128,6 +128,8 @@ class Proof(Part):
             centres = np.array([self._at(k, values[k - 1]) for k in counts]).reshape(-1, 2)
             # Where the two are equal, the reach's dot still shows inside the length's.
             picture.append(Shape(Stamps(CIRCLE, centres, size * (1 - 0.25 * row)), colour, role=f"{name} dots"))
+            if len(centres) > 1:
+                picture.append(stroke(centres.tolist(), colour, 2, 0.8))
             x, y = self._at(last, values[-1])
             y = min(y, self._at(last, bound.reach[-1])[1] - 32) if name == "length" else y + 4
             label = write(stage.words(f"bound.{name}_label"), (x + 14, y), colour, 30)
@@ -178,10 +180,16 @@ class Proof(Part):
         return [drop, disc(at, 9, colour, role="crossing"), *faded(names, ramp(self.crossed, 0.6, 1))]
 
     def _own_run(self, stage: Stage, foot: XY) -> Picture:
-        """Points to a run that has shrunk into the corner, where there is room."""
-        x, y = self._at(len(self.bound.steps), self.bound.reach[-1])
-        if foot[0] - x < 340:
+        """Drops a line from the run's last update to its count, where there is room."""
+        count, colour = len(self.bound.steps), stage.theme.line
+        x, y = self._at(count, self.bound.reach[-1])
+        text = stage.words.number(Decimal(count))
+        if not self._has_room_for_run:
             return []
-        tail, colour = (x + 130, foot[1] - 20), stage.theme.text
-        pointer = arrow(tail, along((x, y), atan2(tail[1] - y, tail[0] - x), 14), colour, 2.5)
-        return [*pointer, write(stage.words("bound.run_label"), (tail[0] + 8, tail[1] + 9), colour, 30)]
+        name = write(stage.words("bound.run_label"), (x + 12, foot[1] - 14), colour, 30)
+        number = write(text, (x, foot[1] + 40), colour, 44, "math", CENTRE, role="run count")
+        return [dashed((x, y), (x, foot[1]), colour, 2.5), name, number]
+
+    @property
+    def _has_room_for_run(self) -> bool:
+        return self._at(self._crossing - len(self.bound.steps), 0)[0] - self._area.left > 200

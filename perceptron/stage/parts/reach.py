@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from math import ceil
+from math import atan2, ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from perceptron.drawing.shapes import (
     XY,
     Array,
     Picture,
+    along,
     arrow,
     between,
     bowed,
@@ -28,6 +29,7 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import RIGHT, centred, write
 from perceptron.learning.margin import Bound
 from perceptron.stage.parts.band import band_colour
+from perceptron.stage.parts.points import radius_of
 from perceptron.stage.parts.record import label_of, steps_done
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
@@ -35,6 +37,8 @@ from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
 _MOST_IN_CHAIN = 60
+# So few points all have their updates drawn.
+_WHOLE_FAN = 4
 # The fan's arrows gain at most so many times the least, and lie at least so many radians apart.
 _NEAR_LEAST, _APART = 3.5, 0.22
 # The room above the arrows for names, and the height of the row of least gains over the box's foot.
@@ -66,7 +70,7 @@ def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _
     ending = final - (final @ direction) * np.array(direction)
     second = widest * (1 if widest @ ending >= 0 else -1) + 2 * ending / (np.linalg.norm(ending) or 1)
     axes = np.array([direction, second / np.linalg.norm(second)]).T
-    indices = _well_apart(pushes @ axes)
+    indices = list(range(facts.count)) if facts.count <= _WHOLE_FAN else _well_apart(pushes @ axes)
     last = len(trace.updates)
     counts = sorted({*range(0, last, 1 + last // _MOST_IN_CHAIN), last})
     chain = np.array([trace.state(trace.updates[count - 1] if count else 0).weights for count in counts], float)
@@ -91,12 +95,14 @@ def _well_apart(tips: Array) -> list[int]:
 class Reach(Part):
     """The weights as an arrow, and its shadow on the bound's direction. The picture is stretched to fill `box`.
 
+    `axis` turns the `line` that was on the plot into that direction.
     `near` closes in on the origin, where `fanned` brings the points' updates from the plot and `least` marks ηγ.
     `chained` shows the run's updates so far, head to tail, and `stacked` lays a length of ηγ under each.
     """
 
     box: Box
     bound: Bound
+    line: tuple[XY, XY] | None = None
     axis: float = 0
     grown: float = 0
     near: float = 0
@@ -107,9 +113,12 @@ class Reach(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         start, colour = self._place(stage, (0, 0)), band_colour(stage)
-        picture = arrow(start, between(start, (self.box.right, start[1]), self.axis), colour, 3, role="direction")
-        name = write(letters_for(stage.facts).unit, (self.box.right, start[1] - 24), colour, 56, "math", RIGHT)
-        note = write(stage.words("bound.stretched"), self.box.at(0.01, 1), stage.theme.muted)
+        end = self.box.right, start[1]
+        start, end = tween(tuple(sorted(self.line or (start, start))), (start, end), self.axis)
+        picture = faded([dashed(start, end, colour, 3.5)], ramp(self.axis, 1, 0.7))
+        picture += faded(arrow(start, end, colour, 3, role="direction"), ramp(self.axis, 0.5, 0.9))
+        name = write(letters_for(stage.facts).unit, (end[0], end[1] - 24), colour, 56, "math", RIGHT)
+        note = write(stage.words("bound.stretched"), self.box.at(0.01, 1), stage.theme.muted, 32)
         picture += faded([name, note], ramp(self.axis, 0.6, 1))
         picture += faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
         far = ramp(self.near, 0.4, 0)
@@ -130,7 +139,7 @@ class Reach(Part):
         level = top + 0.55 * (bottom - top)
 
         def units(tips: Array, stretch: float) -> XY:
-            across = float(tips[:, 0].max()) / (box.width * 0.76)
+            across = float(tips[:, 0].max()) / (box.width * 0.72)
             up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / stretch)
             return across, float(up)
 
@@ -153,16 +162,21 @@ class Reach(Part):
 
     def _fan(self, stage: Stage, state: State) -> Picture:
         flat, origin, picture = self._seen(stage), self._place(stage, (0, 0)), Picture()
-        letters = letters_for(stage.facts)
+        letters, named = letters_for(stage.facts), list[XY]()
         for order, (index, push) in enumerate(zip(flat.indices, flat.fan, strict=True)):
             share, tip = staggered(self.fanned, order, len(flat.indices), 0.6), self._place(stage, push)
             label = stage.trace.dataset.labels[index]
             colour = stage.theme.of_class(label)
             at = bowed(state.camera.at(stage.spot_of(index)), tip, ramp(share, 0, 0.7), 0.06)
-            picture += faded([marker(at, 12, label, colour)], ramp(share, 0, 0.1) * ramp(share, 1, 0.85))
             picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 6, role="push")
-            place = tip[0] + 14, tip[1] + (-14 if tip[1] <= origin[1] else 14)
-            picture += faded([write(letters.push, place, colour, 46, "math", role="push name")], ramp(share, 0.85, 1))
+            # The point stays just past its arrow's tip, as that arrow's name.
+            at = along(at, atan2(tip[1] - origin[1], tip[0] - origin[0]), 22 * ramp(share, 0.3, 0.7))
+            picture.append(marker(at, radius_of(stage, state.camera), label, colour, role="source"))
+            place = tip[0] + 46, tip[1] + (-14 if tip[1] <= origin[1] else 30)
+            if all(abs(place[0] - x) > 110 or abs(place[1] - y) > 50 for x, y in named):
+                named.append(place)
+                name = write(letters.push, place, colour, 46, "math", role="push name")
+                picture += faded([name], ramp(share, 0.85, 1))
         x = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0]
         y, colour = self.box.bottom - _BRICKS, band_colour(stage)
         least = [

@@ -14,10 +14,12 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
+    dashed,
     faded,
     rectangle,
 )
 from perceptron.drawing.text import CENTRE, width, write
+from perceptron.stage.parts.boundary import Boundary, ends_of
 from perceptron.stage.parts.labels import Counter
 from perceptron.stage.parts.points import FEW, Marks, Ring
 from perceptron.stage.stage import Stage
@@ -72,6 +74,7 @@ class Epochs(Part):
 
         baseline = self.box.bottom - 6
         picture = [write(name, (self.box.left, baseline), theme.muted, 30), *self._tracks(stage, area, pitch, done)]
+        picture += self._row_names(stage, area)
         gaps = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
         every = next(gap for gap in gaps if gap * pitch > width(str(ceil(span))) + 10)
         for epoch in range(every, max(1, ceil(done / count)) + 1, every):
@@ -83,6 +86,19 @@ class Epochs(Part):
             picture.append(Shape(Stamps(CIRCLE, centres(passed), min(3, 0.4 * size)), theme.muted, role="passed"))
         # A cross would read as a point that is wrong now.
         return [*picture, Shape(Stamps(CIRCLE, centres(updates), size), theme.line, role="updates")]
+
+    def _row_names(self, stage: Stage, area: Box) -> Picture:
+        """Each row's point, if they all fit."""
+        if stage.facts.count > area.height / 34:
+            return []
+        names = [stage.words.pair(point) for point in stage.trace.dataset.points]
+        if max(map(width, names)) > area.left - self.box.left - 6:
+            return []
+        rows = zip(names, stage.trace.dataset.labels, area.grid(1, len(names), 0), strict=True)
+        return [
+            write(name, (self.box.left, row.centre[1] + 9), stage.theme.of_class(label), role="tick")
+            for name, label, row in rows
+        ]
 
     def _tracks(self, stage: Stage, area: Box, pitch: float, done: int) -> Picture:
         """The ground that has been covered. Narrow columns run together."""
@@ -125,10 +141,31 @@ class RunCounter(Counter):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         picture = super().draw(stage, state)
-        is_landing = not stage.trace.result.q and state.place == Place(stage.trace.result.step, "sampled")
-        if state.moving and not is_landing and not stage.facts.q(state.facing):
+        if _is_passing_solution(stage, state):
             return [shape for shape in picture if shape.role != "q"]
         return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunLine(Boundary):
+    """Dashed while it only passes through a perfect place. It has no pointer to where it comes from."""
+
+    @property
+    def name(self) -> tuple[type, str]:
+        return Boundary, self.tag
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        ends = ends_of(state.camera, stage.facts.line(state.weights))
+        if state.moving and not ends:
+            return []
+        if ends and _is_passing_solution(stage, state):
+            return faded([dashed(*ends, stage.theme.line, 4, role="passing line")], 1 - state.faint)
+        return super().draw(stage, state)
+
+
+def _is_passing_solution(stage: Stage, state: State) -> bool:
+    is_landing = not stage.trace.result.q and state.place == Place(stage.trace.result.step, "sampled")
+    return state.moving and not is_landing and not stage.facts.q(state.facing)
 
 
 def steps_done(state: State) -> int:

@@ -87,7 +87,7 @@ class Table(Part):
             # A change passes over the row above on its way to its weight.
             clear = 1 - 0.75 * ramp(self.pushed, 0, 0.2) * ramp(self.pushed, 1, 0.8) * stage.deck
             line = self._last_line(stage)
-            picture += faded(self._earlier(stage), clear) + self._step(stage, line) + self._changes(stage, line)
+            picture += faded(self._earlier(stage), clear) + self._step(stage, line, state) + self._changes(stage, line)
         return faded(picture, ramp(self.docked, 0.5, 1)) + self._weights(stage, state)
 
     def _last_line(self, stage: Stage) -> int:
@@ -155,7 +155,8 @@ class Table(Part):
         foot = self._at(stage, "w0", max(2, self._last_line(stage)))[1] + 22
         return [*picture, stroke(((x, box.top), (x, foot)), theme.muted, 2, 0.6)]
 
-    def _step(self, stage: Stage, line: float) -> Picture:
+    def _step(self, stage: Stage, line: float, state: State | None = None) -> Picture:
+        """With a `state`, the point's numbers come from its place on the plot."""
         trace, theme = stage.trace, stage.theme
         index, verdict = trace.steps[self.row - 1].point, trace.verdict(self.row)
         if index is None or verdict is None or not self.read:
@@ -163,17 +164,20 @@ class Table(Part):
         point, label, picture = trace.judge.points[index], trace.dataset.labels[index], Picture()
         if "step" in _columns(self.box, trace.has_bias):
             number = centred(str(self.row), self._at(stage, "step", line), theme.muted, 34, "math", role="step")
-            picture += faded([number], ramp(self.read, 0, 0.3))
+            picture += faded([number], ramp(self.read, 0.9, 1))
         for order, column in enumerate(("x0", "x1", "label")):
-            share = staggered(self.read, order, 3, 0.55)
-            at = self._at(stage, column, line + 0.5 * (1 - share))
+            # The farthest goes first, so that none passes over another.
+            share = staggered(self.read, 2 - order, 3, 0.6)
+            at = self._at(stage, column, line)
+            if state and share < 1:
+                at = bowed(state.camera.frame.nearest(state.camera.at(stage.spot_of(index))), at, share, 0.05)
             if column == "label":
                 shape = centred(
                     "+1" if label > 0 else "−1", at, theme.of_class(label), _size(stage), "math", role=column
                 )
             else:
                 shape = self._number(stage, column, point[order], at, theme.of_input(order))
-            picture += faded([shape], ramp(share, 0, 0.6))
+            picture += faded([shape], ramp(share, 0.05, 0.25))
         total = canonical(weighted_sum(trace.state(self.row - 1).weights, point))
         colour = theme.text if verdict.on_line else theme.of_class(1 if total > 0 else -1)
         x, y = self._at(stage, "sum", line)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.markup import as_maths
-from perceptron.drawing.shapes import Picture, as_role, between, faded, ramp, smooth, staggered, stroke
+from perceptron.drawing.shapes import XY, Picture, as_role, between, faded, ramp, smooth, staggered, stroke
 from perceptron.drawing.text import CENTRE, LEFT, fits, formula, paragraph, width, write
 from perceptron.stage.parts.labels import Title
 from perceptron.stage.stage import Stage
@@ -13,6 +13,8 @@ from perceptron.stage.verbs import tween
 from perceptron.story.letters import letters_for
 
 _INDENT = 24
+# A box that is higher than this has room for a formula of two lines.
+_TWO_LINES = 190
 # From a box that is this wide to one that is that wide, a reason moves from under its formula to beside it.
 _UNDER, _BESIDE = 1200, 1500
 
@@ -57,45 +59,99 @@ def bounds_as_maths(stage: Stage) -> tuple[str, str]:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Note(Part):
+    """A sentence that stays up beside a picture."""
+
+    layer = WORDS
+    box: Box
+    text: str
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        return as_role(self.tag, paragraph(self.text, self.box, stage.theme.text, 44, align=LEFT))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Claim(Part):
     """A line of a proof: `maths`, then its `value` in this run, and the `reason` for it if there is room.
 
-    `written` brings them in, one after the other. `lit` makes the line larger, with a bar beside it.
+    `written` brings them in, one after the other, as far as `valued` and `explained` allow. `lit` makes the line
+    larger, with a bar beside it. `rest` goes on from `maths`, on a second line in a narrow box. Each of `terms` is
+    what comes before a term of the last line, and the term, which `struck` crosses out.
     """
 
     layer = WORDS
     box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
     maths: str
+    rest: str = ""
     value: str = ""
     reason: str
     colour: str
+    terms: tuple[tuple[str, str], ...] = ()
+    size: float = 56
     written: float = 1
+    valued: float = 1
+    explained: float = 1
+    struck: float = 0
     lit: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
+        upper, place = self._places()
+        picture = self._statement(stage, upper)
+        foot = upper.bottom
+        if place:
+            reason = paragraph(self.reason, place, stage.theme.muted, 34, align=LEFT)
+            picture += faded(as_role(f"{self.tag} reason", reason), ramp(self.written, 0.55, 1) * self.explained)
+            foot = tween(foot, max(foot, place.bottom), self.explained)
+        bar = (self.box.left, upper.top + 8), (self.box.left, tween(upper.top + 8, foot - 4, self.written))
+        return picture + faded([stroke(bar, self.colour, 5)], self.lit)
+
+    def value_place(self) -> tuple[XY, float]:
+        """The middle of the value's number, and its size."""
+        box = self._places()[0]
+        size, number = self._size(box), self.value.partition(" ")[2]
+        x = box.left + size * (self._lead + width(self.value, 1, "math") - width(number, 1, "math") / 2)
+        return (x, box.centre[1]), size
+
+    @property
+    def _lines(self) -> list[str]:
+        if self.rest and self.box.height > _TWO_LINES:
+            return [self.maths, self.rest]
+        return [f"{self.maths} {self.rest}".strip()]
+
+    @property
+    def _lead(self) -> float:
+        return max(width(line, 1, "formula") for line in self._lines) + 0.25 * bool(self.value)
+
+    def _places(self) -> tuple[Box, Box | None]:
+        """Of the statement, and of the reason if it fits."""
         box, beside = self.box._replace(left=self.box.left + _INDENT), smooth(self.box.width, _UNDER, _BESIDE)
-        upper, lower = box.cut_top(min(0.56 * box.height, 70))
+        upper, lower = box.cut_top(min(0.56 * box.height, 1.25 * self.size) * len(self._lines))
+        if not beside and not (lower.height > 38 and fits(self.reason, lower)):
+            return box, None
         left, right = box.cut_left(0.45 * box.width, 24)
-        has_reason = bool(beside) or (lower.height > 38 and fits(self.reason, lower))
         # The reason goes across before it comes up, so it never runs through the formula.
         across, up = ramp(beside, 0, 0.6), ramp(beside, 0.5, 1)
-        picture = self._statement(tween(upper, left, up) if has_reason else box)
-        if has_reason:
-            lower = lower._replace(bottom=min(lower.bottom, lower.top + self._reason_height(lower)))
-            place = tween(lower, right, up)._replace(left=tween(lower.left, right.left, across))
-            reason = paragraph(self.reason, place, stage.theme.muted, 34 if beside else 32, align=LEFT)
-            picture += faded(as_role(f"{self.tag} reason", reason), ramp(self.written, 0.55, 1))
-        top, foot = self.box.at(0, 0.08), self.box.at(0, 0.86)
-        return picture + faded([stroke((top, between(top, foot, self.written)), self.colour, 5)], self.lit)
+        height = 44 if width(self.reason, 34) <= lower.width else 88
+        lower = lower._replace(bottom=min(lower.bottom, lower.top + height))
+        return tween(upper, left, up), tween(lower, right, up)._replace(left=tween(lower.left, right.left, across))
 
-    def _reason_height(self, room: Box) -> float:
-        return 42 if width(self.reason) <= room.width else 70
+    def _size(self, box: Box) -> float:
+        most = min(0.8 * box.height / len(self._lines), box.width / (self._lead + width(self.value, 1, "math")))
+        return float(min(tween(44, self.size, self.lit), most))
 
-    def _statement(self, box: Box) -> Picture:
-        lead = width(self.maths, 1, "formula") + 0.25 * bool(self.value) if self.maths else 0
-        size = min(tween(44, 56, self.lit), 0.8 * box.height, box.width / (lead + width(self.value, 1, "math")))
-        x, y = box.left + 30 * (1 - smooth(self.written, 0, 0.4)), box.centre[1] + 0.3 * size
-        picture = formula(self.maths, (x, y), self.colour, size, role=self.tag) if self.maths else []
+    def _statement(self, stage: Stage, box: Box) -> Picture:
+        size, lines, picture = self._size(box), self._lines, Picture()
+        x, y = box.left + 30 * (1 - smooth(self.written, 0, 0.4)), 0.0
+        for line, row in zip(lines, box.grid(1, len(lines), 0), strict=True):
+            y = row.centre[1] + 0.3 * size
+            picture += formula(line, (x, y), self.colour, size, role=self.tag)
         if self.value:
-            picture.append(write(self.value, (x + lead * size, y), self.colour, size, "math", role=f"{self.tag} value"))
+            value = write(self.value, (x + self._lead * size, y), self.colour, size, "math", role=f"{self.tag} value")
+            picture += faded([value], self.valued)
+        lead = self.maths if self.rest and len(lines) == 1 else ""
+        for before, term in self.terms if self.struck else ():
+            right = x + width(f"{lead} {before} {term}", size, "formula")
+            start = right - width(term, size, "formula") - 4, y + 0.25 * size
+            end = between(start, (right + 4, y - 0.7 * size), self.struck)
+            picture.append(stroke((start, end), stage.theme.negative, 4, role="strike"))
         return faded(picture, ramp(self.written, 0, 0.4))
