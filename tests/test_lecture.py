@@ -22,7 +22,9 @@ from perceptron.film.plan import Pace
 from perceptron.learning.margin import widest_band
 from perceptron.stage.shots import Budget
 from perceptron.stage.timeline import Timeline, fold
+from perceptron.story.gates import gate_name
 from perceptron.story.letters import letters_for
+from perceptron.story.turning import example
 from perceptron.storyboards.lecture import shots
 
 FILES = Path(__file__).parent / "fixtures" / "runs"
@@ -98,7 +100,6 @@ def said(beat, key):
 
 
 def constant(film, name):
-    """As the proof's last page gives it."""
     return number(one(drawn(film, beat_named(film, "bound.theorem")), f"{name} value").text)
 
 
@@ -167,7 +168,8 @@ def test_the_arrows_add_head_to_tail_and_the_line_stays_square(data):
     rows = board(*data, len(trace.steps))
     turns = [k for k in range(1, len(rows)) if rows[k - 1][3][0] * rows[k][3][1] != rows[k - 1][3][1] * rows[k][3][0]]
     assume(turns)
-    step = beat_named(film, "vector.mistake").end.place.step
+    assume(place := beat_named(film, "vector.mistake").end.place)
+    step = place.step
     (a, b, _), (c, d, _) = (rows[k][3].astype(float) for k in (turns[0] - 1, turns[0]))
     is_sliver = abs(a * d - b * c) < 0.0501 * max(hypot(a, b), hypot(c, d), hypot(c - a, d - b)) ** 2
     point, _, total, _ = rows[turns[0]]
@@ -244,8 +246,49 @@ def test_a_decks_rows_are_the_boards_and_a_short_run_has_them_all(data):
     assert not count < len(trace.steps) <= 10 * count or seen == set(range(1, len(rows)))
 
 
-@pytest.mark.parametrize("name", ["and", "scaled"])
-def test_the_camera_closes_in_on_a_point_that_is_being_fixed(name):
+@SOME
+@given(st.integers(1, 9), st.integers(-9, 9).filter(bool), st.sampled_from([1, 0.5]), st.booleans(), st.booleans())
+def test_made_up_weights_obey_the_rule_and_mend_a_real_mistake(x, y, rate, no_bias, is_first):
+    labels = [1, -1] if is_first else [-1, 1]
+    trace = train([(x, y), (-x, 0)], labels, textbook=True, learning_rate=rate, no_bias=no_bias, scale="none")
+    update = example(trace, trace.settings.learning_rate)
+    before, after = np.array([update.before, update.after], float)
+    signed = labels[0] * np.array([x, y, not no_bias])
+    assert after - before == pytest.approx(rate * signed) and before @ signed < 0 < after @ signed
+    assert update.fatness > 0.2
+
+
+def test_a_run_with_no_plain_update_gets_an_example_that_says_so():
+    film = film_of(train([(0, 0), (1, 0), (0, 1)], [-1, 1, 1], textbook=True), scene="vector")
+    assert beat_named(film, "vector.mistake").end.place
+    film = film_of(train([(0, 0), (1, 0), (0, 1), (1, 1)], [-1, 1, 1, -1], textbook=True), scene="vector")
+    keys = beat_named(film, "vector.opening").said[0].key, beat_named(film, "vector.mistake").end.place
+    assert keys == ("vector.example", None)
+
+
+@given(st.permutations(range(4)), st.sampled_from([0, -1]), st.sampled_from(["AND", "OR", "XOR", "NAND"]))
+@SOME
+def test_a_truth_table_is_named_in_any_order(order, low, gate):
+    answer = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "XOR": (0, 1, 1, 0), "NAND": (1, 1, 1, 0)}[gate]
+    points = np.array([(low, low), (low, 1), (1, low), (1, 1)])[order]
+    labels = np.array(answer)[order]
+    assert gate_name(train(points, labels, max_steps=1).dataset) == gate
+    assert gate_name(train(points + 5, labels, max_steps=1).dataset) is None
+
+
+def test_a_repeating_run_is_cut_between_its_own_steps():
+    film = lecture("xor")
+    beat = beat_named(film, "training.run-on")
+    for seconds in np.linspace(0, beat.moving, 40):
+        state = beat.state(seconds)
+        assert state.weights == run("xor").state(state.place.step).weights
+    end = beat_named(film, "training.end")
+    assert end.start.place.step == said(end, "epochs.stopped")["steps"]
+    assert ("epochs.all_sums_zero" in [phrase.key for phrase in end.said]) == (not any(end.end.weights))
+
+
+def test_the_camera_closes_in_on_a_crowds_point_that_is_being_fixed():
+    name = "scaled"
     beats = [beat for beat in lecture(name).timeline.beats if beat.name.startswith("training.mistake")]
     assert beats
     for beat in beats:
@@ -256,7 +299,7 @@ def test_the_camera_closes_in_on_a_point_that_is_being_fixed(name):
 
 @pytest.mark.parametrize("name", ["and", "xor", "logistic"])
 def test_the_title_lists_the_chapters_that_follow(name):
-    film = lecture(name)
+    film = deck_of(run(name))
     title, *rest = film.timeline.beats
     chapters = dict.fromkeys(film.stage.words(f"chapter.{beat.chapter}") for beat in rest)
     assert [shape.text for shape in with_role(drawn(film, title), "chapter")] == list(chapters)
@@ -279,7 +322,7 @@ def test_slides_are_headed_by_their_chapters(tmp_path):
 
 def test_the_summary_has_a_line_in_sight_where_the_runs_best_is_not():
     film = film_of(train([(1, 0), (0, 0), (0, 1), (1, 1)], [1, -1, 1, -1], textbook=True), scene="lecture")
-    beat = beat_named(film, "recap.name")
+    beat = beat_named(film, "recap.limit")
     marks = [shape for shape in drawn(film, beat) if shape.role.startswith("mark ")]
     assert with_role(drawn(film, beat), "line") and len(marks) == said(beat, "lecture.by_hand")["q"] == 1
 
@@ -398,7 +441,8 @@ def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
             if "q" in phrase.values and not phrase.key.startswith("ending.better") and trace.zero != "observed":
                 assert phrase.values["q"] == wrong.sum(), phrase.text
             if phrase.key in ("epochs.wrong", "epochs.on_line", "epochs.last", "vector.wrong", "vector.on_line"):
-                assert place.phase == "sampled" and labels[beat.end.focus] * sums[beat.end.focus] <= 0
+                is_made_up = not place and said(beat_named(film, "vector.opening"), "vector.example")
+                assert (is_made_up or place.phase == "sampled") and labels[beat.end.focus] * sums[beat.end.focus] <= 0
             if phrase.key in ("epochs.landed", "epochs.clean", "descent.fall", "margin.ask"):
                 assert not wrong.any(), phrase.text
             if phrase.key == "descent.loss":
@@ -408,7 +452,8 @@ def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
                     each.mean() / (10 ** np.floor(np.log10(each.mean())) if "×" in phrase.text else 1), rel=0.006
                 )
     recap = beat_named(film, "recap.name")
-    assert recap.end.weights == trace.state(trace.result.step).weights or said(recap, "lecture.by_hand")
+    if recap.end.weights != trace.state(trace.result.step).weights:
+        assert said(beat_named(film, "recap.limit"), "lecture.by_hand")
 
 
 @SOME
@@ -453,7 +498,7 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     gamma, stated_radius = (constant(film, name) for name in ("gamma", "radius"))
     assert stated_radius == pytest.approx(radius, rel=0.006)
     direction = np.array(widest_band(trace.dataset).weights, float)
-    text, length = one(drawn(film, beat_named(film, "bound.theorem")), "unit value").text.split(" / ")
+    text, length = one(drawn(film, beat_named(film, "bound.unit")), "unit value").text.split(" / ")
     stated = [number(part) / number(length) for part in text.strip("=≈ ()").split(", ")]
     assert stated == pytest.approx(direction / hypot(*direction), rel=0.012)
     gains = np.column_stack([points, np.ones(len(points))]) @ direction * labels / hypot(*direction)
@@ -463,7 +508,14 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     tips = [head.curves()[0, 0] - start for head in with_role(picture, "push")[1::2]]
     shares = np.divide(tips, least - start)
     assert min(shares) == pytest.approx(1) and all(np.isclose(gains / min(gains), share).any() for share in shares)
-    assert len(with_role(picture, "push name")) == len(tips)
+    assert len(with_role(picture, "source")) == len(tips) and (len(points) > 4 or len(tips) == len(points))
+    for shape in drawn(film, beat_named(film, "bound.positive")):
+        if shape.role.startswith("at point"):
+            assert number(shape.text) == pytest.approx(gains[int(shape.role.split()[-1])], rel=0.006)
+    is_under = len(beat_named(film, "bound.gamma").said) == 2
+    assert is_under == (min(gains) < widest_half_width(points, labels) * (1 - 1e-9))
+    name = next(shape for shape in drawn(film, beat_named(film, "bound.radius")) if shape.role.startswith("at point"))
+    assert hypot(*map(number, name.text.strip("x=≈ ()").split(", "))) == pytest.approx(radius)
     picture = drawn(film, beat_named(film, "bound.floor"))
     shadow, stacked = (np.ptp(ends(one(picture, role))[:, 0]) for role in ("reach", "least gains"))
     assert shadow / stacked == pytest.approx(
@@ -499,6 +551,16 @@ def test_a_push_never_leans_outward_and_the_worst_ones_make_a_square_root():
     assert (lengths / lengths[0]) ** 2 == pytest.approx(range(1, 8))
 
 
+def test_the_arrow_keeps_its_length_while_its_shadow_grows():
+    film, lengths = lecture("and"), []
+    for share in (0.55, 0.7, 1):
+        picture = drawn(film, beat_named(film, "bound.shadow"), share)
+        tail, tip = arrow(picture, "w")
+        lengths.append(hypot(*(tip - tail)))
+        assert np.ptp(ends(one(picture, "reach"))[:, 0]) == pytest.approx(tip[0] - tail[0])
+    assert lengths == pytest.approx([lengths[0]] * 3)
+
+
 def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
     trace, film = run("scaled"), lecture("scaled")
     best = widest_half_width([trace.as_input(point) for point in trace.dataset.points], trace.dataset.labels)
@@ -510,7 +572,8 @@ def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
 
 
 def test_weights_between_two_steps_have_their_own_count_but_never_enter_the_table():
-    film, sweep = lecture("and"), beat_named(lecture("and"), "training.sweep")
+    film = lecture("and", layout="square")
+    sweep = beat_named(film, "training.record")
     for share in np.linspace(0.2, 0.99, 60):
         picture, weights = drawn(film, sweep, share), sweep.state(share * sweep.moving).weights
         sums = np.array([(0, 0, -1), (0, -1, -1), (-1, 0, -1), (1, 1, 1)]) @ weights
@@ -518,13 +581,14 @@ def test_weights_between_two_steps_have_their_own_count_but_never_enter_the_tabl
             f"mark {index}" for index in np.flatnonzero(sums <= 0)
         }
         assert [int(shape.text) for shape in with_role(picture, "q")] == [(sums <= 0).sum()] * int(min(sums) <= 0)
+        assert bool(with_role(picture, "passing line")) == (min(sums) > 0)
         picture = drawn(film, beat_named(film, "training.update-4"), share)
         assert {shape.text for shape in with_role(picture, "w0")} <= {"1"}
 
 
 def test_two_lines_fence_what_one_cannot():
     film = lecture("and")
-    assert all(with_role(drawn(film, beat_named(film, "next.limit"), k / 20), "wrong") for k in range(6, 21))
+    assert all(with_role(drawn(film, beat_named(film, "next.fail"), k / 20), "wrong") for k in range(21))
     picture = drawn(film, beat_named(film, "next.ask"))
     for label in (1, -1):
         for point in with_role(picture, f"crosswise {label}"):
@@ -534,6 +598,10 @@ def test_two_lines_fence_what_one_cannot():
             ]
             assert len(heights) == 2 and (np.prod(heights) < 0) == (label > 0)
     assert len(with_role(picture, "activation")) == 3
+    assert [shape.text for shape in with_role(picture, "feeder test")] == ["x₁ + x₂ > 0.5", "x₁ + x₂ < 1.5"]
+    zero, one_one = (point.place[4:] for point in with_role(picture, "crosswise -1"))
+    sums = [((ends(line) - zero) / np.subtract(one_one, zero)).sum(axis=1) for line in with_role(picture, "fence")]
+    assert np.allclose(sums, [[1.5, 1.5], [0.5, 0.5]])
 
 
 @pytest.mark.parametrize("name", ["and", "xor", "no bias"])
@@ -545,7 +613,7 @@ def test_the_last_dials_give_the_last_pictures(name):
         return np.array([np.arctan2(x, -y) for x, y in ways])
 
     for share in (0.5, 0.7, 1):
-        picture = drawn(film, beat_named(film, "next.limit"), share)
+        picture = drawn(film, beat_named(film, "next.limit" if name == "xor" else "next.fail"), share)
         along_line = unit(np.subtract(*ends(one(picture, "fence")))) * (1, -1)
         assert needles(picture)[:2] @ along_line == pytest.approx(0, abs=1e-6)
     picture = drawn(film, beat_named(film, "next.ask"))
@@ -556,13 +624,14 @@ def test_the_last_dials_give_the_last_pictures(name):
 
 
 def test_the_proofs_last_page_stands_alone():
-    picture = drawn(lecture("and"), beat_named(lecture("and"), "bound.theorem"))
+    deck = deck_of(run("and"))
+    picture = drawn(deck, beat_named(deck, "bound.proof"))
     values = [one(picture, f"{name} value").text for name in ("unit", "gamma", "radius")]
     assert values == ["≈ (2, 2, −3) / 4.12", "≈ 0.243", "≈ 1.73"]
     lines = [one(picture, name).text for name in ("floor", "ceiling", "limit")]
     assert lines == ["w dot u >= k η γ", "abs(w) <= η R sqrt(k)", "k <= (R slash γ)^2"]
     assert all(with_role(picture, f"{name} reason") for name in ("joined", "unit", "floor", "ceiling", "squeeze"))
-    assert one(picture, "limit reason").text == "here k ≤ 51, and this run made 18"
+    assert one(picture, "limit value").text == "= 51"
 
 
 @SOME

@@ -100,6 +100,7 @@ def _only(claims: Sequence[Claim], seconds: float) -> Verb:
         # A reason goes before its line moves, or the line under it would run through it.
         leaving += [change(Claim, 0.3, tag=claim.tag, explained=0) for claim in staying if not claim.explained]
         marked = [replace(claim, struck=start.part(Claim, claim.tag).struck) for claim in staying]
+        marked = [replace(claim, struck=start.part(Claim, claim.tag).struck) for claim in staying]
         moving = [show(claim, seconds=seconds) for claim in marked]
         coming = [show(claim, seconds=0.4) for claim in claims if claim.tag not in there]
         return in_turn(together(*leaving), together(*moving, after(seconds, together(*coming))))(stage, start)
@@ -115,7 +116,7 @@ def _coloured(stage: Stage, entries: Sequence[str]) -> str:
     """A vector in maths, with each entry in its input's colour."""
     comma = stage.words("bound.weights_2", weights=("", "")).strip("() ")
     pieces = (inked(entry, stage.theme.of_input(index)) for index, entry in enumerate(entries))
-    return "(" + f' "{comma}" thin '.join(pieces) + ")"
+    return "(" + f'"{comma}"thin '.join(pieces) + ")"
 
 
 def _unit(stage: Stage, band: Band) -> str:

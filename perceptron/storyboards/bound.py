@@ -20,7 +20,7 @@ from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.growth import Carried, Growth, Shadow
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.points import FEW, Points
 from perceptron.stage.parts.proof import Proof, stated_limit
 from perceptron.stage.parts.reach import Reach
 from perceptron.stage.parts.theorem import Claim
@@ -50,7 +50,7 @@ from perceptron.storyboards.board import Board, listed
 from perceptron.storyboards.lecturing import above_controls, around_points, circle, halves, lecturer, square_on, stated
 
 # The seconds for which an inequality stands still.
-_HOLD = 1.4
+_HOLD = 1.5
 # So few points can each have a number beside them.
 _ALL_NAMED = 4
 
@@ -80,7 +80,7 @@ def _definitions(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterat
     yield Shot("bound.ask", say("ask_unsolved" if trace.result.q else "ask"), shut, think=THINK)
     aside = together(hide(Neuron), move_camera(whole, 1.6))
     yield Shot("bound.joined", [say("plan"), say(f"joined{kind}")], aside, board.write("joined"))
-    named = in_turn(hide(Boundary, Sides, seconds=1), show(_name_of_line(stage, band, whole), seconds=0.8))
+    named = in_turn(hide(Boundary, Sides, seconds=0.6), show(_name_of_line(stage, band, whole), seconds=0.8))
     yield Shot("bound.unit", say("unit"), named, board.write("joined", "unit"), rest=0.6)
     yield from _gamma(stage, band, proof, board)
     yield _radius(stage, band, board)
@@ -101,7 +101,7 @@ def _beside_point(stage: Stage, band: Band, camera: Camera, index: int, text: st
 def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Shot]:
     """A few points all show their label times their sum. The least of those is carried to the board."""
     say, trace, camera = lecturer(stage, "bound"), stage.trace, _plot_camera(stage, board)
-    nearest, colour, labels = band.touching[0], band_colour(stage), {}
+    nearest, colour, labels = band.touching[0], band_colour(stage), dict[int, Label]()
     for index in [nearest, *range(stage.facts.count * (stage.facts.count <= _ALL_NAMED))]:
         inputs = *map(float, trace.judge.points[index]), 1
         value = trace.dataset.labels[index] * float(np.dot(proof.direction, inputs))
@@ -109,7 +109,8 @@ def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Sho
         label = _beside_point(stage, band, camera, index, text, colour)
         if all(dist(label.at, other.at) > width(text, 52, "math") for other in labels.values()):
             labels[index] = label
-    values = together(hide(Label, tag="unit name"), in_turn(*map(show, labels.values())))
+    dimmed = change(Points, 0.5, dim=0.8 * (stage.facts.count > FEW))
+    values = together(hide(Label, tag="unit name"), dimmed, in_turn(*map(show, labels.values())))
     yield Shot("bound.positive", say("positive"), values, circle(tuple(band.touching), colour))
     lines, tag = ("joined", "unit", "gamma"), labels[nearest].tag
     landing = in_turn(send(tag, *board.value_place(*lines), bow=0.1), change(Claim, 0.2, tag="gamma", valued=1))
@@ -130,8 +131,8 @@ def _radius(stage: Stage, band: Band, board: Board) -> Shot:
     name = _beside_point(stage, band, camera, index, text, colour)
     x, y = points[index].tolist()
     drawn = put(Vector(vector=(0, 0), text="", named=0, colour=colour, gap=22)), change(Vector, 1.1, vector=(x, y))
-    look = together(move_camera(camera, 1), circle((index,), colour))
-    written = together(show(name), board.write("joined", "unit", "gamma", "radius"))
+    look = together(move_camera(camera, 1), hide(Circled))
+    written = together(show(name), circle((index,), colour), board.write("joined", "unit", "gamma", "radius"))
     return Shot("bound.radius", say("radius" if trace.has_bias else "radius_no_bias"), look, *drawn, written, rest=0.8)
 
 
@@ -154,7 +155,7 @@ def _reach(stage: Stage, band: Band, proof: Bound, board: Board, budget: Budget)
     gain = change(Reach, 1, least=1), board.write("gamma", "radius", "gain")
     yield Shot("bound.gain", say("gain"), together(*gain), rest=1)
 
-    seconds = min(4, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
+    seconds = min(3.2, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
     back = go_to(trace, 0), change(Reach, 0.8, near=0, chained=1, grown=1)
     replay = together(fast_forward(0, len(trace.steps), seconds), board.write("gamma", "radius", "gain", "reach"))
     yield Shot("bound.reach", say("reach"), *back, replay, rest=0.6)
@@ -169,7 +170,7 @@ def _length(stage: Stage, proof: Bound, board: Board) -> Iterator[Shot]:
     clear = in_turn(together(hide(Reach), in_turn(*carry)), together(show(growth), hide(Carried)))
     kept = "gamma", "radius", "floor"
     pushed = together(change(Growth, 1.6, pushed=1), board.write(*kept, "expanded"))
-    yield Shot("bound.backward", say("backward"), clear, pushed, rest=_HOLD)
+    yield Shot("bound.backward", say("backward"), clear, pushed, rest=2.8)
     dropped = in_turn(change(Claim, 0.9, tag="expanded", struck=1), wait(0.5), board.write(*kept, "worst"))
     swung = together(change(Growth, 2.4, swung=1), dropped)
     yield Shot("bound.worst", say("worst"), swung, rest=_HOLD)

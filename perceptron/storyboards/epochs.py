@@ -52,7 +52,7 @@ _PLOT_SHAPE = 1.15
 _SHORT_RUN = 40
 _BY_EYE = 6
 # So many updates are played one by one, with the seconds of the first and of the last.
-_ONE_BY_ONE, _PACES = 20, (1.0, 0.6)
+_ONE_BY_ONE, _PACES = 20, (0.9, 0.5)
 # Weights count as large from this size on, if they are also so many times any one update.
 _LARGE, _MANY_UPDATES = 20, 5
 
@@ -240,7 +240,7 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
         elif any(trace.state(one).q > trace.state(one - 1).q for one in updates[:_SHORT_RUN]):
             said.append(say("rises"))
         # The record is explained once it has something in it.
-        seen = len(updates) // 3 if _has_many_epochs(trace) and len(updates) <= _ONE_BY_ONE else 0
+        seen = len(updates) // 4 if _has_many_epochs(trace) and len(updates) <= _ONE_BY_ONE else 0
         middle = updates[seen - 1] if seen else end
         later = [said.pop()] if seen and len(said) > 1 else []
         yield Shot("training.sweep", said, _close_table(stage), _played(stage, step, middle, budget))
@@ -261,7 +261,7 @@ def _last_update(stage: Stage, last: int) -> Iterator[Shot]:
     close = close_on(stage, run_camera(stage, frame, before, final), trace.steps[-1].point or 0)
     look = in_turn(sample(trace, last), together(move_camera(close, 1.4), close_ring(1.4)))
     said = [say("last", step=last)]
-    if is_rosenblatt(trace):
+    if is_rosenblatt(trace) and (stage.deck or len(trace.updates) <= _FEW + _SLOW_UPDATES):
         said += [worked(stage, last), judged(stage, last)]
     yield Shot("training.last", said, _close_table(stage), look)
     moved = in_turn(put(Ghost(weights=before)), update(trace, last, 2), flip_of(trace, last))

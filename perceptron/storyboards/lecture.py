@@ -115,7 +115,7 @@ def _recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
         notes.append(Label(text=text, at=below.centre, colour=stage.theme.muted, style="prose", room=below.width))
     answer = together(change(Neuron, 0.6, lit=(0, 0, 0)), show(Answer()))
     formula = show(Formula(box=above, maths=_formula(stage)))
-    yield Shot("recap.name", say(_model(trace)), formula, *lights, answer, show(*notes), setting=setting, rest=1)
+    yield Shot("recap.name", say(_model(trace)), together(formula, show(*notes)), *lights, answer, setting=setting)
     if limit:
         yield Shot("recap.limit", limit, shake_mistakes(), shake_mistakes())
 
@@ -135,9 +135,11 @@ def _hand_over(stage: Stage, start: State) -> Motion:
         if across or up:
             offset = float(np.clip(height(line, camera.centre) / hypot(across, up), -1.5, 1.5))
             fence = replace(fence, first=(atan2(up, across), offset))
-    neuron = FenceNeuron(box=start.part(Neuron).box, values=0)
+    neuron = FenceNeuron(box=start.part(Neuron).box)
     leave = hide(Rule, Formula, Label, seconds=0.3), change(Neuron, 0.3, values=0)
-    cover = in_turn(show(fence, seconds=0.5), keep_only(fence, neuron, Answer(), seconds=0))
+    cover = in_turn(
+        put(replace(fence, opacity=0)), show(fence, seconds=0.5), keep_only(fence, neuron, Answer(), seconds=0)
+    )
     return in_turn(together(*leave), put(neuron), cover)(stage, start)
 
 
@@ -145,7 +147,7 @@ def _next_question(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
     say, room = lecturer(stage, "lecture"), halves(stage)[1]
     room = Box.around(room.at(0.5, 0.54), room.width, min(room.height * 0.9, 480))
     box = room._replace(left=room.at(0.36, 0)[0], right=room.at(0.86, 0)[0])
-    gathered, tried = change(Fence, 1.4, gathered=1), change(Fence, 2.8, tried=1)
+    gathered, tried = change(Fence, 1.4, gathered=1), change(Fence, 2.4, tried=1)
     if was_lifted:
         # The class has already seen a line fail.
         said = [say("after_lift"), *[say("on_xor")] * (stage.facts.count > len(CROSSWISE))]

@@ -44,10 +44,11 @@ def is_rosenblatt(trace: Trace) -> bool:
 
 def points_reach(stage: Stage, *more: Spot) -> Box:
     """The spots that hold the points, and these others, with some room around them."""
-    spots = np.vstack([np.clip(stage.facts.view.spots, -1, 1), *more])
+    spots = np.clip(stage.facts.view.spots, -1, 1)
     low, high = spots.min(axis=0), spots.max(axis=0)
     room = np.maximum(high - low, 0.3) * (0.3 if stage.facts.count < 8 else 0.14)
-    return Box(*(low - room).tolist(), *(high + room).tolist())
+    corners = [low - room, high + room, *(spot + side * 0.7 * room for spot in np.array(more) for side in (-1, 1))]
+    return Box(*np.min(corners, axis=0).tolist(), *np.max(corners, axis=0).tolist())
 
 
 def around_points(stage: Stage, frame: Box) -> Camera:

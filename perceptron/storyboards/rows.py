@@ -38,7 +38,7 @@ ROWS_ALONE = 3
 # A deck's table has every row of an epoch that is no longer than this.
 _FULL_EPOCH = 8
 # On a wide page, the plot's share of the width.
-_BESIDE_TABLE = 0.45
+_BESIDE_TABLE = 0.425
 
 
 def is_kept_whole(stage: Stage) -> bool:
@@ -198,7 +198,7 @@ def _keep(step: int, seconds: float) -> Verb:
 def _add(pace: float) -> Verb:
     return in_turn(
         change(Table, 1.6 * pace, easing=ramp, pushed=1),
-        wait(0.6 * pace),
+        wait(1.1 * pace),
         change(Table, 0.7 * pace, easing=ramp, kept=1),
     )
 

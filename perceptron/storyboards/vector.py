@@ -44,7 +44,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     swung = update.arrow(update.swung)
     wide = framing(stage, update, swung, *swung_foot(stage, update))
     yield _opening(stage, update)
-    yield from _notation(stage)
+    yield _labels(stage)
     yield _arrow(stage, update, wide)
     if has_line(update.before):
         yield _normal(stage, update)
@@ -97,17 +97,16 @@ def _opening(stage: Stage, update: Update) -> Shot:
         *small_neuron(stage),
     ]
     setting = arrange(*parts, camera=camera, weights=update.before, place=_place(update, Place(update.step - 1)))
-    return Shot("vector.opening", say("opening" if update.step else "example"), shake_mistakes(1), setting=setting)
-
-
-def _notation(stage: Stage) -> Iterator[Shot]:
-    """The sum as a formula and the labels as ±1, which the rule is written in."""
-    say, (negative, positive) = lecturer(stage, "vector"), stage.facts.classes
     total = show(Formula(box=stage.places.tally.inset(6, 0), maths=sum_as_maths(stage)))
-    lights = [light_dial(index, 0.5) for index in (*range(2 + stage.trace.has_bias), None)]
-    yield Shot("vector.sum", say("sum"), total, *lights)
-    said = say("labels", positive=positive, negative=negative)
-    yield Shot("vector.labels", said, show(Key(signs=True)), shake_mistakes())
+    lights = [light_dial(index, 0.4) for index in (*range(2 + stage.trace.has_bias), None)]
+    return Shot("vector.opening", say("opening" if update.step else "example"), total, *lights, setting=setting)
+
+
+def _labels(stage: Stage) -> Shot:
+    """The rule would fail with the labels 0 and 1."""
+    negative, positive = stage.facts.classes
+    said = lecturer(stage, "vector")("labels", positive=positive, negative=negative)
+    return Shot("vector.labels", said, show(Key(signs=True)), shake_mistakes())
 
 
 def _arrow(stage: Stage, update: Update, camera: Camera) -> Shot:
@@ -202,7 +201,8 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     )
     if width(old.text, NAME_SIZE) > 0.25 * camera.frame.width:
         old = replace(old, text=letters.w)
-    old = named_clear(stage, camera, update, old, *states, others=[push, new])
+    point = Vector(vector=update.point, text=letters.point, colour=push.colour)
+    old = named_clear(stage, camera, update, old, *states, others=[push, new, point])
     # The old arrow stays behind, and the name comes back on the other side of the new one.
     renamed = in_turn(change(WeightArrow, 0.4, named=0), change(WeightArrow, 0, side=new.side, share=new.share))
     leave = in_turn(renamed, show(old, push, Ghost(weights=update.before), seconds=0.3))
@@ -245,11 +245,8 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), show(Points(lifelike=True)), show(Marks()))
     camera = _among_points(stage, update.after)
     # A crowd leaves no room for them.
-    sums = (
-        show(_sums(stage, update, camera, f"{stage.words('table.sum')}: {old} → {new}"))
-        if stage.facts.count <= FEW
-        else wait(0)
-    )
+    text = f"{stage.words('table.sum')}: {old} → {new}"
+    sums = show(_sums(stage, update, camera, text)) if stage.facts.count <= FEW else wait(0)
     leave = together(settle, hide(WeightArrow), move_camera(camera, 1.4))
     yield Shot("vector.effect", said_of_sum, leave, close_ring(0.7), sums)
 

@@ -137,7 +137,7 @@ class WeightArrow(Part):
             source = along(neuron.wiring.dials[index], pi, neuron.wiring.dial_radius + 40) if neuron else goal
             number = centred(text, bowed(source, goal, share), colour, 40, "math", role=f"leg {index}")
             if share:
-                picture.append(stroke((start, between(start, end, ramp(share, 0.4, 1))), colour, 5))
+                picture.append(stroke((start, between(start, end, ramp(share, 0.75, 1))), colour, 5))
                 picture += on_floor(stage, state, number) if share == 1 else [number]
         return picture
 

@@ -35,6 +35,9 @@ _CORNER = 0.625
 CROSSWISE = {(-_CORNER, -_CORNER): -1, (_CORNER, _CORNER): -1, (-_CORNER, _CORNER): 1, (_CORNER, -_CORNER): 1}
 # How far from the middle a line lies when it is half way to a corner's point.
 _OFFSET = _CORNER / 2**0.5
+# Where each of two neurons says yes, if the points are at 0 and 1.
+_TESTS = (">", Decimal("0.5")), ("<", Decimal("1.5"))
+_ROOM_FOR_TESTS = 110
 # Their sum is above 0 only where both feeders say yes, whether a no is −1 or 0.
 _BOTH = Decimal(1), Decimal(1), Decimal("-1.5")
 
@@ -93,6 +96,11 @@ class Feeders(Part):
             picture += faded(_cell(stage, body, radius, colour, "feeder"), ramp(self.wired, 0.35, 0.6))
             ends = _trimmed(body, wiring.dials[index], radius, wiring.dial_radius)
             picture += _wire(*ends, colour, smooth(self.wired, 0.55, 1))
+            sign, limit = _TESTS[index]
+            test = f"{' + '.join(stage.facts.variables)} {sign} {stage.words.number(limit)}"
+            at = self.box.at(0.56, 0)[0], y + (2 * index - 1) * (radius + 30)
+            written = centred(test, at, colour, 40, "math", 0.85 * self.box.width, role="feeder test")
+            picture += faded([written] * (rows[1] - rows[0] > _ROOM_FOR_TESTS), ramp(self.wired, 0.45, 0.6))
         return picture
 
 
@@ -128,6 +136,7 @@ class Fence(Part):
         picture += faded([self._side(beyond, theme.negative_side)], self.shaded)
         axes = ((-1, -_CORNER), (1, -_CORNER)), ((-_CORNER, -1), (-_CORNER, 1))
         picture += [stroke([self._at(end) for end in axis], theme.muted, 2, 0.4) for axis in axes]
+        picture += faded(self._ticks(stage), self.gathered)
         for (u, v), label in CROSSWISE.items() if self.joined else ():
             half = self._at((u, v)), self._at(between((u, v), (0, 0), self.joined))
             picture.append(stroke(half, theme.of_class(label), 4, 0.8, role="diagonal"))
@@ -145,6 +154,10 @@ class Fence(Part):
                 wrong = cross(along(self._at(spot), -0.7, 2 * size), size / 2, theme.text, role="wrong")
                 picture += faded([wrong], grown * (1 - self.shaded))
         return picture
+
+    def _ticks(self, stage: Stage) -> Picture:
+        places = (("0", (-0.82, -0.82)), ("1", (_CORNER, -0.82)), ("1", (-0.82, _CORNER)))
+        return [centred(text, self._at(spot), stage.theme.muted, 30, role="tick") for text, spot in places]
 
     def _at(self, spot: Spot) -> XY:
         return self.box.at((1 + spot[0]) / 2, (1 - spot[1]) / 2)
@@ -171,6 +184,10 @@ class FenceNeuron(Neuron):
             bias = [*self.wires(stage, 2), *self.dial(stage, state, 2), *self.value(stage, state, 2)]
             picture += faded(bias, fence.opacity)
         return picture
+
+    def wires(self, stage: Stage, index: int) -> Picture:
+        """Plain, since a dial changes its colour."""
+        return [shape._replace(colour=stage.theme.muted) for shape in super().wires(stage, index)]
 
     def dial(self, stage: Stage, state: State, index: int) -> Picture:
         turn = turn_of(stage, state.shown[index], index)

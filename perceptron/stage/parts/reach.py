@@ -68,13 +68,23 @@ def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _
     # Between where the updates spread most and where the run ends, both can be seen.
     widest, final = np.linalg.svd(aside, full_matrices=False)[2][0], np.array(facts.result, float)
     ending = final - (final @ direction) * np.array(direction)
-    second = widest * (1 if widest @ ending >= 0 else -1) + 2 * ending / (np.linalg.norm(ending) or 1)
-    axes = np.array([direction, second / np.linalg.norm(second)]).T
-    indices = list(range(facts.count)) if facts.count <= _WHOLE_FAN else _well_apart(pushes @ axes)
+    widest, ending = widest * (1 if widest @ ending >= 0 else -1), ending / (np.linalg.norm(ending) or 1)
+    seconds = [widest + share * ending for share in (2, 1, 0.4, 5)]
+    views = [np.array([direction, second / np.linalg.norm(second)]).T for second in seconds]
+    if facts.count <= _WHOLE_FAN:
+        axes, indices = max(views, key=lambda view: _least_gap(pushes @ view)), list(range(facts.count))
+    else:
+        axes, indices = views[0], _well_apart(pushes @ views[0])
     last = len(trace.updates)
     counts = sorted({*range(0, last, 1 + last // _MOST_IN_CHAIN), last})
     chain = np.array([trace.state(trace.updates[count - 1] if count else 0).weights for count in counts], float)
     return _Flat(axes, indices, pushes[indices] @ axes, counts, chain @ axes)
+
+
+def _least_gap(tips: Array) -> float:
+    """Between the slopes of these arrows and of the direction."""
+    slopes = np.sort([0, *(tips[:, 1] / np.maximum(tips[:, 0], 1e-300))])
+    return float(np.diff(slopes).min() / (np.ptp(slopes) or 1))
 
 
 def _well_apart(tips: Array) -> list[int]:
@@ -134,7 +144,7 @@ class Reach(Part):
 
     def _place(self, stage: Stage, vector: XY | Array) -> XY:
         flat, box = self._seen(stage), self.box
-        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 50
+        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 80
         # The direction keeps its place on the page, so both pictures are fitted above and below it.
         level = top + 0.55 * (bottom - top)
 
@@ -171,7 +181,7 @@ class Reach(Part):
             picture += arrow(origin, between(origin, tip, ramp(share, 0.6, 1)), colour, 6, role="push")
             # The point stays just past its arrow's tip, as that arrow's name.
             at = along(at, atan2(tip[1] - origin[1], tip[0] - origin[0]), 22 * ramp(share, 0.3, 0.7))
-            picture.append(marker(at, radius_of(stage, state.camera), label, colour, role="source"))
+            picture.append(marker(at, tween(radius_of(stage, state.camera), 13, share), label, colour, role="source"))
             place = tip[0] + 46, tip[1] + (-14 if tip[1] <= origin[1] else 30)
             if all(abs(place[0] - x) > 110 or abs(place[1] - y) > 50 for x, y in named):
                 named.append(place)
