@@ -25,7 +25,8 @@ _ROWS = {"wide": 3, "square": 2, "tall": 3, "plane": 1}
 _DECK_ROWS = 5
 # In a wide film: the picture's share of the width, and the heights of an earlier line and of the new one.
 _PICTURE, _EARLIER_ROW, _NEW_ROW = 0.58, 130, 260
-_EARLIER = 0.7
+# The opacity of an earlier line, in a film and on a slide.
+_EARLIER = 0.7, 0.88
 _WHOLE = "joined", "unit", "gamma", "radius", "floor", "ceiling", "squeeze", "limit"
 
 
@@ -49,10 +50,10 @@ class Board:
         claims = *_definitions(stage, band, proof), *_inequalities(stage, proof)
         self._claims = {claim.tag: claim for claim in claims}
 
-    def write(self, *names: str, valued: float = 1) -> Verb:
+    def write(self, *names: str, valued: float = 1, explained: float = 1) -> Verb:
         """Leaves these lines on the board, or as many of the last as fit. The last is new."""
         *earlier, new = self._lines(names)
-        return in_turn(_only(earlier, 0.6), self._written(replace(new, valued=valued), 1.2))
+        return in_turn(_only(earlier, 0.6), self._written(replace(new, valued=valued, explained=explained), 1.2))
 
     def keep(self, *names: str) -> Verb:
         """The same, where the last is already there."""
@@ -64,7 +65,7 @@ class Board:
 
     def _lines(self, names: Sequence[str]) -> list[Claim]:
         *earlier, new = self._placed(names[-len(self._rows) :], self._rows)
-        dimmed = [replace(claim, opacity=_EARLIER, explained=float(self._deck)) for claim in earlier]
+        dimmed = [replace(claim, opacity=_EARLIER[self._deck], explained=float(self._deck)) for claim in earlier]
         return [*dimmed, replace(new, lit=1)]
 
     def state_theorem(self, stage: Stage, room: Box) -> Verb:

@@ -101,7 +101,9 @@ def _beside_point(stage: Stage, band: Band, camera: Camera, index: int, text: st
 def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Shot]:
     """A few points all show their label times their sum. The least of those is carried to the board."""
     say, trace, camera = lecturer(stage, "bound"), stage.trace, _plot_camera(stage, board)
-    nearest, colour, labels = band.touching[0], band_colour(stage), dict[int, Label]()
+    # From the lowest, the number reaches the board without passing over the lines above.
+    nearest = min(band.touching, key=lambda index: stage.spot_of(index)[1])
+    colour, labels = band_colour(stage), dict[int, Label]()
     for index in [nearest, *range(stage.facts.count * (stage.facts.count <= _ALL_NAMED))]:
         inputs = *map(float, trace.judge.points[index]), 1
         value = trace.dataset.labels[index] * float(np.dot(proof.direction, inputs))
@@ -113,11 +115,12 @@ def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Sho
     values = together(hide(Label, tag="unit name"), dimmed, in_turn(*map(show, labels.values())))
     yield Shot("bound.positive", say("positive"), values, circle(tuple(band.touching), colour))
     lines, tag = ("joined", "unit", "gamma"), labels[nearest].tag
-    landing = in_turn(send(tag, *board.value_place(*lines), bow=0.1), change(Claim, 0.2, tag="gamma", valued=1))
+    landed = change(Claim, 0.3, tag="gamma", valued=1, explained=1)
+    landing = in_turn(send(tag, *board.value_place(*lines), bow=-0.12), together(landed, hide(Label, seconds=0.3)))
     said = [say("gamma")]
     if band.weights[2]:
         said.append(say("under_margin", margin=stated(stage, band.half_width).removeprefix("= ")))
-    yield Shot("bound.gamma", said, board.write(*lines, valued=0), landing, hide(Label, seconds=0.3), rest=0.8)
+    yield Shot("bound.gamma", said, board.write(*lines, valued=0, explained=0), landing, rest=0.8)
 
 
 def _radius(stage: Stage, band: Band, board: Board) -> Shot:
@@ -211,5 +214,5 @@ def _theorem(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[S
     if not stage.places.small_plot:
         plot, room = [], above_controls(stage, stage.layout.content)
     there = hide(Proof), go_to(trace, trace.result.step), at_once(camera=around_points(stage, plane))
-    stating = together(board.state_theorem(stage, room), after(1.2, show(*plot), change(Strip, 1.8, widened=1)))
+    stating = together(board.state_theorem(stage, room), after(0.6, show(*plot), change(Strip, 1.8, widened=1)))
     yield Shot("bound.theorem", say("theorem"), *there, stating, rest=2)

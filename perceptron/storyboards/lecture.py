@@ -137,9 +137,7 @@ def _hand_over(stage: Stage, start: State) -> Motion:
             fence = replace(fence, first=(atan2(up, across), offset))
     neuron = FenceNeuron(box=start.part(Neuron).box)
     leave = hide(Rule, Formula, Label, seconds=0.3), change(Neuron, 0.3, values=0)
-    cover = in_turn(
-        put(replace(fence, opacity=0)), show(fence, seconds=0.5), keep_only(fence, neuron, Answer(), seconds=0)
-    )
+    cover = in_turn(show(fence, seconds=0.5), keep_only(fence, neuron, Answer(), seconds=0))
     return in_turn(together(*leave), put(neuron), cover)(stage, start)
 
 

@@ -108,7 +108,8 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     yield Shot("margin.own", [say("own"), *units], hide(Ghost), together(grow, move_camera(close, 2)), gauge)
     is_best = np.allclose(line, widest, rtol=0, atol=1e-12)
     # Two numbers at one place could not be read.
-    crowded = is_best or dist(stage.spot_of(far), stage.spot_of(nearest[0])) < 0.3 * max(facts.extent)
+    crowded = is_best or not stage.places.corner
+    crowded = crowded or dist(stage.spot_of(far), stage.spot_of(nearest[0])) < 0.3 * max(facts.extent)
     clear = together(hide(Circled), hide(Gauge) if crowded else wait(0), move_camera(camera, 1))
     said = say("same" if is_best else name, width=width, half=half)
     yield Shot("margin.widest", said, clear, change(Strip, 2.6, line=widest, middle=1), measure)

@@ -99,7 +99,8 @@ class Gauge(Part):
         start, end = camera.at(self.start), camera.at(self.end)
         angle, reached = atan2(end[1] - start[1], end[0] - start[0]), between(start, end, self.drawn)
         caps = [(along(at, angle + pi / 2, 11), along(at, angle - pi / 2, 11)) for at in (start, reached)]
-        lines = stage.facts.line(stage.facts.result), *state.part(Strip).lines(stage)
+        # The middle line counts twice: a number is harder to read across it than across an edge.
+        lines = stage.facts.line(stage.facts.result), state.part(Strip).line, *state.part(Strip).lines(stage)
         own = tuple(np.cross((*self.start, 1), (*self.end, 1)).tolist())
         at = clear_place(stage, camera, between(self.start, self.end, 0.6), self.text, (*lines, own))
         number = centred(self.text, at, colour, 44, "math", role="gauge number")

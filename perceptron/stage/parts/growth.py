@@ -88,9 +88,8 @@ class Growth(Part):
     wound: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        return faded(self._one_update(stage), ramp(self.wound, 0.3, 0)) + faded(
-            self._spiral(stage), ramp(self.wound, 0, 0.05)
-        )
+        spiral = faded(self._spiral(stage), ramp(self.wound, 0, 0.05))
+        return faded(self._one_update(stage), ramp(self.wound, 0.3, 0)) + spiral
 
     @property
     def ends(self) -> tuple[XY, XY]:

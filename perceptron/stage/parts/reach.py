@@ -172,7 +172,7 @@ class Reach(Part):
 
     def _fan(self, stage: Stage, state: State) -> Picture:
         flat, origin, picture = self._seen(stage), self._place(stage, (0, 0)), Picture()
-        letters, named = letters_for(stage.facts), list[XY]()
+        letters, named = letters_for(stage.facts), [(self.box.right - 60, origin[1] - 24)]
         for order, (index, push) in enumerate(zip(flat.indices, flat.fan, strict=True)):
             share, tip = staggered(self.fanned, order, len(flat.indices), 0.6), self._place(stage, push)
             label = stage.trace.dataset.labels[index]

@@ -170,7 +170,9 @@ class Table(Part):
             share = staggered(self.read, 2 - order, 3, 0.6)
             at = self._at(stage, column, line)
             if state and share < 1:
-                at = bowed(state.camera.frame.nearest(state.camera.at(stage.spot_of(index))), at, share, 0.05)
+                # It finds its row before it reaches the table, and so passes clear of the headings.
+                source = state.camera.frame.nearest(state.camera.at(stage.spot_of(index)))
+                at = between(source, at, share)[0], between(source, at, ramp(share, 0, 0.3))[1]
             if column == "label":
                 shape = centred(
                     "+1" if label > 0 else "−1", at, theme.of_class(label), _size(stage), "math", role=column
@@ -181,7 +183,7 @@ class Table(Part):
         total = canonical(weighted_sum(trace.state(self.row - 1).weights, point))
         colour = theme.text if verdict.on_line else theme.of_class(1 if total > 0 else -1)
         x, y = self._at(stage, "sum", line)
-        came = self._number(stage, "sum", total, (x - 40 * (1 - smooth(self.judged, 0, 0.6)), y), colour)
+        came = self._number(stage, "sum", total, (x - 10 * (1 - smooth(self.judged, 0, 0.6)), y), colour)
         picture += faded([came], ramp(self.judged, 0, 0.5))
         return picture + faded([self._verdict(stage, verdict.right, line)], ramp(self.judged, 0.6, 0.8))
 
