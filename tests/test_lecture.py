@@ -453,7 +453,7 @@ def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
                 )
     recap = beat_named(film, "recap.name")
     if recap.end.weights != trace.state(trace.result.step).weights:
-        assert said(beat_named(film, "recap.limit"), "lecture.by_hand")
+        assert said(beat_named(film, "recap.limit"), "lecture.by_hand" + "_no_bias" * (not trace.has_bias))
 
 
 @SOME

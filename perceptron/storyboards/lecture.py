@@ -96,14 +96,14 @@ def _recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
     parts.append(neuron_shown)
     camera, weights = around_points(stage, plane), stage.facts.result
     place: Place | None = Place(trace.result.step)
-    limit = []
+    limit, kind = [], "" if trace.has_bias else "_no_bias"
     if not stage.facts.separable and not ends_of(camera, stage.facts.line(weights)) and not trace.is_gradient:
         # A summary needs a line, and the run's best is out of sight.
         weights, place = stage.facts.weights_of(good_try(stage)), None
         parts[-1] = replace(neuron_shown, values=0)
-        limit.append(say("by_hand", q=stage.facts.q(weights)))
+        limit.append(say(f"by_hand{kind}", q=stage.facts.q(weights)))
     if was_lifted:
-        limit = [*(limit or [say("no_line", q=stage.facts.q(weights))]), say("took_more")]
+        limit = [*(limit or [say(f"no_line{kind}", q=stage.facts.q(weights))]), say("took_more")]
     setting = in_turn(_keep_points, arrange(*parts, camera=camera, weights=weights, place=place))
     lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
     notes: list[Part] = []
