@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import matplotlib
 import pytest
 from films import film_of
+from PIL import Image
 
 from perceptron import render, train
 from perceptron.catalogue import SCENES
@@ -31,7 +34,11 @@ def called(monkeypatch):
 
 
 def test_workers_make_the_same_file_and_are_gone_afterwards(tmp_path, called):
-    options = {"scene": "sign-flip", "size": "480x270", "layout": "wide", "fps": 8, "lang": "ru", "cache": False}
+    shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), tmp_path / "font.ttf")
+    Image.new("RGB", (8, 4), "red").save(tmp_path / "logo.png")
+    (theme := tmp_path / "theme.toml").write_text('font = "font.ttf"\nlogo = "logo.png"\n')
+    options = {"scene": "sign-flip", "size": "480x270", "layout": "wide", "fps": 8, "lang": "ru", "theme": theme}
+    options["cache"] = False
     one, three = (Path(render(None, tmp_path / "a.mp4", jobs=count, **options)).read_bytes() for count in (1, 3))
     assert one == three
     assert len(set(called)) == 2 and all(worker._process.returncode is not None for worker in called)

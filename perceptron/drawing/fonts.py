@@ -10,7 +10,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perceptron.files import read_bytes
 from perceptron.messages import InputError
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 _MAX_FONT_BYTES = 200_000_000
+# The folder of each font that came as a file, by its digest.
+_FOLDERS: dict[str, str] = {}
 
 # A compiler serves one thread at a time. A fork waits for it, or the child would inherit it half used.
 _COMPILING = Lock()
@@ -40,7 +42,17 @@ class Font:
     @property
     def folder(self) -> str | None:
         """Where Typst finds a font that is not installed."""
-        return None if self.is_installed else _folder_for(self.digest)
+        return None if self.is_installed else _FOLDERS[self.digest]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process reads the font from its parent's folder."""
+        return _font_from, (self.family, self.digest, self.folder)
+
+
+def _font_from(family: str, digest: str, folder: str | None) -> Font:
+    if folder:
+        _FOLDERS.setdefault(digest, folder)
+    return Font(family, digest, is_installed=not folder)
 
 
 def installed_font(name: str) -> Font:
@@ -80,11 +92,11 @@ def compile_svg(source: str, *, system: bool, font: Font | None = None) -> bytes
     return page
 
 
-@cache
 def _folder_for(digest: str) -> str:
-    folder = tempfile.mkdtemp(prefix="perceptron-font-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+    if digest not in _FOLDERS:
+        _FOLDERS[digest] = tempfile.mkdtemp(prefix="perceptron-font-")
+        atexit.register(shutil.rmtree, _FOLDERS[digest], ignore_errors=True)
+    return _FOLDERS[digest]
 
 
 @cache
