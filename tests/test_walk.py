@@ -48,6 +48,8 @@ def pixels(made, state):
     surface = cairo.ImageSurface(cairo.FORMAT_RGB24, 160, 90)
     # A number gains digits as it starts to run, which is no jump.
     shapes = [shape for shape in draw(made.stage, state) if not re.search(r"\d", shape.text)]
+    # A video keeps each shape under itself as a key.
+    hash(tuple(shapes))
     paint(on_page(surface, made.stage.layout.page, 160), shapes)
     return np.frombuffer(surface.get_data(), np.uint8).astype(int)
 

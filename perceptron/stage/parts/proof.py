@@ -129,7 +129,7 @@ class Proof(Part):
             # Where the two are equal, the reach's dot still shows inside the length's.
             picture.append(Shape(Stamps(CIRCLE, centres, size * (1 - 0.25 * row)), colour, role=f"{name} dots"))
             if len(centres) > 1:
-                picture.append(stroke(centres.tolist(), colour, 2, 0.8))
+                picture.append(stroke([(x, y) for x, y in centres.tolist()], colour, 2, 0.8))
             x, y = self._at(last, values[-1])
             y = min(y, self._at(last, bound.reach[-1])[1] - 32) if name == "length" else y + 4
             label = write(stage.words(f"bound.{name}_label"), (x + 14, y), colour, 30)
