@@ -34,7 +34,6 @@ from perceptron.stage.verbs import (
     put,
     show,
     together,
-    wait,
 )
 from perceptron.story.conics import shared_spot
 from perceptron.story.demands import Crosswise, crosswise
@@ -145,9 +144,11 @@ def algebra(stage: Stage) -> Iterator[Shot]:
     aside = together(hide(Key), move_camera(around_points(stage, plot), 1.2), after(0.8, show(_lettered(stage))))
     name, (one, other) = dict(_lettered(stage).names)[found.positive[0]], map(stage.spot_of, found.positive)
     first = put(Demands(box=panel, points=found)), change(Demands, 0.9, easing=ramp, written=1)
-    worked = change(Demands, 1.4, easing=ramp, filled=1), wait(1.6), change(Demands, 0.8, tidied=1)
-    yield Shot("lift.demand", say("demand", name=name), aside, *first, *worked, rest=0.2, quick=stage.deck)
-    yield Shot("lift.demands", say("demands"), change(Demands, 2.7, easing=ramp, written=4))
+    worked = change(Demands, 1.4, easing=ramp, filled=1)
+    yield Shot("lift.demand", say("demand", name=name), aside, *first, worked, rest=1.5)
+    yield Shot(
+        "lift.demands", say("demands"), change(Demands, 0.8, tidied=1), change(Demands, 2.7, easing=ramp, written=4)
+    )
     yield Shot("lift.added", say("added"), change(Demands, 3, easing=ramp, added=2), think=THINK, rest=0)
     moved = change(Shared, 0, spot=between(one, other, 0.5), closed=0, opacity=1)
     again = in_turn(change(Shared, 0.3, opacity=0), moved, change(Shared, 1.2, closed=1))

@@ -82,7 +82,7 @@ def learning(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
         yield Shot("lift.learned", said, ticks, rest=1)
         yield from _two_lines(stage, learned, views)
     else:
-        yield Shot("lift.learned", [said, say("moral")], ticks, lit, rest=1)
+        yield Shot("lift.learned", [said, say("moral")], together(ticks, lit), rest=1)
 
 
 def _two_lines(stage: Stage, learned: Lift, views: Views) -> Iterator[Shot]:

@@ -16,7 +16,7 @@ from perceptron.storyboards.lecturing import around_points
 
 # The surface's height, in widths of the floor.
 _TALL = 0.66
-_SPINS, _SADDLE_SPIN = (24, -24), -36
+_SPINS, _BOWL_SPINS, _SADDLE_SPIN = (24, -24), (24, 40), -36
 
 
 class Views(NamedTuple):
@@ -80,7 +80,9 @@ def views_for(stage: Stage, shape: Lifted) -> Views:
     spots, heights, points = np.vstack([spots, corners]), heights * tall, stage.facts.view.spots.clip(-1, 1)
     axis, patch = 0.7 * max(float(heights.max()), 0.4 * tall), _patch(shape, reach)
     framed = np.vstack([spots, reach.at(0, 1)]), np.append(heights, 1.15 * axis)
-    raised, near = (side_view(stage, high, *framed, [spin], tilt) for spin in _SPINS)
+    # A bowl looks alike from all sides, and would hide the upright axis from the other one.
+    spins = _SPINS if shape.surface.uv else _BOWL_SPINS
+    raised, near = (side_view(stage, high, *framed, [spin], tilt) for spin in spins)
     wider = net(shape.surface, patch).reshape(-1, 2)
     spread = np.vstack([framed[0], wider]), np.append(framed[1], shape.surface.at(wider) * tall)
     turned = near if patch == reach else side_view(stage, high, *spread, [_SADDLE_SPIN], tilt + 4)

@@ -35,7 +35,7 @@ from perceptron.stage.verbs import (
 )
 from perceptron.story.facts import with_weight
 from perceptron.story.stops import within
-from perceptron.storyboards.lecturing import lecturer, stated
+from perceptron.storyboards.lecturing import lecturer
 from perceptron.storyboards.loss_views import Views, heading
 from perceptron.trace.neuron import Weights
 
@@ -133,12 +133,7 @@ def descent(stage: Stage, views: Views, budget: Budget, logistic: bool) -> Itera
     step = min(1, last)
     if not step:
         return
-    yield Shot(
-        "loss.step",
-        say("step", value=stated(stage, loss_of(trace, trace.state(1).weights))),
-        charts,
-        _descend(0, 1, 2.2),
-    )
+    yield Shot("loss.step", say("step"), charts, _descend(0, 1, 2.2))
     clean = 0 if trace.best.q or trace.ending == "diverged" else trace.best.step
     if 0 < clean < last:
         falling = _descend(step, clean, 4 * budget.detail) if clean > step else move_camera(views.turned, 2)
@@ -149,7 +144,7 @@ def descent(stage: Stage, views: Views, budget: Budget, logistic: bool) -> Itera
         name = "rises" if now > before else "goes_on" if 0 < clean < last else "falls"
         seconds = 8 * budget.detail
         sweep = together(hide(Formula), _descend(step, last, seconds), move_camera(views.turned, seconds))
-        yield Shot("loss.descent", say(name, value=stated(stage, now), step=last), sweep)
+        yield Shot("loss.descent", say(name), sweep)
 
 
 def blend(weights: Weights, seconds: float, steps: tuple[int, int] | None = None) -> Verb:

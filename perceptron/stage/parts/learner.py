@@ -22,8 +22,9 @@ from perceptron.drawing.shapes import (
     stroke,
 )
 from perceptron.drawing.text import RIGHT, centred, fitting, width, write
+from perceptron.learning.defaults import HANDFUL
 from perceptron.stage.parts.neuron import dial
-from perceptron.stage.parts.points import FEW, Marks, in_sight, mark_place, radius_of
+from perceptron.stage.parts.points import Marks, in_sight, mark_place, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, WORDS, Part, State
 
@@ -96,7 +97,7 @@ class Passed(Part):
     ticked: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        if stage.facts.count > FEW:
+        if stage.facts.count > HANDFUL:
             return []
         size, picture = 0.8 * radius_of(stage, state.camera), Picture()
         for order, index in enumerate(in_sight(stage, state.camera)[0].tolist()):

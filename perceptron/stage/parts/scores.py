@@ -62,7 +62,7 @@ class Scores(Part):
         charts = [write(q, (second.left, second.top + size), theme.text, size, "math", room=second.width, role="q")]
         if self.charted and first.height > LEAST_HEIGHT:
             for index, (box, colour) in enumerate(((first, theme.hill), (second, theme.text))):
-                area = Box(box.left + TICK_ROOM, box.top + size + 24, box.right - 12, box.bottom - 44)
+                area = Box(box.left + TICK_ROOM, box.top + size + 34, box.right - 12, box.bottom - 44)
                 charts += _axis(stage, area) + self._curve(stage, state, index, area, colour)
             name = stage.words("loss.steps_label")
             charts.append(write(name, (second.centre[0], self.box.bottom - 8), theme.muted, align=CENTRE))
