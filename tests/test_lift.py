@@ -186,6 +186,12 @@ def test_each_demand_holds_just_when_its_point_is_right_and_the_totals_never_bot
     picture = drawn(shown, beat_named(shown, "lift.clash"))
     demands = [row_of(picture, f"demand {index}") for index in range(4)]
     totals = [row_of(picture, f"total {order}") for order in range(2)]
+    worked = beat_named(shown, "lift.demand")
+    first = next(
+        index for index in range(4) if with_role(picture, f"letter {index}")[0].text == worked.said[0].values["name"]
+    )
+    filled = [shape.text for shape in with_role(drawn(shown, worked), "term")][1:]
+    assert filled == [str(abs(value)) for value in trace.dataset.points[first]]
     places = points_of(picture, 4)
     assert centre(with_role(picture, "shared")[0]) == pytest.approx(places.mean(axis=0))
     assert totals[0][:-4] == totals[1][:-4]
@@ -345,6 +351,7 @@ def test_a_textbook_run_that_cycles_on_a_few_points_keeps_the_board_s_numbers():
         ("board", "wide", "ru"),
         ("xor", "tall", "en"),
         ("board", "tall", "ru"),
+        ("board", "plane", "en"),
         ("circles", "square", "ru"),
         ("xor", "plane", "en"),
         ("twins", "tall", "ru"),

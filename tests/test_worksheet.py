@@ -267,3 +267,8 @@ def test_in_a_crowd_no_point_s_number_hides_a_point(name):
     for number in with_role(page, "number"):
         low, high = np.reshape(number.bounds(), (2, 2))
         assert not ((places > np.subtract(low, 4)) & (places < np.add(high, 4))).all(axis=1).any()
+
+
+@pytest.mark.parametrize(("name", "ending"), [("and", "on AND"), ("xor", "on XOR"), ("large", "by hand")])
+def test_a_truth_table_s_sheet_names_its_gate(name, ending):
+    assert with_role(pages(name)[1][0], "title")[0].text.endswith(ending)

@@ -9,6 +9,7 @@ from perceptron.learning.defaults import HANDFUL
 from perceptron.learning.separability import is_separable
 from perceptron.story.demands import crosswise, demand
 from perceptron.story.exercise import Exercise, Row, Skip
+from perceptron.story.gates import gate_name
 from perceptron.story.geometry import Spot, height
 from perceptron.trace.equation import equation
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
@@ -66,6 +67,11 @@ class Tasks:
     def spots(self) -> list[Spot]:
         """Two on each line that is to be drawn, for the grid to hold."""
         return [spot for row in self.lines for spot in self._nearest(row.after)[1]]
+
+    @property
+    def title(self) -> str:
+        gate = gate_name(self.trace.dataset)
+        return self.say("gate_title", gate=gate) if gate else self.say("title")
 
     def rule(self) -> list[str]:
         facts, settings = self.facts, self.exercise.settings

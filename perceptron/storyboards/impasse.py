@@ -108,7 +108,7 @@ def _try_lines(goal: Line) -> Verb:
 
 
 def _with_panel(stage: Stage) -> tuple[Box, Box]:
-    area, panel = with_panel(stage, free_area(stage), 740, 250 if stage.layout.name == "plane" else 400)
+    area, panel = with_panel(stage, free_area(stage), 740, 290 if stage.layout.name == "plane" else 400)
     return plot_in(area), panel
 
 
@@ -145,7 +145,8 @@ def algebra(stage: Stage) -> Iterator[Shot]:
     name, (one, other) = dict(_lettered(stage).names)[found.positive[0]], map(stage.spot_of, found.positive)
     first = put(Demands(box=panel, points=found)), change(Demands, 0.9, easing=ramp, written=1)
     worked = change(Demands, 1.4, easing=ramp, filled=1)
-    yield Shot("lift.demand", say("demand", name=name), aside, *first, worked, rest=1.5)
+    point = stage.facts.pair(stage.trace.judge.points[found.positive[0]])
+    yield Shot("lift.demand", say("demand", name=name, point=point), aside, *first, worked, rest=1.5)
     yield Shot(
         "lift.demands", say("demands"), change(Demands, 0.8, tidied=1), change(Demands, 2.7, easing=ramp, written=4)
     )

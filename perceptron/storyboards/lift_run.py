@@ -90,7 +90,8 @@ def _two_lines(stage: Stage, learned: Lift, views: Views) -> Iterator[Shot]:
     say, shape = speaker(stage, "lift"), lifted(learned, stage.facts.view)
     summed = from_dials(stage, views, learned.weights, third_input(stage, learned), 2)
     product = written(views, factored(stage, learned.weights), 3)
-    yield Shot("lift.factors", say("factors"), hide(Progress, seconds=0.3), summed, wait(0.9), product, rest=2.2)
+    yield Shot("lift.why-two", say("why_two"), hide(Progress, seconds=0.3), summed)
+    yield Shot("lift.factors", say("factors"), product, rest=2.2)
 
     own = views_for(stage, shape)
     flat = change(Lifting, 0, lifted=shape, tall=own.tall), hide(Points, seconds=0)

@@ -117,7 +117,10 @@ class Cost(Part):
         picture = [stroke(graph.through(np.column_stack([np.exp(-costs), costs])), colour, 4, role="cost curve")]
         foot, (x, y) = graph.at(self.chance, 0), graph.at(self.chance, -log(self.chance))
         top = between(foot, (x, y), smooth(self.read, 0, 0.7))
-        note = write(self.cost_text, (x + 20, y - 10), colour, 42, room=self.box.right - x - 20, role="cost")
+        # A long note moves left, and up to clear the curve, since a cut number would be false.
+        back = max(0, x + 21 + width(self.cost_text) - self.box.right)
+        at = x + 20 - back, y - 10 - 0.5 * back
+        note = write(self.cost_text, at, colour, 42, room=self.box.right - at[0], role="cost")
         reading = [dashed(foot, top, stage.theme.text, 3), disc(top, 9, colour, role="cost dot")]
         return picture + faded(reading, min(1, 9 * self.read)) + faded([note], ramp(self.read, 0.7))
 

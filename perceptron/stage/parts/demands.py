@@ -62,9 +62,11 @@ class Demands(Part):
     clashed: float = 0
 
     def draw(self, stage: Stage, state: State) -> Picture:
-        is_upright = self.box.height > 0.8 * self.box.width
-        halves = self.box.grid(1, 2, 0.1 * self.box.height) if is_upright else self.box.grid(2, 1, 24)
+        is_upright = self.box.height > 0.8 * self.box.width or stage.layout.name == "plane"
+        halves = self.box.grid(1, 2, 0.06 * self.box.height) if is_upright else self.box.grid(2, 1, 56)
         ems = [_BADGE, *(_SIGN + _FACTOR + width(name, 1, "math") for name in stage.words.weights), _RELATION]
+        # The bias has no point's number before it.
+        ems[3] -= 0.35
         size = min(54, halves[0].height / 4.6, halves[0].width / sum(ems))
         picture = Picture()
         for order, half in enumerate(halves):
@@ -97,7 +99,11 @@ class Demands(Part):
             at, ink = _from_below(state.camera.at(stage.spot_of(index)), goal, flown), stage.theme.of_input(column)
             number = centred(stage.words.number(values[column].copy_abs()), at, ink, size, "math", role="term")
             dot = centred("·", (cell.left + (_SIGN + 0.87 * _FACTOR) * size, goal[1]), ink, size, "math")
-            picture += faded([number, *faded([dot], ramp(flown, 0.9))], ramp(flown, 0, 0.1) * ramp(tidied, 0.6, 0))
+            # Until its number lands, a blank stands in, or the row would be another point's.
+            blank = rounded(Box.around(goal, 0.5 * size, 0.8 * size), ink, 4, ramp(flown, 0.95, 0.8), 2)
+            picture += faded(
+                [blank, dot, *faded([number], ramp(flown, 0, 0.1))], ramp(share, 0.65) * ramp(tidied, 0.6, 0)
+            )
         return picture
 
     def _total(self, stage: Stage, order: int, rows: list[list[Box]], size: float) -> Picture:
@@ -117,7 +123,9 @@ class Demands(Part):
             picture += faded(term + last, ramp(share, 0.3, 0.7))
         if self.clashed:
             first = next((column for column in (0, 1) if values[column]), 2)
-            same = Box(cells[first + 1].left + 0.1 * size, whole.top + 9, cells[3].right + 0.2 * size, whole.bottom - 3)
+            same = Box(
+                cells[first + 1].left + 0.1 * size, whole.top + 0.16 * size, cells[3].right + 0.2 * size, whole.bottom
+            )
             picture.append(rounded(same, stage.theme.line, 10, self.clashed, 3))
         return picture
 

@@ -119,7 +119,7 @@ def _questions(stage: Stage, tasks: Tasks) -> Picture:
     lines = min(7, int((BODY.bottom + 1 - lower_half(middle, pitch, 0).y) // _WRITING))
     room = Box(right.left + BESIDE_PLOT, right.top, right.right, middle - UNDER_PLOT)
     return [
-        *_title(stage, stage.title or say("title"), f"{say('name')} {'_' * 22}"),
+        *_title(stage, stage.title or tasks.title, f"{say('name')} {'_' * 22}"),
         *rule.picture,
         *blank_plot(stage, paper_camera(stage, room, tasks.spots), tasks.exercise.named),
         *lower_half(middle, pitch, lines).picture,
@@ -146,7 +146,7 @@ def _answers(stage: Stage, tasks: Tasks) -> Picture:
         last.picture += _panel(stage, tasks, say("hulls_title"), None, cell)
     elif exercise.result not in [row.after for row in tasks.lines]:
         last.picture += _panel(stage, tasks, say("after", step=len(tasks.trace.steps)), exercise.result, cell)
-    return [*_title(stage, say("answers"), stage.title or say("title")), *column.picture, *last.picture]
+    return [*_title(stage, say("answers"), stage.title or tasks.title), *column.picture, *last.picture]
 
 
 def _panel(stage: Stage, tasks: Tasks, name: str, weights: Weights | None, cell: Box) -> Picture:
