@@ -29,7 +29,7 @@ class Scene(NamedTuple):
 SCENES = {
     "training": Scene("the run, step by step", options=("steps", "at")),
     "explainer": Scene(
-        "the whole lesson, in about three minutes",
+        "the whole lesson, in about three and a half minutes",
         options=("new", "runs"),
         runs=100,
         spare=("many-lines", "vertical", "summary", "classify", "sign-flip", "line", "neuron", "data"),

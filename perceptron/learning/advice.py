@@ -2,6 +2,7 @@
 
 from perceptron.data.numbers import ROUGH, canonical
 from perceptron.learning import defaults
+from perceptron.learning.cycle import cycle
 from perceptron.learning.separability import conflicts, is_separable
 from perceptron.learning.series import varies_with_seed
 from perceptron.limits import MAX_STEPS
@@ -62,8 +63,10 @@ def _on_the_errors(trace: Trace, settings: Settings) -> str:
         return f"A separating line exists, but this run did not find it. Try {scale}--max-steps {steps}{seed}."
     if not settings.bias and is_separable(data):
         return "No line through the origin separates these classes (an exact test), but another does. Drop --no-bias."
+    verdict = "No line separates these classes (an exact test), so some errors must remain."
+    if repeats := cycle(trace):
+        return (
+            f"{verdict} The weights of step {repeats[0]} come back at step {repeats[1]}, so the run repeats for ever."
+        )
     result = "the last line" if trace.is_gradient else "the best line seen"
-    return (
-        "No line separates these classes (an exact test), so some errors must remain. "
-        f"The result is {result}. Other columns may separate better."
-    )
+    return f"{verdict} The result is {result}. Other columns may separate better."

@@ -45,11 +45,11 @@ def plot_in(area: Box) -> Box:
     return Box(area.left + BESIDE_PLOT, area.top + 8, area.right, area.bottom - UNDER_PLOT)
 
 
-def around_the_points(stage: Stage) -> Box:
+def around_the_points(stage: Stage, room: float = 1.22) -> Box:
     """The spots that hold the points, with a little room."""
     spots = np.clip(stage.facts.view.spots, -1, 1)
     low, high = spots.min(axis=0), spots.max(axis=0)
-    size = np.maximum(high - low, 0.4) * 1.22
+    size = np.maximum(high - low, 0.4) * room
     u, v = ((low + high) / 2).tolist()
     return Box.around((u, v), *size.tolist())
 

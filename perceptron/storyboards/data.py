@@ -11,6 +11,7 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
+from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Label
@@ -80,16 +81,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
 
 def _wide_camera(stage: Stage) -> Camera:
     frame = stage.layout.content.inset(10, 10)
-    camera = stage.overhead(frame, _around_the_points(stage.facts), equal=False)
+    room = float(np.interp(stage.facts.count, (4, 10, 100), (1.7, 1.4, 1.2)))
+    camera = stage.overhead(frame, around_the_points(stage, room), equal=False)
     return replace(camera, scale=(min(camera.scale[0], 1.6 * camera.scale[1]), camera.scale[1]))
-
-
-def _around_the_points(facts: Facts) -> Box:
-    spots = np.clip(facts.view.spots, -1, 1)
-    low, high = spots.min(axis=0), spots.max(axis=0)
-    across, up = np.maximum(high - low, 0.2) * float(np.interp(facts.count, (4, 10, 100), (1.7, 1.4, 1.2)))
-    u, v = (low + high) / 2
-    return Box.around((float(u), float(v)), float(across), float(up))
 
 
 def _typical(facts: Facts) -> int:
