@@ -171,7 +171,6 @@ CLAIMS = {
         s.end.weights == negated(s.beat.start.weights) and (s.made_up() or s.end.weights == s.moment.flip.weights)
     ),
     "sign_flip.outcome": lambda s: (s.says.before, s.says.q) == (s.q(negated(s.end.weights)), s.q()),
-    "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "sign_flip.when_better": lambda s: s.settings.flip == "better",
     "vertical.ask": lambda s: s.end.weights[1] and is_vertical(s.moment.weights) and s.wrong,
     "vertical.race": lambda s: is_vertical(s.end.weights),
@@ -217,7 +216,6 @@ CLAIMS = {
     "fix.too_high": lambda s: s.label < 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
     "fix.too_low": lambda s: s.label > 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
     "fix.mostly_right": lambda s: 2 * len(set(s.passed())) < len(s.passed()) + 2,
-    "sign_flip.hurts": lambda s: s.says.q == s.q() > s.q(s.before_step),
     "sign_flip.trouble": lambda s: s.says.q == s.q(),
     "sign_flip.puzzle": lambda s: s.q(negated(s.end.weights)) < s.q(),
     "vertical.race_made_up": lambda s: is_vertical(s.end.weights),
@@ -229,7 +227,6 @@ CLAIMS = {
     "neuron.centre": lambda s: s.trace.scaling and s.settings and s.trace.has_bias,
     "neuron.centre_given": lambda s: s.trace.scaling,
     "line.back": lambda s: s.end.weights == s.facts.specimen,
-    "fix.first_few": lambda s: sum(step <= s.beat.step for step in s.trace.updates) > 1,
     "fix.push_up": lambda s: s.label > 0,
     "fix.push_down": lambda s: s.label < 0,
     "fix.enough": lambda s: s.margins()[0] < 0 < s.margins()[1],
@@ -239,20 +236,24 @@ CLAIMS = {
     ),
     "neuron.rescale": lambda s: s.trace.scaling and s.settings,
     "neuron.rescale_given": lambda s: s.trace.scaling,
-    "classify.guess": lambda s: s.names(1 if s.new_sum() > 0 else -1),
     "summary.both": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
     "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "fix.hurts": lambda s: not s.wrong and s.says.q == s.q() > s.q(s.before_step),
+    "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step) == s.says.before,
+    "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus) and s.says.q == s.q(),
+    "sign_flip.when_worse": lambda s: s.settings.flip == "worse" and s.moment.flip.q < s.moment.q,
+    "classify.rescale_short": lambda s: s.trace.scaling,
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
     *("classify.add", "classify.others", "classify.place", "classify.stranger"),
     *("classify.sum", "data.hunts_xor", "data.numbers", "data.point"),
-    *("fix.again", "fix.skips", "fix.zoom", "landing.faster"),
-    *("landing.onward", "line.ask", "line.floor", "line.sheet"),
-    *("line.some_stems", "neuron.add", "neuron.dials", "neuron.meet"),
-    *("sign_flip.back", "sign_flip.made_up", "summary.between", "summary.crosswise"),
-    *("summary.next", "summary.other", "summary.second", "summary.why"),
-    *("vertical.school", "vertical.why"),
+    *("fix.again", "fix.skips", "landing.faster", "landing.onward"),
+    *("line.ask", "line.floor", "line.sheet", "line.some_stems"),
+    *("neuron.add", "neuron.dials", "neuron.meet", "sign_flip.back"),
+    *("sign_flip.made_up", "summary.between", "summary.crosswise", "summary.next"),
+    *("summary.other", "summary.second", "summary.why", "vertical.own"),
+    *("vertical.school", "vertical.school_short"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

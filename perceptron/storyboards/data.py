@@ -74,9 +74,15 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("numbers_xor" if facts.lamp else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
-        rest=0.3 if facts.insects else 0.9,
+        rest=0.2 if facts.insects else 1.8,
     )
-    yield Shot("data.point", say("point"), *_find_the_point(stage, index), _bring_the_rest(stage), rest=0.2)
+    yield Shot(
+        "data.point",
+        say("point"),
+        *_find_the_point(stage, index),
+        _bring_the_rest(stage),
+        rest=0.2 if facts.insects else 0.9,
+    )
 
 
 def _wide_camera(stage: Stage) -> Camera:

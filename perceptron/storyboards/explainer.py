@@ -14,7 +14,7 @@ from perceptron.stage.state import Place, State
 from perceptron.stage.verbs import SHORTEST, Motion, Verb, at_once, change, hide, in_turn, put, show, together, wait
 from perceptron.story.stops import within
 from perceptron.storyboards import classify, data, line, many_lines, neuron, sign_flip, summary, vertical
-from perceptron.storyboards.fix import crossing, first_crossing, one_fix, pull_back, step_to_explain
+from perceptron.storyboards.fix import crossing, one_fix, pull_back
 from perceptron.storyboards.landing import landing
 from perceptron.storyboards.lesson import (
     close_ring,
@@ -26,6 +26,7 @@ from perceptron.storyboards.lesson import (
     speaker,
     whole_set,
 )
+from perceptron.storyboards.telling_steps import first_crossing, step_to_explain
 from perceptron.trace.model import Trace
 
 _SWEEP_SECONDS = 4.5
@@ -77,8 +78,11 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
-            yield from _into_trouble(stage, at, step, seconds)
-            yield from sign_flip.of_the_run(stage, step, after_nudge=True)
+            yield from _into_trouble(stage, at, step, seconds) if step > at else ()
+            yield from _backfire(stage, step, fix) if step != upright else ()
+            yield from sign_flip.of_the_run(
+                stage, step, is_counted=step != upright and trace.moment(step).q > trace.state(step - 1).q
+            )
             at = step
     yield from landing(stage, at, _resume(stage), seconds)
 
@@ -114,13 +118,12 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
     elif said and fix and fix > first:
         look = sample(trace, first), close_ring()
         yield Shot(name, said, *look, setting=setting, rest=0)
-        name, said, setting = "training.skip", [], wait(0)
+        name, said, setting = "training.skip", [], hide(Ring, seconds=0.2)
     if fix and fix > first:
-        count = len(within(trace.updates, 0, fix - 1))
         yield Shot(
             name,
-            [*said, say("skips"), *[say("first_few")] * (count > 1)],
-            play_steps(stage, first - 1, fix - 1, 3, flips=0),
+            [*said, say("skips")],
+            fast_forward(first - 1, fix - 1, 2, flips=0),
             setting=setting,
         )
     elif said:
@@ -140,16 +143,18 @@ def _practised_to(trace: Trace, fix: int, stop: float) -> int:
 def _rule(stage: Stage, fix: int, last: int) -> Shot:
     """The rule in one sentence, while it is carried out again."""
     trace, verbs = stage.trace, [_resume(stage)]
-    updates = within(trace.updates, fix, last)
+    updates, sweep = within(trace.updates, fix, last), []
     if len(updates) > _MOST_PRACTISED:
-        verbs, updates = [*verbs, fast_forward(fix, last, 3.4)], []
+        updates, sweep = updates[:1], [fast_forward(updates[0], last, 2.6)]
     for step in updates:
         dial = light_dial(trace.steps[step - 1].weight, 0.25)
         verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1.2), hide(Ring, seconds=0.2)]
     if last == fix:
         verbs.append(shake_mistakes())
     name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
-    return Shot("training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), go_to(trace, last), rest=0.4)
+    return Shot(
+        "training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), *sweep, go_to(trace, last), rest=0.4
+    )
 
 
 def _pick(stage: Stage, step: int) -> list[Verb]:
@@ -192,7 +197,7 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         sweep = play_steps(stage, at, end, seconds, flips=0)
         said = speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")
         name = f"training.steps-{at + 1}-{last}"
-        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[-_MOST_BLINKS - 1 :]]
+        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[-_MOST_BLINKS:]]
         verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
         yield Shot(name, said, *verbs, setting=_resume(stage), rest=0.1)
 
@@ -212,8 +217,6 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
     """Up to the update after which the run flips."""
     say, trace = speaker(stage, "fix"), stage.trace
     now = trace.moment(step)
-    if step == at:
-        return
     yield from _onward(stage, at, step - 1, seconds)
     if stage.facts.count <= FEW and step - 1 > at and (tie := _tie(stage, step - 1)):
         yield tie
@@ -224,4 +227,19 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
         show_sum(stage, stage.home, index, now.weights),
     )
     said = say("too_low" if trace.dataset.labels[index] > 0 else "too_high")
-    yield Shot("training.trouble", said, *look, wait(0.2), update(trace, step, 1.9), setting=_resume(stage), rest=0.4)
+    yield Shot("training.trouble", said, *look, wait(0.3), update(trace, step, 2), setting=_resume(stage), rest=0.2)
+
+
+def _backfire(stage: Stage, step: int, fix: int | None) -> Iterator[Shot]:
+    """What the update before a flip has cost, if anything."""
+    say, trace = speaker(stage, "fix"), stage.trace
+    now, before = trace.moment(step), trace.state(step - 1)
+    if not step or now.q <= before.q:
+        return
+    name = "hurts" if trace.judge.verdict(now.weights, trace.steps[step - 1].point or 0).right else "falls_short"
+    verbs = [shake_mistakes()]
+    mended = trace.steps[(fix or step) - 1].point or 0
+    if fix == step - 1 and stage.facts.mistakes(now.weights)[mended] > stage.facts.mistakes(before.weights)[mended]:
+        name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(0.8)]
+    setting = in_turn(_back_to_the_run(stage), at_once(focus=mended)) if fix == step else wait(0)
+    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.6)

@@ -1,7 +1,6 @@
 """One update in close-up: the sum crosses zero as the line crosses the point."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import accumulate
 from math import hypot
 
@@ -22,47 +21,11 @@ from perceptron.stage.run_verbs import blended, sample, turn, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
-from perceptron.story.facts import with_weight
-from perceptron.story.geometry import Line, Spot, height, segment, visible_change
-from perceptron.story.stops import before_landing, within
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, move_camera, show, together, wait
+from perceptron.story.geometry import Line, Spot, height, segment
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, light_dial, show_sum, speaker
-from perceptron.trace.neuron import Weights
-
-_SEARCHED, _EARLY = 40, 5
-
-
-def step_to_explain(stage: Stage) -> int | None:
-    """The update that shows the idea best: in sight, one of the first, and mending its point."""
-    trace, facts = stage.trace, stage.facts
-
-    def worth(step: int) -> tuple[bool, ...]:
-        index, before, after = (
-            trace.steps[step - 1].point or 0,
-            trace.state(step - 1).weights,
-            trace.moment(step).weights,
-        )
-        in_sight = facts.shows(before) and facts.shows(after)
-        moves = visible_change(facts.line(before), facts.line(after)) > 0.04
-        old, new = (total_of(terms_of(stage, weights, index)) for weights in (before, after))
-        crosses = old * new < 0
-        plainly = crosses and 6 * min(abs(old), abs(new)) > abs(new - old)
-        return (
-            max(map(abs, stage.spot_of(index))) <= 1,
-            in_sight,
-            step <= trace.updates[:_EARLY][-1],
-            trace.judge.verdict(after, index).right,
-            bool(old),
-            4 * trace.state(step - 1).q >= 3 * trace.state(0).q,
-            crosses,
-            moves,
-            all(trace.judge.points[index]),
-            plainly,
-        )
-
-    steps = [step for step in trace.updates[:_SEARCHED] if (verdict := trace.verdict(step)) and not verdict.right]
-    return max(before_landing(facts, steps, 0) or steps[:1], key=worth, default=None)
+from perceptron.storyboards.trials import about_one_place, room_for, trials_of, try_each
 
 
 def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
@@ -78,9 +41,11 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     states = before, trace.moment(step).weights
     ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
     box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
-    trials = _trials(stage, step)
+    trials = trials_of(stage, step)
     sums = [total_of(terms_of(stage, weights, index)) for weights in (*states, *trials)]
-    whole, near = _room_for(ends), _room_for([ZERO, *sums], "0.3")
+    whole, near = (
+        about_one_place(sums[0], room_for(ends), room_for([ZERO, *sums], "0.15")) if trials else [room_for(ends)] * 2
+    )
     unit = EXACT.scaleb(ONE, ROUGH.divide(ROUGH.subtract(near[1], near[0]), 3).adjusted())
     crosses = sums[0] * sums[1] < 0
     line = NumberLine(box=box, low=whole[0], high=whole[1], unit=unit, beyond=70 * (crosses or not side), laid=0)
@@ -88,14 +53,11 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=0.9)
 
     ask = say(f"{'ask' if crosses else 'push'}_{'up' if label > 0 else 'down'}")
-    if trials:
-        zoom = change(NumberLine, 1.1, low=near[0], high=near[1])
-        yield Shot("training.zoom", say("zoom"), change(NumberLine, 0.25, cleared=1), zoom, rest=0)
-    yield Shot("training.ask", ask, change(NumberLine, 0.9, wanted=1), think=THINK - 1)
+    yield Shot("training.ask", ask, change(NumberLine, 0.9, wanted=1), think=THINK - 0.9)
 
     said = [_outcome(stage, step)]
     if trials:
-        yield from _try_each(stage, step, trials)
+        yield from try_each(stage, step, trials, near)
     else:
         said.insert(0, say("all" if trace.settings else "loop"))
     clear = together(
@@ -105,19 +67,6 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1)
 
 
-def first_crossing(stage: Stage, after: int, stop: float) -> int | None:
-    """The update between two steps that takes its point's sum most plainly across 0, of the first few that do."""
-    trace, depths = stage.trace, {}
-    for step in within(trace.updates, after, len(trace.steps))[:_SEARCHED]:
-        if step >= stop or trace.moment(step).flip:
-            break
-        index, states = trace.steps[step - 1].point or 0, (trace.state(step - 1).weights, trace.moment(step).weights)
-        old, new = (total_of(terms_of(stage, weights, index)) for weights in states)
-        if old * new < 0 and max(map(abs, stage.spot_of(index))) <= 1 and all(map(stage.facts.shows, states)):
-            depths[step] = min(abs(old), abs(new))
-    return max(list(depths)[:2], key=depths.__getitem__, default=None)
-
-
 def crossing(stage: Stage, step: int) -> Shot:
     """For a run whose first nudges all fall short: one that does not, from close by."""
     trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
@@ -125,7 +74,7 @@ def crossing(stage: Stage, step: int) -> Shot:
     push_in = together(
         move_camera(camera, 1.1), hide(Axes), change(Points, 1, dim=0.8), light_dial(trace.steps[step - 1].weight)
     )
-    total = show_sum(stage, camera, index, trace.state(step - 1).weights)
+    total = show_sum(stage, camera, index, trace.moment(step).weights)
     said = speaker(stage, "fix")("enough")
     return Shot(
         "training.crossing",
@@ -156,84 +105,6 @@ def _through_zero(stage: Stage, step: int) -> list[Verb]:
     share = min(1, float(ROUGH.divide(old, ROUGH.subtract(old, new))) + 1e-4)
     arrive = turn(blended(before, after, share), 0.7 + 1.2 * share, place=Place(step, "sampled")), at_once(moving=True)
     return [*arrive, close_ring(0.7), update(trace, step, 1.9 - 1.2 * share)]
-
-
-def _room_for(values: list[Decimal], spare: str = "0.09") -> tuple[Decimal, Decimal]:
-    room = ROUGH.multiply(ROUGH.subtract(max(values), min(values)) or ONE, Decimal(spare))
-    return ROUGH.subtract(min(values), room), ROUGH.add(max(values), room)
-
-
-def _try_each(stage: Stage, step: int, trials: tuple[Weights, ...]) -> Iterator[Shot]:
-    """The first dial slowly, then the others beside it, and then the one that chance picks."""
-    say, trace = speaker(stage, "fix"), stage.trace
-    now, before = trace.steps[step - 1], trace.state(step - 1).weights
-    index, point = now.point or 0, trace.judge.points[now.point or 0]
-    sums = [total_of(terms_of(stage, weights, index)) for weights in (before, *trials)]
-    first, second, *third = (_try(stage, before, weights, dial) for dial, weights in enumerate(trials))
-
-    nudge = EXACT.subtract(trials[0][0], before[0])
-    way = "up" if nudge > 0 else "down"
-    said = say(("against_" + way, "no_input", "try_" + way)[int(point[0].compare(0)) + 1], rate=nudge.copy_abs())
-    yield Shot(
-        "training.try",
-        said,
-        change(NumberLine, 0.3, wanted=0),
-        change(Neuron, 0, aim=trials[0]),
-        together(light_dial(0), change(Neuron, 0.4, aim_written=1)),
-        wait(0.4),
-        first,
-        rest=1.5,
-    )
-
-    name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
-    if point[1] < 0 <= point[0]:
-        name = "trials_negative"
-    yield Shot(
-        "training.trials",
-        say(name),
-        change(Neuron, 0.2, aim_written=0),
-        second,
-        hide(Label, seconds=0.2),
-        *third,
-        light_dial(None),
-        rest=1,
-    )
-
-    chosen = now.weight or 0
-    hops = [light_dial((chosen + hop) % len(trials), 0.26) for hop in (1, 2, 4, 5)]
-    tags = [f"trial {dial}" for dial in range(len(trials)) if dial != chosen]
-    losers = together(*(hide(Trial, Ghost, tag=tag) for tag in tags))
-    pick = (
-        change(Neuron, 0, aim=None),
-        *hops,
-        together(light_dial(chosen), losers, change(Ghost, 0.3, tag=f"trial {chosen}", opacity=1)),
-        change(Trial, 0.4, tag=f"trial {chosen}", row=2),
-    )
-    yield Shot("training.chance", say("chance"), *pick, rest=0.2)
-
-
-def _trials(stage: Stage, step: int) -> tuple[Weights, ...]:
-    """What the article's rule would do if chance chose each weight. Other rules have no choice to make."""
-    trace, now = stage.trace, stage.trace.steps[step - 1]
-    if now.weight is None or now.point is None or not trace.settings:
-        return ()
-    before, rate = trace.state(step - 1).weights, trace.settings.learning_rate
-    inputs = (*trace.judge.points[now.point], ONE)[: 2 + trace.has_bias]
-    signs = [trace.dataset.labels[now.point] * (1 if value >= 0 else -1) for value in inputs]
-    return tuple(with_weight(before, i, EXACT.fma(sign, rate, before[i])) for i, sign in enumerate(signs))
-
-
-def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
-    tag = f"trial {dial}"
-    ghost = Ghost(tag=tag, weights=before, colour=stage.theme.of_input(dial))
-    trial = Trial(tag=tag, dial=dial, row=dial, before=before, after=weights, drawn=0)
-    moves = (
-        change(Ghost, 1.3, tag=tag, weights=weights),
-        change(Trial, 1.3, tag=tag, easing=ramp, drawn=1),
-    )
-    others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.3) for other in range(dial))
-    ready = together(light_dial(dial, 0.3), *others)
-    return in_turn(change(Neuron, 0, aim=weights), ready, put(ghost, trial), together(*moves), wait(0.3))
 
 
 def _close_camera(stage: Stage, step: int) -> Camera:

@@ -5,19 +5,20 @@ from math import hypot
 
 import numpy as np
 
+from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
 from perceptron.stage.parts.chart import Chart
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW, Marks, Points
+from perceptron.stage.parts.points import FEW, Marks, Points, Ticks
 from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, show, together, wait
+from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together, wait
 from perceptron.story.ending import ending
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
@@ -55,7 +56,10 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         sweep, missed = play_steps(stage, at, last - 1, seconds + 2), _jumped_over(stage, updates)
         if missed:
             # On its way the line would count no mistakes, though the run never stops there.
-            sweep = in_turn(together(hide(Counter), show(Ghost(weights=missed, colour=stage.theme.text))), sweep)
+            sweep = in_turn(
+                together(hide(Counter, seconds=0.2), show(Ghost(weights=missed, colour=stage.theme.text), seconds=0.3)),
+                sweep,
+            )
             pick = together(pick, hide(Ghost), show(Counter(steps=1)))
         said = say("overshoots" if missed else _how_it_nears(trace, at, updates), n=len(updates), steps=last - 1 - at)
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
@@ -68,12 +72,21 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
     said = say("last_flip" if trace.moment(last).flip else "last")
     yield Shot(
-        "training.last", said, pick, *total, trail, update(trace, last, 2), flip_of(trace, last), setting=setting
+        "training.last",
+        said,
+        pick,
+        *total,
+        trail,
+        update(trace, last, 2.6),
+        flip_of(trace, last),
+        setting=setting,
+        rest=0.6,
     )
     whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
-    yield Shot("training.solved", say("solved", steps=last), whole, rest=1.2)
+    ticks = (put(Ticks(arrived=0)), change(Ticks, 1.5, easing=ramp, arrived=1)) * (stage.facts.count <= FEW)
+    yield Shot("training.solved", say("solved", steps=last), whole, *ticks, rest=0.9)
     if stage.facts.count <= FEW:
-        yield _nearest(stage, [], wait(0))
+        yield _nearest(stage, [], hide(Ticks, seconds=0.2))
 
 
 def _jumped_over(stage: Stage, updates: Sequence[int]) -> Weights | None:
@@ -118,7 +131,7 @@ def _chart_q(stage: Stage) -> Verb:
     box = places.strip._replace(left=places.short_plot.left, right=places.short_plot.right).inset(0, 24)
     room = together(move_camera(stage.overhead(stage.squarish(places.short_plot)), 0.9), hide(Axes, seconds=0.3))
     name = Label(tag="chart", text="Q", at=(box.left - 34, box.centre[1]), colour=stage.theme.text, size=44)
-    return together(room, hide(Key, Settings), after(0.5, show(Chart(box=box, heading=False), name)))
+    return together(room, hide(Key, Settings), after(0.5, show(Chart(box=box, heading=False, goal=True), name)))
 
 
 def _how_it_goes_on(stage: Stage) -> str:

@@ -76,7 +76,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             together(light_dial(index), hide(Edge, seconds=0.25), change(Sheet, 0.25, before=last)),
             show(Edge(dial=index, before=last), seconds=0.2),
         )
-        yield Shot(f"line.dial-{index + 1}", said, *ready, turn(other, 1.9), rest=0.9)
+        yield Shot(f"line.dial-{index + 1}", said, *ready, turn(other, 1.8), rest=0.8)
 
     down = in_turn(together(light_dial(None), turn(weights, 0.9), hide(Edge)), look_down(stage, 1.5))
     question = say("back"), say(_question(stage, weights))

@@ -41,7 +41,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     )
     runs = len(facts.series[0])
     said = say("fan" if len(solved) == runs else "fan_partly", runs=runs, good=len(solved))
-    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 2.1, easing=ramp, spread=1))
+    fan = in_turn(put(Fan(lines=lines, spread=0)), change(Fan, 1.9, easing=ramp, spread=1))
     yield Shot("many-lines.fan", said, hide(Sides, seconds=0.4), fan, setting=setting)
 
     point = _most_disputed(facts, solved)
@@ -53,8 +53,16 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         land = together(change(Fan, 0.6, opacity=0.3), drop(stage, wide, point, "disputed", known=0), show(Sides()))
         tint = change(Specimen, 0.3, tag="disputed", known=1, stranger=True)
         first, second = (turn(facts.weights_of(line), 0.8) for line in sides)
-        verbs = together(land, first), tint, wait(0.7), second, wait(0.2), _tally(stage, above, below)
-        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.3)
+        undecided = hide(Sides, Boundary), change(Fan, 0.45, opacity=1), change(Specimen, 0.45, tag="disputed", known=0)
+        verbs = (
+            together(land, first),
+            tint,
+            wait(0.6),
+            second,
+            wait(0.6),
+            together(*undecided, _tally(stage, above, below)),
+        )
+        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.4)
 
 
 def _line_that_says(lines: Sequence[Line], spot: Spot, label: int) -> Line:

@@ -66,7 +66,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     right = stage.trace.judge.verdict(facts.specimen, index).right
     verdict = say("right" if right else "wrong", name=facts.classes[stage.trace.dataset.labels[index] > 0])
     judge = [] if right else [change(Lamp, 0.3, struck=1), wait(0.8)]
-    yield Shot("neuron.others", verdict, *judge, *_shrink(stage), rest=0.2)
+    yield Shot("neuron.others", verdict, *judge, *_shrink(stage, 1.2 if right else 0.1), rest=0.2)
 
 
 def example_point(facts: Facts) -> int:
@@ -137,12 +137,12 @@ def crowd_dim(stage: Stage) -> float:
     return 0.7 if stage.facts.count > FEW else 0
 
 
-def _shrink(stage: Stage) -> list[Verb]:
+def _shrink(stage: Stage, pause: float) -> list[Verb]:
     """The neuron takes its corner for good, and its sum goes back to the point."""
     corner = stage.places.corner
     neuron = change(Neuron, 1.6, box=corner, detail=0) if corner else hide(Neuron)
     return [
-        after(0.3, hide(Label, Lamp, Products, Toggle)),
+        after(pause, hide(Label, Lamp, Products, Toggle)),
         together(
             neuron,
             plot_back(stage, stage.home, dim=crowd_dim(stage)),

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from perceptron.stage.parts.labels import Label
+from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import hide, together
+from perceptron.stage.verbs import hide, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
@@ -16,6 +17,7 @@ from perceptron.storyboards.lesson import (
     look_from_the_side,
     made_up_tag,
     shake_mistakes,
+    small_neuron,
     speaker,
     whole_set,
 )
@@ -39,18 +41,17 @@ def own_flip(facts: Facts, after: int = -1) -> int | None:
     return None
 
 
-def of_the_run(stage: Stage, step: int, *, after_nudge: bool = False) -> Iterator[Shot]:
-    """`after_nudge` says that the film has just shown this step's update."""
+def of_the_run(stage: Stage, step: int, *, is_counted: bool = False) -> Iterator[Shot]:
+    """`is_counted` says that the film has just told how many are wrong."""
     say, trace = speaker(stage, "sign_flip"), stage.trace
     before = trace.after_update(step)
     setting = arrange(
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
-    has_hurt = after_nudge and step and before.q > trace.state(step - 1).q
-    puzzle = say("hurts" if has_hurt else "trouble", q=before.q), say("puzzle")
+    puzzle = [say("puzzle")] if is_counted else [say("trouble", q=before.q), say("puzzle")]
     yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
-    yield Shot("sign-flip.negate", say("negate"), tilt, flip(3.2, place=Place(step)), rest=0.4)
+    yield Shot("sign-flip.negate", say("negate"), tilt, flip(2.9, place=Place(step)), rest=0.4)
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
     rule = _when(stage) if step and trace.settings else say("back")
     yield Shot("sign-flip.rule", rule, look_down(stage))
@@ -64,10 +65,11 @@ def made_up(stage: Stage) -> Iterator[Shot]:
         good = negated(good)
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
-    swap = made_up_tag(stage, under_count=True), flip(1.2), shake_mistakes()
+    # Dials that were seen to turn would give the answer away.
+    swap = together(made_up_tag(stage, under_count=True), hide(Neuron)), flip(1.2), shake_mistakes()
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
-        look_from_the_side(stage, good, bad, seconds=1.4),
+        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
         flip(2.6, place=place),
     )
     yield Shot("sign-flip.negate", say("negate"), *rock)

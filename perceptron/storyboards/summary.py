@@ -1,6 +1,6 @@
 """Three numbers are all that was learned, and one line is all that one neuron can draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import atan2, cos, hypot, pi, sin, tau
 
@@ -73,33 +73,33 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from _why(stage, yard)
 
     yield from _two_lines(stage, yard, is_crosswise=is_crosswise)
-    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 0.7)
+    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 0.9)
 
 
 def _two_lines(stage: Stage, yard: "_Yard", *, is_crosswise: bool) -> Iterator[Shot]:
     say, facts = speaker(stage, "summary"), stage.facts
     if is_crosswise:
         back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
-        first = after(0.6, change(Network, 0.45, opacity=1, lit=(1, 0)))
-        yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), rest=0.8)
-    aside = change(SecondLine, 0.5, alone=1), change(Boundary, 0.5, opacity=0.25), change(Cast, 0.3, judged=0)
-    arrive = change(SecondLine, 1.4, arrived=1), change(Network, 1.4, count=2, lit=(0, 1))
-    second = put(SecondLine(line=yard.fence[1])), together(*aside), together(*arrive)
-    yield Shot("summary.two", say("second"), *second, rest=1)
-    overlap = change(SecondLine, 1, alone=0), change(Boundary, 1, opacity=1), change(Cast, 1, judged=1)
-    join = change(Network, 1, joined=1, lit=(1, 1)), together(*overlap)
-    yield Shot("summary.both", say("both", name=facts.classes[1]), *join, rest=1.4)
+        first = after(0.6, change(Network, 0.45, opacity=1))
+        yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), think=THINK)
+    slow = 1.4 if is_crosswise else 1
+    arrive = change(SecondLine, 2 * slow, arrived=1), change(Network, 1.2 * slow, count=2)
+    yield Shot("summary.two", say("second"), put(SecondLine(line=yard.fence[1])), together(*arrive), rest=0.9 * slow)
+    examples = [] if facts.lamp else [_try_cases(yard, (2, 0))]
+    join = change(Network, 0.9 * slow, joined=1)
+    yield Shot("summary.both", say("both", name=facts.classes[1]), join, *examples, rest=0.2 + facts.lamp)
     if facts.lamp:
-        yield Shot("summary.solved", say("solved"), _try_the_switches(yard), rest=0.4)
+        yield Shot("summary.solved", say("solved"), _try_cases(yard, (2, 0, 3, 1)), rest=0.6)
 
 
 def _grow(stage: Stage) -> Verb:
     """The floor leaves, and the network takes the frame."""
-    box = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
+    content = stage.layout.content
+    box = content._replace(bottom=min(content.bottom, stage.layout.lowest_words)).inset(0, 24)
     leave = hide(Floor, Sides, Boundary, Cast, Bulb, Toggle, seconds=0.5), change(SecondLine, 0.5, opacity=0)
     small = [] if _room_for_network(stage) else [Network(box=box, count=2, joined=1)]
-    grown = change(Network, 2.8, box=box, count=9, depth=box.width // 280, lit=(0, 0))
-    return together(*leave, after(0.1, show(*small), grown))
+    grown = change(Network, 2.2, box=box, count=9, depth=box.width // 280, lit=(0, 0, 0))
+    return together(*leave, after(0.1, show(*small), grown, change(Network, 1.6, easing=ramp, pulse=1)))
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -179,7 +179,7 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _try_lines(yard: _Yard) -> Iterator[Verb]:
     """It stops long enough for its mistakes to be seen."""
     for line in (opposite(yard.line(0)), yard.line(0.75), yard.fence[0]):
-        yield from (wait(0.55), _swing(line, 0.85))
+        yield from (wait(0.5), _swing(line, 0.8))
     yield wait(0.3)
 
 
@@ -200,21 +200,22 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     yield Shot("summary.why", say("why"), closer, think=1)
 
 
-def _try_the_switches(yard: _Yard) -> Verb:
-    """Each of XOR's four swells in turn and sets its switches on the network, which lights its lamp or not."""
+def _try_cases(yard: _Yard, orders: Sequence[int]) -> Verb:
+    """These of the four swell in turn, and the neurons that say +1 light up. XOR's set switches and a lamp too."""
 
     def bind(stage: Stage, start: State) -> Motion:
         actors, network, verbs = start.part(Cast).actors, start.find(Network), list[Verb]()
-        for called in (actors[order] for order in (2, 0, 3, 1)):
+        for called in (actors[order] for order in orders):
             larger = called._replace(size=(1.7 * called.size[0], 1.7 * called.size[1]))
             moves = [change(Cast, 0.45, actors=tuple(larger if one is called else one for one in actors))]
-            if network:
+            says = [float(height(line, called.spot) > 0) for line in yard.fence]
+            moves.append(change(Network, 0.45, lit=(*says, min(says))))
+            if network and stage.facts.lamp:
                 places = [(x, y + side * 58) for (x, y), side in zip(network.inputs, (-1, 1), strict=True)]
-                lamp = Bulb(at=(network.output[0], network.output[1] - 90), size=32, lit=float(called.label > 0))
-                says = tuple(float(height(line, called.spot) > 0) for line in yard.fence)
+                lamp = Bulb(at=(network.output[0], network.output[1] - 110), size=32, lit=float(called.label > 0))
                 switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
-                moves += [show(*switches, lamp), change(Network, 0.45, lit=says)]
-            verbs += [together(*moves), wait(1)]
+                moves.append(show(*switches, lamp))
+            verbs += [together(*moves), wait(1.1)]
         return in_turn(*verbs)(stage, start)
 
     return bind

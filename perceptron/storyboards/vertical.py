@@ -83,43 +83,47 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
         move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.8)
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
-    own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.5, easing=ramp, arrived=1))
+    own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
     # The weights leave their dials for the equation.
     own = together(own, change(Neuron, 0.6, values=0))
-    formula = SchoolFormula(box=below, negative=slanted[1] < 0, moved=0, divided=0, worked=0)
-    move = put(formula), change(SchoolFormula, 1.5, easing=ramp, moved=1), wait(0.8)
-    work = together(change(SchoolFormula, 0.6, worked=1), _draw_triangle(stage, camera, slanted))
-    divide = change(SchoolFormula, 1.5, easing=ramp, divided=1), work
-    letter = stage.facts.variables[1]
-    yield Shot("vertical.own", say("why", letter=letter), aside, own, setting=setting, rest=0.4)
-    yield Shot("vertical.school", say("school", letter=letter), *move, *divide, rest=1.1)
+    formula, letter = SchoolFormula(box=below, negative=slanted[1] < 0), stage.facts.variables[1]
+    triangle = _draw_triangle(stage, camera, slanted)
+    if step is None:
+        solved = together(show(formula), triangle)
+        yield Shot("vertical.school", say("school_short", letter=letter), aside, own, solved, setting=setting, rest=1)
+    else:
+        yield Shot("vertical.own", say("own"), aside, own, setting=setting, rest=0.2)
+        move = put(replace(formula, moved=0, divided=0, worked=0)), change(SchoolFormula, 1.3, easing=ramp, moved=1)
+        divide = wait(0.6), change(SchoolFormula, 1.3, easing=ramp, divided=1)
+        work = together(change(SchoolFormula, 0.6, worked=1), triangle)
+        yield Shot("vertical.school", say("school", letter=letter), *move, *divide, work, rest=0.8)
 
     said = say("race_made_up")
     if step is not None:
         cause = sample(stage.trace, step), together(close_ring(), show(Marks()), light_dial(1))
         needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
-        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1.3)
+        yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1.4)
         said = say("race")
     tag = made_up_tag(stage, under_count=False) if step is None else wait(0)
     give_up = together(change(SchoolFormula, 0.5, struck=1), hide(SlopeTriangle))
-    stand = turn(vertical, 2.7, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.6)
+    stand = turn(vertical, 2.4, place=None if step is None else updated(stage.trace, step))
+    yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.5)
 
     clear = together(hide(SchoolFormula), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
-    solve = change(OwnEquation, 1.1, easing=ramp, dropped=1), change(OwnEquation, 1, easing=ramp, solved=1)
-    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=0.9)
+    solve = change(OwnEquation, 0.9, easing=ramp, dropped=1), change(OwnEquation, 0.8, easing=ramp, solved=1)
+    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=0.8)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))
-        rise = together(leave, look_from_the_side(stage, vertical, seconds=2), change(Axes, 0.45, names=1))
-        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=1.4)
+        rise = together(leave, look_from_the_side(stage, vertical, seconds=1.7), change(Axes, 0.45, names=1))
+        yield Shot("vertical.sheet", say("sheet", name=stage.facts.bare_features[0]), rise, rest=1.2)
 
 
 def _split(stage: Stage) -> tuple[Box, Box]:
     """The floor's frame, and the place for the formulas."""
     places = stage.places
     if stage.layout.name == "wide":
-        frame, beside = places.plot.cut_left(places.plot.width * 0.5, 28)
+        frame, beside = places.plot.cut_left(places.plot.width * 0.5, 50)
         # The dials have no numbers meanwhile, which leaves more room.
         beside = beside._replace(right=beside.right + 130)
         return frame, Box.around(beside.centre, beside.width, 480)

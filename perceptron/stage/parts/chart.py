@@ -92,7 +92,7 @@ class Chart(Part):
     """Q as far as `state.place`, or as far as the step `reached` if that is later, with a dot at the place.
 
     `heading` writes the Q of the weights on screen above it. `marked` is a step to ring, such as the best.
-    The axis of steps grows with a long run, unless it is given a `horizon`.
+    The axis of steps grows with a long run, unless it is given a `horizon`. `goal` marks the level of 0.
     """
 
     box: Box
@@ -101,6 +101,7 @@ class Chart(Part):
     horizon: int | None = None
     heading: bool = True
     card: bool = True
+    goal: bool = False
 
     def draw(self, stage: Stage, state: State) -> Picture:
         place, theme = state.place or Place(0), stage.theme
@@ -146,7 +147,9 @@ def _curves(chart: Chart, stage: Stage, place: Place) -> Picture:
     for q in (0, int(graph.top)):
         at = graph.box.left - 12, graph.at(0, q)[1] + 8
         picture.append(write(str(q), at, theme.muted, align=RIGHT, role="chart tick"))
-    colour, thickness = (theme.text, 3) if few else (theme.muted, 2)
+    if chart.goal:
+        picture.append(stroke((graph.box.at(0, 1), graph.box.at(1, 1)), theme.line, 4))
+    colour, thickness = (theme.text, 3) if few else (theme.text if chart.goal else theme.muted, 2)
     picture.append(stroke(graph.through(corners), colour, thickness, role="curve"))
     if few:
         step, phase = last_counted(furthest)

@@ -8,7 +8,7 @@ from perceptron.drawing.text import CENTRE, paragraph, width, write
 from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.chart import while_counted
 from perceptron.stage.parts.headings import place_name
-from perceptron.stage.parts.points import in_sight, mark, mark_place
+from perceptron.stage.parts.points import FEW, in_sight, mark, mark_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import Motion, Verb, motion, tween
@@ -104,7 +104,7 @@ class Counter(Part):
         roomy = box.height > 100
         size, baseline = (84, box.top + 80) if roomy else (52, box.top + 48)
         left = box.left + (20 if roomy else 4)
-        q, flying = self._counted(stage, state, (left + 20, baseline - 24) if roomy else (left, baseline))
+        q, flying = self._counted(stage, state, (left + 9, baseline + 33) if roomy else (left, baseline))
         name = write("Q =", (left, baseline), theme.text, size * 0.72, "math")
         x = left + (width("Q = ", size * 0.72, "math") + 4) * self.named
         digits = stage.words.format_field(q, "")
@@ -113,7 +113,13 @@ class Counter(Part):
         number = write(digits, (x, baseline), ink, size, "math", room=box.right - x - 40, role="q")
         noun = stage.words("label.mistakes", q=q)
         at = (left, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 20, baseline)
-        count = [number, write(noun, at, theme.muted, 32), mark(stage, (at[0] + width(noun, 32) + 22, at[1] - 9), 7.5)]
+        # Before the word a cross would read as "times", and after it a ring as 0.
+        indent, across = (0, width(noun, 32) + 22) if stage.facts.count <= FEW else (30, 9)
+        count = [
+            number,
+            write(noun, (at[0] + indent, at[1]), theme.muted, 32),
+            mark(stage, (at[0] + across, at[1] - 9), 7.5),
+        ]
         opacity = while_counted(state)
         picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
         if roomy:

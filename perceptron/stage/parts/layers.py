@@ -17,19 +17,24 @@ from perceptron.story.geometry import Line
 # A neuron's place, and how much of it is there.
 Node = tuple[XY, float]
 
+# These weights are above 0 only if both answers are +1.
+_BOTH: Line = 1, 1, -1
+
 
 @dataclass(frozen=True, kw_only=True)
 class Network(Part):
     """The two inputs, `depth` layers of `count` neurons, and one that joins their answers as `joined` goes to 1.
 
-    The first two have the dials of the lines on screen. `lit` makes those two stand out.
+    The first two have the dials of the lines on screen. `lit` shows which of those, and the last, say +1.
+    A `pulse` runs through the layers as it goes from 0 to 1.
     """
 
     box: Box
     count: float = 1
     depth: float = 1
     joined: float = 0
-    lit: tuple[float, float] = (0, 0)
+    lit: tuple[float, float, float] = (0, 0, 0)
+    pulse: float = 0
 
     @property
     def inputs(self) -> list[XY]:
@@ -38,7 +43,7 @@ class Network(Part):
 
     @property
     def output(self) -> XY:
-        return self.box.right - 60, self.box.centre[1]
+        return self.box.right - 62, self.box.centre[1]
 
     @property
     def radius(self) -> float:
@@ -69,26 +74,31 @@ class Network(Part):
         for at, there in (node for layer in layers for node in layer):
             picture += _body(stage, at, self.radius * there, theme.line)
         picture += self._first_two(stage, state, layers[0])
-        both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 80), theme.text, 36, "name")
-        picture += _body(stage, self.output, min(40, self.radius) * self.joined, theme.text)
+        both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 94), theme.text, 36, "name")
+        last = min(56, self.radius) * self.joined
+        picture += _body(stage, self.output, last, theme.line) + _inside(stage, self.output, last, _BOTH, self.lit[2])
+        for order, layer in enumerate([*layers, [(self.output, 1.0)]]):
+            glow = 1 - ramp(abs(self.pulse * (len(layers) + 1) - order - 1))
+            picture += faded(
+                [disc(at, self.radius, theme.positive) for at, _ in layer[order % 2 :: 1 + order % 3]], glow
+            )
         return picture + faded([both], self.joined * ramp(self.count, 2.5, 2))
 
     def _first_two(self, stage: Stage, state: State, nodes: list[Node]) -> Picture:
         second, picture = state.find(SecondLine), Picture()
         lines = [stage.facts.line(state.weights), *([second.line] if second else [])]
         for (at, there), line, lit in zip(nodes, lines, self.lit, strict=False):
-            radius = self.radius * there
-            picture += faded([disc(at, radius + 9, stage.theme.positive, width=8)], lit * ramp(self.count, 2.4, 2))
-            picture += faded(_dials(stage, at, radius, line), ramp(radius, 38, 52))
+            picture += _inside(stage, at, self.radius * there, line, lit)
         return picture
 
 
-def _dials(stage: Stage, at: XY, radius: float, line: Line) -> Picture:
-    picture = Picture()
+def _inside(stage: Stage, at: XY, radius: float, line: Line, lit: float) -> Picture:
+    """A neuron's dials, and the glow around it."""
+    picture = faded([disc(at, radius + 9, stage.theme.positive, width=8)], lit)
     for index, weight in enumerate(line[: 2 + stage.trace.has_bias]):
         centre, turn = (at[0], at[1] + 0.6 * radius * (index - 1)), 0.7 * weight / (hypot(*line) or 1)
         picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(index), f"dial {index}")
-    return picture
+    return faded(picture, ramp(radius, 38, 52))
 
 
 def _wires(starts: list[Node], ends: list[Node], colour: str, width: float, opacity: float) -> Picture:

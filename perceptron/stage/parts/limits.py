@@ -113,13 +113,12 @@ class Cast(Part):
 class SecondLine(Part):
     """Another neuron's line, which comes in from the floor's edge as `arrived` goes to 1.
 
-    The shading is that neuron's `alone`, or else +1 only where it agrees with the line on screen.
+    The shading stays +1 only where it agrees with the line on screen.
     """
 
     layer = GROUND
     line: Line
     arrived: float = 0
-    alone: float = 0
 
     def present(self, camera: Camera) -> Line:
         a, b, c = self.line
@@ -127,8 +126,7 @@ class SecondLine(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, theme, line = state.camera, stage.theme, self.present(state.camera)
-        picture = faded(area(camera, camera.window, theme.positive_side), self.alone)
-        picture += area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
+        picture = area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
         if ends := ends_of(camera, line):
             picture += [stroke(ends, theme.line, 13, 0.16), stroke(ends, theme.line, 5, role="other line")]
         return picture

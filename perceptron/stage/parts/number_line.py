@@ -174,10 +174,10 @@ class Trial(Part):
         old, new = (total_of(terms_of(stage, weights, state.focus)) for weights in (self.before, self.after))
         start, end, y = line.x_of(old), line.x_of(new), line.row(self.row)
         colour, text = stage.theme.of_input(self.dial), self._text(stage, state.focus, EXACT.subtract(new, old))
-        half = width(text, 38, "math") / 2
+        half = width(text, 35, "math") / 2
         middle = line.box.inset(half, 0).nearest((_clear_of(line.x_of(ZERO), (start + end) / 2, half), y))[0]
         tip = tween(start, end, smooth(self.drawn, 0.1, 1))
-        label = write(text, (middle, y - 12), colour, 38, "math", CENTRE, role=f"gain {self.dial}")
+        label = write(text, (middle, y - 14), colour, 35, "math", CENTRE, role=f"gain {self.dial}")
         return [
             *faded([stroke(((start, y - 8), (start, y + 8)), colour, 3)], ramp(self.drawn, 0, 0.2)),
             *arrow((start, y), (tip, y), colour, 6, f"trial {self.dial}"),

@@ -258,6 +258,28 @@ class Marks(Part):
         return picture
 
 
+def _tick(stage: Stage, at: XY) -> Shape:
+    x, y = at
+    return stroke(((x - 14, y), (x - 3, y + 13), (x + 19, y - 17)), stage.theme.line, 6, role="right")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ticks(Part):
+    """On each of a few points that the weights on screen get right. They come in turn as `arrived` goes to 1."""
+
+    layer = MARKS
+    arrived: float = 1
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        indices, picture = in_sight(stage, state.camera)[0], Picture()
+        right = indices[~stage.facts.mistakes(state.facing)[indices]].tolist()
+        for order, index in enumerate(right):
+            x, y = mark_place(stage, state, index)
+            share = staggered(self.arrived, order, len(right), 0.25)
+            picture += faded([_tick(stage, (x + 6, y - 16 * (1 - share)))], share)
+        return picture
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ring(Part):
     """Around the point in focus. It closes in as `closed` goes to 1, and `ticked` says that it is right."""
@@ -274,8 +296,7 @@ class Ring(Part):
         radius = max(18, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
         picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
         if self.ticked:
-            x, y = at[0] + radius + 22, at[1] - radius * 0.6
-            picture += faded([stroke(((x - 14, y), (x - 3, y + 13), (x + 19, y - 17)), theme.line, 6)], self.ticked)
+            picture += faded([_tick(stage, (at[0] + radius + 22, at[1] - radius * 0.6))], self.ticked)
         if stage.facts.count > FEW:
             # In a crowd, a ring alone marks a mistake, and would not say which point is meant.
             hairs = [(along(at, side * pi / 2, radius), along(at, side * pi / 2, radius + 14)) for side in range(4)]

@@ -178,7 +178,8 @@ class Total(Part):
             large = min(58, 1.75 * neuron.wiring.body_radius / width(text, 1, "math"))
             at, size = bowed(neuron.wiring.body, at, self.sent, -0.38), tween(large, size, self.sent)
         on_plate = stage.facts.count > FEW or self.named
-        colour = stage.theme.text if state.find(Sides) and not on_plate else colour_of(stage, value)
+        is_plain = state.find(Sides) or (on_plate and self.sent > 0.7)
+        colour = stage.theme.text if is_plain else colour_of(stage, value)
         style: Style = "name" if self.named else "math"
         room = stage.layout.content._replace(bottom=min(stage.layout.content.bottom, stage.layout.lowest_words))
         at = room.inset(half, 24).nearest(at)
