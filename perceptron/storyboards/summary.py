@@ -116,7 +116,7 @@ def _shrink_neuron(stage: Stage) -> Verb:
     if not room:
         return hide(Neuron, seconds=0.3)
     (x, y), _ = Network(box=room).layer_of(0)[0]
-    small = change(Neuron, 1.2, box=Box.around((x - 9, y), 136, 136))
+    small = change(Neuron, 1.2, box=Box.around((x - 9, y), 156, 156))
     swap = together(hide(Neuron, seconds=0.3), show(Network(box=room), seconds=0.3))
     return in_turn(change(Neuron, 0.15, values=0), small, swap)
 
@@ -126,7 +126,7 @@ class _Yard:
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
-        self.camera: Camera = stage.overhead(stage.squarish(stage.places.plot), WHOLE_VIEW)
+        self.camera: Camera = stage.overhead(_yard_frame(stage), WHOLE_VIEW)
         self._middle = self.camera.at((0, 0))
         frame = self.camera.frame
         self.unit = min(frame.width / 2, self._middle[1] - frame.top)
@@ -167,12 +167,21 @@ def _stand_crosswise(yard: _Yard) -> Verb:
     return in_turn(put(Cast(actors=tuple(starts))), together(leave, walk, _swing(_UPRIGHT, 1.6)))
 
 
+def _yard_frame(stage: Stage) -> Box:
+    """With no axes beside it, the floor can leave the network more room."""
+    frame = stage.squarish(stage.places.plot)
+    if stage.layout.name != "wide":
+        return frame
+    left = stage.layout.content.left + 20
+    return frame._replace(left=left, right=left + min(frame.width, 1.1 * frame.height))
+
+
 def _room_for_network(stage: Stage) -> Box | None:
     corner, plot = stage.places.corner, stage.places.plot
     if not corner:
         return None
     if stage.layout.name == "wide":
-        return Box(stage.squarish(plot).right + 60, plot.top + 30, corner.right, plot.bottom - 30)
+        return Box(_yard_frame(stage).right + 70, plot.top + 30, corner.right, plot.bottom - 30)
     return Box.around((plot.centre[0], corner.centre[1] + 16), 620, corner.height + 30)
 
 
@@ -212,7 +221,7 @@ def _try_cases(yard: _Yard, orders: Sequence[int]) -> Verb:
             moves.append(change(Network, 0.45, lit=(*says, min(says))))
             if network and stage.facts.lamp:
                 places = [(x, y + side * 58) for (x, y), side in zip(network.inputs, (-1, 1), strict=True)]
-                lamp = Bulb(at=(network.output[0], network.output[1] - 110), size=32, lit=float(called.label > 0))
+                lamp = Bulb(at=(network.output[0], network.output[1] - 124), size=32, lit=float(called.label > 0))
                 switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
                 moves.append(show(*switches, lamp))
             verbs += [together(*moves), wait(1.1)]

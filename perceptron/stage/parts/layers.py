@@ -26,7 +26,7 @@ class Network(Part):
     """The two inputs, `depth` layers of `count` neurons, and one that joins their answers as `joined` goes to 1.
 
     The first two have the dials of the lines on screen. `lit` shows which of those, and the last, say +1.
-    A `pulse` runs through the layers as it goes from 0 to 1.
+    Layer by layer, some light up as `pulse` goes to 1.
     """
 
     box: Box
@@ -43,15 +43,15 @@ class Network(Part):
 
     @property
     def output(self) -> XY:
-        return self.box.right - 62, self.box.centre[1]
+        return self.box.right - 76, self.box.centre[1]
 
     @property
     def radius(self) -> float:
-        return min(76, 0.42 * self._pitch)
+        return min(88, 0.42 * self._pitch)
 
     @property
     def _pitch(self) -> float:
-        return min(230, self.box.height / max(self.count, 2))
+        return min(250, self.box.height / max(self.count, 2))
 
     def layer_of(self, order: int) -> list[Node]:
         x = tween(self.inputs[0][0], self.output[0], min(1, (order + 1) / (self.depth + 1)))
@@ -74,13 +74,17 @@ class Network(Part):
         for at, there in (node for layer in layers for node in layer):
             picture += _body(stage, at, self.radius * there, theme.line)
         picture += self._first_two(stage, state, layers[0])
-        both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 94), theme.text, 36, "name")
-        last = min(56, self.radius) * self.joined
+        both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 108), theme.text, 36, "name")
+        last = min(68, self.radius) * self.joined
         picture += _body(stage, self.output, last, theme.line) + _inside(stage, self.output, last, _BOTH, self.lit[2])
         for order, layer in enumerate([*layers, [(self.output, 1.0)]]):
-            glow = 1 - ramp(abs(self.pulse * (len(layers) + 1) - order - 1))
+            glow = ramp(self.pulse * (len(layers) + 1), order, order + 1)
             picture += faded(
-                [disc(at, self.radius, theme.positive) for at, _ in layer[order % 2 :: 1 + order % 3]], glow
+                [
+                    disc(at, self.radius, theme.positive)
+                    for at, _ in layer[(order % 2) * (len(layer) > 1) :: 2 + order % 3]
+                ],
+                glow,
             )
         return picture + faded([both], self.joined * ramp(self.count, 2.5, 2))
 
@@ -98,7 +102,7 @@ def _inside(stage: Stage, at: XY, radius: float, line: Line, lit: float) -> Pict
     for index, weight in enumerate(line[: 2 + stage.trace.has_bias]):
         centre, turn = (at[0], at[1] + 0.6 * radius * (index - 1)), 0.7 * weight / (hypot(*line) or 1)
         picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(index), f"dial {index}")
-    return faded(picture, ramp(radius, 38, 52))
+    return faded(picture, ramp(radius, 42, 56))
 
 
 def _wires(starts: list[Node], ends: list[Node], colour: str, width: float, opacity: float) -> Picture:
