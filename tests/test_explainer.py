@@ -215,7 +215,6 @@ CLAIMS = {
     "fix.reaches": lambda s: s.margins()[0] < 0 == s.margins()[1] and not s.wrong and s.names(s.label),
     "fix.too_high": lambda s: s.label < 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
     "fix.too_low": lambda s: s.label > 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
-    "fix.mostly_right": lambda s: 2 * len(set(s.passed())) < len(s.passed()) + 2,
     "sign_flip.trouble": lambda s: s.says.q == s.q(),
     "sign_flip.puzzle": lambda s: s.q(negated(s.end.weights)) < s.q(),
     "vertical.race_made_up": lambda s: is_vertical(s.end.weights),
@@ -239,10 +238,13 @@ CLAIMS = {
     "summary.both": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
     "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "fix.hurts": lambda s: not s.wrong and s.says.q == s.q() > s.q(s.before_step),
-    "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step) == s.says.before,
     "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus) and s.says.q == s.q(),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse" and s.moment.flip.q < s.moment.q,
     "classify.rescale_short": lambda s: s.trace.scaling,
+    "fix.then_right": lambda s: len(set(s.passed())) == 2 and len(set(s.passed()[-3:])) == 1,
+    "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step),
+    "landing.would_work": lambda s: not s.q(next(part.weights for part in s.end.parts if hasattr(part, "weights"))),
+    "landing.last_other": lambda s: not s.q() and s.moment.weight != s.trace.moment(s.trace.updates[-2]).weight,
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {

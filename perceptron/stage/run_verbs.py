@@ -61,7 +61,7 @@ def blended(before: Weights, after: Weights, share: float) -> Weights:
 
 
 def flip(seconds: float = FLIP_SECONDS, *, place: Place | None = None) -> Verb:
-    """Negates the weights. The sheet rocks about the line, and on the flat plane the sides turn over like a page."""
+    """Negates the weights. The sheet rocks about the line, and on the flat plane the sides swap."""
 
     def bind(stage: Stage, start: State) -> Motion:
         def play(state: State, progress: float) -> State:

@@ -105,13 +105,18 @@ def _feed(stage: Stage, point: Point, camera: Camera) -> list[Verb]:
         Label(tag="new sum", text=text, at=at, colour=stage.theme.text, size=44, style="name"),
     )
     if not corner:
-        return [show(*total)]
-    dials = Neuron(box=corner).wiring.dials
+        return [hide(Label, seconds=0.2), show(*total)]
+    dials, (x, y) = Neuron(box=corner).wiring.dials, Neuron(box=corner).wiring.body
+    answer = Specimen(
+        tag="answer",
+        box=Box.around((x + 6, y - 84), 44, 56 if stage.facts.insects else 44),
+        label=stage.trace.classify(point),
+    )
     flights = (
-        in_turn(send(tag, (dials[axis][0] - 60, dials[axis][1] - 46), 34, 0.8, 0.15), hide(Label, tag=tag, seconds=0.2))
+        in_turn(send(tag, (corner.left - 24, dials[axis][1]), 40, 0.8, 0.15), hide(Label, tag=tag, seconds=0.2))
         for axis, tag in enumerate(INPUT_TAGS[:2])
     )
-    return [together(*flights, after(0.5, _axes(stage))), show(*total, seconds=0.3)]
+    return [together(*flights, after(0.5, _axes(stage))), show(*total, answer, seconds=0.3)]
 
 
 def _work_out(stage: Stage, point: Point, heading: Box, place: Sequence[Verb]) -> Iterator[Shot]:

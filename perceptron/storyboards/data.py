@@ -46,8 +46,7 @@ _SWINGS = 4
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts = speaker(stage, "data"), stage.facts
     wide = _wide_camera(stage)
-    # A row of a table is followed into the neuron. An insect is chosen for its looks.
-    index = _typical(facts) if facts.insects else example_point(facts)
+    index = example_point(facts)
     swings, point = _swings(facts), stage.trace.dataset.points[index]
     if facts.lamp:
         setting = arrange(large_circuit(stage), camera=wide, weights=swings[0])
@@ -74,7 +73,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("numbers_xor" if facts.lamp else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
-        rest=0.2 if facts.insects else 1.8,
+        rest=0.2 if facts.insects else 1.4 + 0.8 * facts.lamp,
     )
     yield Shot(
         "data.point",
@@ -90,14 +89,6 @@ def _wide_camera(stage: Stage) -> Camera:
     room = float(np.interp(stage.facts.count, (4, 10, 100), (1.7, 1.4, 1.2)))
     camera = stage.overhead(frame, around_the_points(stage, room), equal=False)
     return replace(camera, scale=(min(camera.scale[0], 1.6 * camera.scale[1]), camera.scale[1]))
-
-
-def _typical(facts: Facts) -> int:
-    """The example that is nearest to its middle, and has two different numbers if it can."""
-    indices = facts.examples
-    spots = facts.view.spots[indices]
-    nearest = indices[np.argsort(np.linalg.norm(spots - spots.mean(axis=0) - (0, 0.25 * facts.insects), axis=1))]
-    return int(next((i for i in nearest[:9] if len(set(facts.trace.dataset.points[i])) == 2), nearest[0]))
 
 
 def _swings(facts: Facts) -> list[Weights]:

@@ -30,7 +30,7 @@ from perceptron.storyboards.telling_steps import first_crossing, step_to_explain
 from perceptron.trace.model import Trace
 
 _SWEEP_SECONDS = 4.5
-_MOST_BLINKS, _MOST_PRACTISED = 2, 2
+_MOST_BLINKS, _MOST_PASSES, _MOST_PRACTISED = 2, 7, 2
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -123,7 +123,7 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
         yield Shot(
             name,
             [*said, say("skips")],
-            fast_forward(first - 1, fix - 1, 2, flips=0),
+            play_steps(stage, first - 1, fix - 1, 3, flips=0),
             setting=setting,
         )
     elif said:
@@ -145,10 +145,10 @@ def _rule(stage: Stage, fix: int, last: int) -> Shot:
     trace, verbs = stage.trace, [_resume(stage)]
     updates, sweep = within(trace.updates, fix, last), []
     if len(updates) > _MOST_PRACTISED:
-        updates, sweep = updates[:1], [fast_forward(updates[0], last, 2.6)]
+        updates, sweep = updates[:2], [fast_forward(updates[1], last, 2.2)]
     for step in updates:
         dial = light_dial(trace.steps[step - 1].weight, 0.25)
-        verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1.2), hide(Ring, seconds=0.2)]
+        verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1), hide(Ring, seconds=0.2)]
     if last == fix:
         verbs.append(shake_mistakes())
     name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
@@ -195,9 +195,9 @@ def _onward(stage: Stage, at: int, last: int, seconds: float) -> Iterator[Shot]:
         updates = within(trace.updates, at, last)
         end = updates[-1]
         sweep = play_steps(stage, at, end, seconds, flips=0)
-        said = speaker(stage, "fix")("mostly_right" if 2 * len(updates) < last - at else "again")
+        said = speaker(stage, "fix")("then_right" if len(updates) == 1 and last - end > 2 else "again")
         name = f"training.steps-{at + 1}-{last}"
-        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[-_MOST_BLINKS:]]
+        picks = [_blink(stage, step) for step in range(end + 1, last + 1)[-_MOST_PASSES:]]
         verbs = sweep, *picks, hide(Ring, seconds=0), go_to(trace, last)
         yield Shot(name, said, *verbs, setting=_resume(stage), rest=0.1)
 
@@ -237,9 +237,9 @@ def _backfire(stage: Stage, step: int, fix: int | None) -> Iterator[Shot]:
     if not step or now.q <= before.q:
         return
     name = "hurts" if trace.judge.verdict(now.weights, trace.steps[step - 1].point or 0).right else "falls_short"
-    verbs = [shake_mistakes()]
+    verbs = [shake_mistakes(1)]
     mended = trace.steps[(fix or step) - 1].point or 0
     if fix == step - 1 and stage.facts.mistakes(now.weights)[mended] > stage.facts.mistakes(before.weights)[mended]:
         name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(0.8)]
     setting = in_turn(_back_to_the_run(stage), at_once(focus=mended)) if fix == step else wait(0)
-    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.6)
+    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.3)

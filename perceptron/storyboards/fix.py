@@ -1,6 +1,7 @@
 """One update in close-up: the sum crosses zero as the line crosses the point."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import accumulate
 from math import hypot
 
@@ -24,7 +25,7 @@ from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, move_camera, show, together, wait
 from perceptron.story.geometry import Line, Spot, height, segment
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lesson import close_ring, light_dial, show_sum, speaker
+from perceptron.storyboards.lesson import close_ring, light_dial, speaker
 from perceptron.storyboards.trials import about_one_place, room_for, trials_of, try_each
 
 
@@ -40,16 +41,16 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
 
     states = before, trace.moment(step).weights
     ends = [end for weights in states for end in accumulate(terms_of(stage, weights, index), EXACT.add, initial=ZERO)]
-    box = stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
     trials = trials_of(stage, step)
     sums = [total_of(terms_of(stage, weights, index)) for weights in (*states, *trials)]
     whole, near = (
-        about_one_place(sums[0], room_for(ends), room_for([ZERO, *sums], "0.15")) if trials else [room_for(ends)] * 2
+        about_one_place(sums[0], room_for(ends), room_for([ZERO, *sums], "0.3")) if trials else [room_for(ends)] * 2
     )
-    unit = EXACT.scaleb(ONE, ROUGH.divide(ROUGH.subtract(near[1], near[0]), 3).adjusted())
     crosses = sums[0] * sums[1] < 0
-    line = NumberLine(box=box, low=whole[0], high=whole[1], unit=unit, beyond=70 * (crosses or not side), laid=0)
-    lay = show(line), change(NumberLine, 3.1, easing=ramp, laid=1)
+    line = NumberLine(
+        box=_strip(stage), low=whole[0], high=whole[1], unit=_unit(*near), beyond=70 * (crosses or not side), laid=0
+    )
+    lay = show(line), change(NumberLine, 2.9, easing=ramp, laid=1)
     yield Shot("training.terms", say(("terms_below", "terms_zero", "terms_above")[side + 1]), *lay, rest=0.9)
 
     ask = say(f"{'ask' if crosses else 'push'}_{'up' if label > 0 else 'down'}")
@@ -68,24 +69,30 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
 
 
 def crossing(stage: Stage, step: int) -> Shot:
-    """For a run whose first nudges all fall short: one that does not, from close by."""
-    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
-    camera = stage.home.pushed_in(stage.spot_of(index), 8 if stage.facts.count > FEW else 2)
-    push_in = together(
-        move_camera(camera, 1.1), hide(Axes), change(Points, 1, dim=0.8), light_dial(trace.steps[step - 1].weight)
+    """For a run whose first nudges all fall short: one that does not, with its sum on the number line."""
+    trace, now = stage.trace, stage.trace.steps[step - 1]
+    sums = [
+        total_of(terms_of(stage, weights, now.point or 0)) for weights in (trace.state(step - 1).weights, now.weights)
+    ]
+    low, high = room_for(sums, "0.6")
+    line = NumberLine(box=_strip(stage), low=low, high=high, unit=_unit(low, high), cleared=1)
+    push_in = (
+        move_camera(_close_camera(stage, step), 1.2),
+        hide(Axes, Key),
+        change(Points, 1, dim=0.9),
+        light_dial(now.weight),
     )
-    total = show_sum(stage, camera, index, trace.moment(step).weights)
+    look = sample(trace, step), together(close_ring(), *push_in), show(line), wait(0.5)
     said = speaker(stage, "fix")("enough")
-    return Shot(
-        "training.crossing",
-        said,
-        sample(trace, step),
-        together(close_ring(), push_in),
-        total,
-        wait(0.5),
-        *_through_zero(stage, step),
-        rest=0.8,
-    )
+    return Shot("training.crossing", said, *look, *_through_zero(stage, step), change(Ring, 0.3, ticked=1), rest=0.7)
+
+
+def _strip(stage: Stage) -> Box:
+    return stage.places.strip._replace(left=stage.places.short_plot.left, right=stage.places.short_plot.right)
+
+
+def _unit(low: Decimal, high: Decimal) -> Decimal:
+    return EXACT.scaleb(ONE, ROUGH.divide(ROUGH.subtract(high, low), 3).adjusted())
 
 
 def _wrongness(stage: Stage, step: int) -> str:

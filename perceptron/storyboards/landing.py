@@ -53,14 +53,18 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     index, camera = trace.steps[last - 1].point or 0, stage.home
     pick = in_turn(sample(trace, last), together(close_ring(), light_dial(trace.steps[last - 1].weight)))
     if updates := within(trace.updates, at, last - 1):
-        sweep, missed = play_steps(stage, at, last - 1, seconds + 2), _jumped_over(stage, updates)
+        sweep, missed = play_steps(stage, at, last - 1, seconds + 1), _jumped_over(stage, updates)
         if missed:
-            # On its way the line would count no mistakes, though the run never stops there.
-            sweep = in_turn(
-                together(hide(Counter, seconds=0.2), show(Ghost(weights=missed, colour=stage.theme.text), seconds=0.3)),
-                sweep,
+            yield Shot(
+                "training.would-work",
+                say("would_work"),
+                show(Ghost(weights=missed, colour=stage.theme.text)),
+                setting=setting,
+                rest=0.2,
             )
-            pick = together(pick, hide(Ghost), show(Counter(steps=1)))
+            # On its way the line would count no mistakes, though the run never stops there.
+            setting = change(Counter, 0.2, counting=0)
+            pick = together(pick, hide(Ghost), change(Counter, 0.4, counting=1))
         said = say("overshoots" if missed else _how_it_nears(trace, at, updates), n=len(updates), steps=last - 1 - at)
         yield Shot("training.faster", said, sweep, setting=setting, rest=0.1)
         setting = wait(0)
@@ -68,9 +72,9 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         # Among many points, one crossing is too small to see from afar.
         camera = stage.home.pushed_in(stage.spot_of(index), 2.5)
         pick = in_turn(pick, together(move_camera(camera, 1.1), hide(Axes)))
-    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.3 if stage.facts.count <= FEW else 0.9)
+    total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.3 if stage.facts.count <= FEW else 0.5)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
-    said = say("last_flip" if trace.moment(last).flip else "last")
+    said = say(_last_sentence(trace, updates))
     yield Shot(
         "training.last",
         said,
@@ -80,13 +84,21 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         update(trace, last, 2.6),
         flip_of(trace, last),
         setting=setting,
-        rest=0.6,
+        rest=1.3,
     )
     whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
     ticks = (put(Ticks(arrived=0)), change(Ticks, 1.5, easing=ramp, arrived=1)) * (stage.facts.count <= FEW)
     yield Shot("training.solved", say("solved", steps=last), whole, *ticks, rest=0.9)
     if stage.facts.count <= FEW:
         yield _nearest(stage, [], hide(Ticks, seconds=0.2))
+
+
+def _last_sentence(trace: Trace, updates: Sequence[int]) -> str:
+    last = trace.steps[trace.result.step - 1]
+    if last.flip:
+        return "last_flip"
+    dials = {trace.steps[step - 1].weight for step in updates}
+    return "last_other" if len(dials) == 1 and last.weight not in dials else "last"
 
 
 def _jumped_over(stage: Stage, updates: Sequence[int]) -> Weights | None:
@@ -182,5 +194,5 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
         push_in,
         show(Total(side=side, named=True)),
         setting=setting,
-        rest=0.6,
+        rest=1.3,
     )

@@ -53,7 +53,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         land = together(change(Fan, 0.6, opacity=0.3), drop(stage, wide, point, "disputed", known=0), show(Sides()))
         tint = change(Specimen, 0.3, tag="disputed", known=1, stranger=True)
         first, second = (turn(facts.weights_of(line), 0.8) for line in sides)
-        undecided = hide(Sides, Boundary), change(Fan, 0.45, opacity=1), change(Specimen, 0.45, tag="disputed", known=0)
+        undecided = (
+            hide(Sides),
+            turn(facts.result, 0.6, place=Place(trace.result.step)),
+            change(Fan, 0.45, opacity=1),
+            change(Specimen, 0.45, tag="disputed", known=0),
+        )
         verbs = (
             together(land, first),
             tint,
@@ -62,7 +67,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             wait(0.6),
             together(*undecided, _tally(stage, above, below)),
         )
-        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.4)
+        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.7)
 
 
 def _line_that_says(lines: Sequence[Line], spot: Spot, label: int) -> Line:

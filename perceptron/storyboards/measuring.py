@@ -26,7 +26,7 @@ def close_up(stage: Stage, point: Point, room: Box) -> Box:
         size = min(170, room.height * 0.3)
         return Box.around(room.at(0.5, 0.36), size, size)
     across, down = (min(max(abs(float(value)), 5), 90) for value in point)
-    unit = min((room.height - 230) / down, (room.width - 390) / across, 11)
+    unit = min((room.height - 230) / down, (room.width - 390) / across, 13)
     return Box.around((room.centre[0] + 40, room.centre[1] - 44), across * unit, down * unit)
 
 

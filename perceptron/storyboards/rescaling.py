@@ -72,7 +72,7 @@ def _working(stage: Stage, index: int) -> list[Part]:
     for axis in (0, 1):
         centre, factor = scaling.centre[axis], stage.words.factor(canonical(short(scaling.factor[axis], 3)))
         shift = f"{'+' if centre < 0 else '−'} {facts.coordinate((centre.copy_abs(),) * 2, axis)}"
-        rows.append(f"({facts.coordinate(point, axis)} {shift})·{factor}")
+        rows.append(f"{facts.variables[axis]} = ({facts.coordinate(point, axis)} {shift})·{factor}")
     length = max(width(row, _WORKING_SIZE, "math") for row in rows)
     if length > frame.width - 80:
         return []

@@ -52,7 +52,7 @@ def of_the_run(stage: Stage, step: int, *, is_counted: bool = False) -> Iterator
     yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
     yield Shot("sign-flip.negate", say("negate"), tilt, flip(2.9, place=Place(step)), rest=0.4)
-    yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes())
+    yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes(1))
     rule = _when(stage) if step and trace.settings else say("back")
     yield Shot("sign-flip.rule", rule, look_down(stage))
 

@@ -82,12 +82,15 @@ def _two_lines(stage: Stage, yard: "_Yard", *, is_crosswise: bool) -> Iterator[S
         back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
         first = after(0.6, change(Network, 0.45, opacity=1))
         yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), think=THINK)
-    slow = 1.4 if is_crosswise else 1
-    arrive = change(SecondLine, 2 * slow, arrived=1), change(Network, 1.2 * slow, count=2)
+    slow = 1.8 if is_crosswise else 1
+    arrive = (
+        change(SecondLine, 1.9 * slow, arrived=1),
+        change(Network, 1.2 * slow, count=2, maps=float(stage.layout.name == "wide")),
+    )
     yield Shot("summary.two", say("second"), put(SecondLine(line=yard.fence[1])), together(*arrive), rest=0.9 * slow)
     examples = [] if facts.lamp else [_try_cases(yard, (2, 0))]
-    join = change(Network, 0.9 * slow, joined=1)
-    yield Shot("summary.both", say("both", name=facts.classes[1]), join, *examples, rest=0.2 + facts.lamp)
+    join = in_turn(change(Network, 0.9 * slow, joined=1), change(SecondLine, 0.9 * slow, joined=1), wait(0.4))
+    yield Shot("summary.both", say("both", name=facts.classes[1]), join, *examples, rest=0.2 + 2 * facts.lamp)
     if facts.lamp:
         yield Shot("summary.solved", say("solved"), _try_cases(yard, (2, 0, 3, 1)), rest=0.6)
 
@@ -99,7 +102,9 @@ def _grow(stage: Stage) -> Verb:
     leave = hide(Floor, Sides, Boundary, Cast, Bulb, Toggle, seconds=0.5), change(SecondLine, 0.5, opacity=0)
     small = [] if _room_for_network(stage) else [Network(box=box, count=2, joined=1)]
     grown = change(Network, 2.2, box=box, count=9, depth=box.width // 280, lit=(0, 0, 0))
-    return together(*leave, after(0.1, show(*small), grown, change(Network, 1.6, easing=ramp, pulse=1)))
+    return together(
+        *leave, in_turn(change(Network, 0.25, maps=0), show(*small), grown, change(Network, 1.6, easing=ramp, pulse=1))
+    )
 
 
 def _enlarge_neuron(stage: Stage) -> Verb:
@@ -198,14 +203,17 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     bare = together(
         put(Hulls(corners=pairs, drawn=0)), change(Cast, 0.45, settings=0), change(Network, 0.45, opacity=0)
     )
-    one_side = together(bare, _swing(opposite(yard.line(0)), 1.2))
+    frame = yard.camera.frame
+    middle = replace(
+        yard.camera, frame=Box.around((stage.layout.content.centre[0], frame.centre[1]), frame.width, frame.height)
+    )
+    one_side = together(bare, move_camera(middle, 1.2), _swing(opposite(yard.line(0)), 1.2))
     yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
     yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), _swing(yard.fence[0], 1.6), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
-    frame = yard.camera.frame
-    middle = Box.around((stage.layout.content.centre[0], frame.centre[1]), frame.width, frame.height)
-    closer_camera = replace(yard.camera.pushed_in(yard.camera.centre, 1.25), frame=middle)
-    closer = together(hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(closer_camera, 2))
+    closer = together(
+        hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(middle.pushed_in(middle.centre, 1.25), 2)
+    )
     yield Shot("summary.why", say("why"), closer, think=1)
 
 
@@ -224,7 +232,7 @@ def _try_cases(yard: _Yard, orders: Sequence[int]) -> Verb:
                 lamp = Bulb(at=(network.output[0], network.output[1] - 124), size=32, lit=float(called.label > 0))
                 switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
                 moves.append(show(*switches, lamp))
-            verbs += [together(*moves), wait(1.1)]
+            verbs += [together(*moves), wait(1.1 if stage.facts.lamp else 0.9)]
         return in_turn(*verbs)(stage, start)
 
     return bind

@@ -54,7 +54,7 @@ def try_each(stage: Stage, step: int, trials: tuple[Weights, ...], near: Span) -
         change(Neuron, 0, aim=trials[0]),
         together(zoom, in_turn(light_dial(0), change(Neuron, 0.4, aim_written=1))),
         first,
-        rest=1.5,
+        rest=1.3,
     )
 
     name = "trials" if len(set(sums[1:])) > 1 else "trials_alike"
@@ -100,9 +100,9 @@ def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
     ghost = Ghost(tag=tag, weights=before, colour=stage.theme.of_input(dial))
     trial = Trial(tag=tag, dial=dial, row=dial, before=before, after=weights, drawn=0)
     moves = (
-        change(Ghost, 1.3, tag=tag, weights=weights),
-        change(Trial, 1.3, tag=tag, easing=ramp, drawn=1),
+        change(Ghost, 1.1, tag=tag, weights=weights),
+        change(Trial, 1.1, tag=tag, easing=ramp, drawn=1),
     )
     others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.3) for other in range(dial))
     ready = together(light_dial(dial, 0.3), *others)
-    return in_turn(change(Neuron, 0, aim=weights), ready, put(ghost, trial), together(*moves), wait(0.3))
+    return in_turn(change(Neuron, 0, aim=weights), ready, put(ghost, trial), together(*moves), wait(0.2))

@@ -80,7 +80,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
     names = float(frame.height > 320)
     aside = together(
-        move_camera(camera, 1.1), hide(Counter, Marks, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.8)
+        move_camera(camera, 1.1), hide(Counter, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.8)
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
@@ -100,18 +100,18 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
 
     said = say("race_made_up")
     if step is not None:
-        cause = sample(stage.trace, step), together(close_ring(), show(Marks()), light_dial(1))
+        cause = sample(stage.trace, step), together(close_ring(), light_dial(1))
         needle = change(Neuron, 0, aim=slanted), change(Neuron, 1, aim=vertical)
         yield Shot("vertical.ask", say("ask"), *cause, *needle, think=THINK - 1.4)
         said = say("race")
     tag = made_up_tag(stage, under_count=False) if step is None else wait(0)
     give_up = together(change(SchoolFormula, 0.5, struck=1), hide(SlopeTriangle))
     stand = turn(vertical, 2.4, place=None if step is None else updated(stage.trace, step))
-    yield Shot("vertical.race", said, together(light_dial(1), hide(Ring, Marks), tag), stand, give_up, rest=0.5)
+    yield Shot("vertical.race", said, together(light_dial(1), hide(Ring), tag), stand, give_up, rest=0.5)
 
     clear = together(hide(SchoolFormula), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = change(OwnEquation, 0.9, easing=ramp, dropped=1), change(OwnEquation, 0.8, easing=ramp, solved=1)
-    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=0.8)
+    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=1.7)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))

@@ -35,7 +35,7 @@ def normal_of(camera: Camera, line: Line) -> float:
 
 @dataclass(frozen=True, kw_only=True)
 class Sides(Cover):
-    """Each side in the colour of the neuron's answer there. In a flip they turn over about the line, like a page."""
+    """Each side in the colour of the neuron's answer there. In a flip both pass through one colour, and swap."""
 
     layer = GROUND
 
@@ -46,15 +46,15 @@ class Sides(Cover):
         picture, window = Picture(), list(camera.window)
         if state.faint:
             picture = faded(area(camera, window, _colour_of_zero(stage)), 1 - self.hides_floor(state))
-        if state.flip:
-            picture = area(camera, window, mix(theme.card, theme.flip, 0.14))
-            reach = max(abs(height(line, corner)) for corner in window) * abs(1 - 2 * smooth(state.flip))
-            for a, b, c in (line, opposite(line)):
-                window = positive_side((a, b, c + reach), window)
+        negative, positive = theme.negative_side, theme.positive_side
+        # A GIF pays for every new colour, so there the sides just swap.
+        if state.flip and not stage.cuts:
+            tint, share = mix(theme.card, theme.flip, 0.2), abs(1 - 2 * smooth(state.flip))
+            negative, positive = mix(tint, negative, share), mix(tint, positive, share)
         # The +1 side lies over the other, or a seam would show between them.
         below = window if self.hides_floor(state) else positive_side(opposite(line), window)
-        sides = area(camera, below, theme.negative_side, role="negative side")
-        sides += area(camera, positive_side(line, window), theme.positive_side, role="positive side")
+        sides = area(camera, below, negative, role="negative side")
+        sides += area(camera, positive_side(line, window), positive, role="positive side")
         return picture + faded(sides, 1 - state.faint)
 
 

@@ -91,13 +91,14 @@ class Key(Part):
 class Counter(Part):
     """The mistakes of the weights on screen. Their marks fly in and are counted as `gathered` goes to 1.
 
-    `named` brings in the letter Q, and `steps` the place in the run.
+    `named` brings in the letter Q, and `steps` the place in the run. With `counting` at 0, only that place shows.
     """
 
     layer = WORDS
     gathered: float = 1
     named: float = 1
     steps: float = 0
+    counting: float = 1
 
     def draw(self, stage: Stage, state: State) -> Picture:
         box, theme = stage.places.tally, stage.theme
@@ -120,7 +121,7 @@ class Counter(Part):
             write(noun, (at[0] + indent, at[1]), theme.muted, 32),
             mark(stage, (at[0] + across, at[1] - 9), 7.5),
         ]
-        opacity = while_counted(state)
+        opacity = while_counted(state) * self.counting
         picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
         if roomy:
             picture += faded(_place_in_run(stage, state, (left, baseline + 88), box.right - left), self.steps)

@@ -5,14 +5,16 @@ from itertools import pairwise, product
 from math import ceil, hypot
 
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Picture, between, disc, faded, ramp, smooth, strokes
+from perceptron.drawing.shapes import XY, Picture, between, disc, faded, ramp, smooth, stroke, strokes
 from perceptron.drawing.text import centred
+from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import area, ends_of
 from perceptron.stage.parts.limits import SecondLine
 from perceptron.stage.parts.neuron import dial
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween
-from perceptron.story.geometry import Line
+from perceptron.story.geometry import Line, positive_side
 
 # A neuron's place, and how much of it is there.
 Node = tuple[XY, float]
@@ -26,6 +28,7 @@ class Network(Part):
     """The two inputs, `depth` layers of `count` neurons, and one that joins their answers as `joined` goes to 1.
 
     The first two have the dials of the lines on screen. `lit` shows which of those, and the last, say +1.
+    `maps` shows beside each of the two where it says +1.
     Layer by layer, some light up as `pulse` goes to 1.
     """
 
@@ -35,6 +38,7 @@ class Network(Part):
     joined: float = 0
     lit: tuple[float, float, float] = (0, 0, 0)
     pulse: float = 0
+    maps: float = 0
 
     @property
     def inputs(self) -> list[XY]:
@@ -51,7 +55,7 @@ class Network(Part):
 
     @property
     def _pitch(self) -> float:
-        return min(250, self.box.height / max(self.count, 2))
+        return min(210, self.box.height / max(self.count, 2))
 
     def layer_of(self, order: int) -> list[Node]:
         x = tween(self.inputs[0][0], self.output[0], min(1, (order + 1) / (self.depth + 1)))
@@ -76,7 +80,9 @@ class Network(Part):
         picture += self._first_two(stage, state, layers[0])
         both = centred(stage.words("label.both"), (self.output[0], self.output[1] + 108), theme.text, 36, "name")
         last = min(68, self.radius) * self.joined
-        picture += _body(stage, self.output, last, theme.line) + _inside(stage, self.output, last, _BOTH, self.lit[2])
+        picture += _body(stage, self.output, last, theme.line) + _inside(
+            stage, self.output, last, _BOTH, self.lit[2], plain=True
+        )
         for order, layer in enumerate([*layers, [(self.output, 1.0)]]):
             glow = ramp(self.pulse * (len(layers) + 1), order, order + 1)
             picture += faded(
@@ -91,17 +97,29 @@ class Network(Part):
     def _first_two(self, stage: Stage, state: State, nodes: list[Node]) -> Picture:
         second, picture = state.find(SecondLine), Picture()
         lines = [stage.facts.line(state.weights), *([second.line] if second else [])]
-        for (at, there), line, lit in zip(nodes, lines, self.lit, strict=False):
+        for (at, there), line, lit, way in zip(nodes, lines, self.lit, (-1, 1), strict=False):
+            box = Box.around((at[0], at[1] + way * (self.radius + 84)), 140, 128)
+            picture += faded(_map(stage, state, box, line), self.maps * there)
             picture += _inside(stage, at, self.radius * there, line, lit)
         return picture
 
 
-def _inside(stage: Stage, at: XY, radius: float, line: Line, lit: float) -> Picture:
-    """A neuron's dials, and the glow around it."""
+def _map(stage: Stage, state: State, box: Box, line: Line) -> Picture:
+    """The floor in small, shaded by one neuron alone."""
+    camera, theme, reach = state.camera, stage.theme, state.camera.reach
+    small = Camera(box, camera.centre, (box.width / reach.width, box.height / reach.height))
+    picture = area(small, small.window, theme.negative_side) + area(
+        small, positive_side(line, small.window), theme.positive_side
+    )
+    return [*picture, *([stroke(ends, theme.line, 4)] if (ends := ends_of(small, line)) else [])]
+
+
+def _inside(stage: Stage, at: XY, radius: float, line: Line, lit: float, *, plain: bool = False) -> Picture:
+    """A neuron's dials, and the glow around it. They are `plain` if its inputs are not the data's."""
     picture = faded([disc(at, radius + 9, stage.theme.positive, width=8)], lit)
     for index, weight in enumerate(line[: 2 + stage.trace.has_bias]):
         centre, turn = (at[0], at[1] + 0.6 * radius * (index - 1)), 0.7 * weight / (hypot(*line) or 1)
-        picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(index), f"dial {index}")
+        picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(2 if plain else index), f"dial {index}")
     return faded(picture, ramp(radius, 42, 56))
 
 

@@ -93,7 +93,10 @@ class Cast(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         second, picture = state.find(SecondLine), Picture()
-        lines = [stage.facts.line(state.weights), *([second.present(state.camera)] if second else [])]
+        lines = [
+            stage.facts.line(state.weights),
+            *([second.present(state.camera)] if second and second.joined > 0.5 else []),
+        ]
         for spot, label, (across, down) in self.actors:
             (x, y), colour = state.camera.at(spot), stage.theme.of_class(label)
             if stage.facts.insects:
@@ -113,12 +116,13 @@ class Cast(Part):
 class SecondLine(Part):
     """Another neuron's line, which comes in from the floor's edge as `arrived` goes to 1.
 
-    The shading stays +1 only where it agrees with the line on screen.
+    As `joined` goes to 1, the shading stays +1 only where it agrees with the line on screen.
     """
 
     layer = GROUND
     line: Line
     arrived: float = 0
+    joined: float = 0
 
     def present(self, camera: Camera) -> Line:
         a, b, c = self.line
@@ -126,7 +130,7 @@ class SecondLine(Part):
 
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, theme, line = state.camera, stage.theme, self.present(state.camera)
-        picture = area(camera, positive_side(opposite(line), camera.window), theme.negative_side)
+        picture = area(camera, positive_side(opposite(line), camera.window), theme.negative_side, self.joined)
         if ends := ends_of(camera, line):
             picture += [stroke(ends, theme.line, 13, 0.16), stroke(ends, theme.line, 5, role="other line")]
         return picture

@@ -10,7 +10,7 @@ import numpy as np
 
 from perceptron.data.numbers import ONE, ROUGH, canonical
 from perceptron.drawing.layout import Box
-from perceptron.drawing.shapes import XY, Curves, Picture, Shape, along, arc, disc, faded, ramp, stroke
+from perceptron.drawing.shapes import XY, Curves, Picture, Shape, along, arc, disc, faded, polygon, ramp, stroke
 from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
@@ -90,14 +90,18 @@ class Neuron(Part):
 
     def dial(self, stage: Stage, state: State, index: int) -> Picture:
         wiring = self.wiring
-        radius = wiring.dial_radius * (1 + 0.14 * self.lit[index])
+        radius = wiring.dial_radius * (1 + 0.24 * self.lit[index])
         colour = stage.theme.of_input(index)
         centre, weight = wiring.dials[index], state.shown[index]
         picture = dial(centre, radius, turn_of(stage, weight, index), colour, f"dial {index}")
         picture += self.dial_name(stage, index)
         if self.aim and self.aim[index] != weight:
             tip = along(centre, turn_of(stage, self.aim[index], index) * _SWEEP - pi / 2, radius * 1.08)
-            picture += [stroke((centre, tip), colour, 0.09 * radius, 0.55), disc(tip, 0.14 * radius, colour)]
+            start = along(centre, turn_of(stage, weight, index) * _SWEEP - pi / 2, radius * 1.08)
+            picture += [
+                polygon((centre, start, tip), colour, 0.6),
+                stroke((centre, tip), stage.theme.text, 0.07 * radius),
+            ]
         return picture
 
     def dial_name(self, stage: Stage, index: int) -> Picture:
@@ -157,8 +161,7 @@ def shown_weight(stage: Stage, state: State, index: int, places: int = 2) -> Dec
     weight = state.shown[index]
     if not _is_running(state):
         return canonical(short(weight, 3))
-    digits = 1 if state.flip else places
-    unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - digits)
+    unit = ROUGH.scaleb(ONE, max(weight.adjusted(), _largest(stage)[index].adjusted()) - places)
     shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
     return canonical(shown) if shown == weight else shown
 

@@ -70,12 +70,19 @@ class NumberLine(Part):
         laid, own = self.laid * (len(terms) + 0.5), Picture()
         for index in range(len(terms) * (self.cleared < 1)):
             own += self._term(stage, state, index, ends[index], ends[index + 1], ramp(laid, index, index + 1))
+        zero = f"{stage.words('label.sum')} = 0"
         summed = ramp(laid, len(terms), len(terms) + 0.5)
         own.append(stroke(((ends[-1], self.row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2, summed))
         return [
             *self._track(stage, level),
-            *self._names(stage, level, ends[-1]),
-            centred("0", (ends[0], self.box.top + 24), stage.theme.line, 34, "math", role="tick"),
+            *self._names(stage, level, ends[-1], width(sum_text(stage, state, terms), 38, "math") / 2 + 6),
+            centred(
+                zero,
+                self.box.inset(width(zero, 32) / 2, 0).nearest((ends[0], self.box.top + 18)),
+                stage.theme.line,
+                32,
+                role="tick",
+            ),
             *self._guide(stage, state, ends, level),
             *faded(own, 1 - self.cleared),
             *faded(self._sum(stage, state, terms, state.focus), summed),
@@ -91,7 +98,7 @@ class NumberLine(Part):
         goal = between(at, (self.x_of(ZERO) + self.beyond * label, self.level), self.wanted)
         middle = self.box.inset(width(text, 38, "math") / 2, 0).nearest(at)[0]
         return [
-            *arrow(at, goal, stage.theme.of_class(label)),
+            *arrow(at, goal, stage.theme.text, 6),
             *as_role("sum marker", _likeness(stage, at, label)),
             centred(text, (middle, self.level + 42), colour_of(stage, value), 38, "math", role="sum"),
         ]
@@ -110,14 +117,14 @@ class NumberLine(Part):
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
-    def _names(self, stage: Stage, level: float, total: float) -> Picture:
+    def _names(self, stage: Stage, level: float, total: float, needed: float) -> Picture:
         """The answer on each side of 0. It gives way to the sum."""
         picture = Picture()
         for label, edge, align in ((-1, self.box.left, LEFT), (1, self.box.right, RIGHT)):
             name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
             shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
             free = label * (edge - total) - shape.bounds().width
-            picture += faded([shape], ramp(free, 50, 64))
+            picture += faded([shape], ramp(free, needed, needed + 14))
         return picture
 
     def _label(self, stage: Stage, state: State, index: int, over: float) -> tuple[str, str, float, float]:

@@ -17,7 +17,6 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
-    along,
     as_role,
     cross,
     disc,
@@ -183,7 +182,7 @@ def lying(camera: Camera, shape: Shape) -> Shape:
 
 def _unstemmed(camera: Camera) -> float:
     """From the side a crowd would hide its own stems, so it fades and a few of its points stand for it."""
-    return 0.28 + 0.72 * camera.flatness
+    return 0.2 + 0.8 * camera.flatness
 
 
 def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Picture:
@@ -239,7 +238,7 @@ class Marks(Part):
         camera, facts, colour = state.camera, stage.facts, stage.theme.text
         indices, centres = in_sight(stage, camera)
         wrong = self.wrong(stage, state)[indices]
-        swell = 1 + 0.7 * sin(pi * self.shaken)
+        swell = 1 + (0.7 if facts.count <= FEW else 0.3) * sin(pi * self.shaken)
         # Half way through a flip there is nothing to be right or wrong about.
         opacity = ramp(abs(state.flip - 0.5), 0.1, 0.4) if state.flip else 1
         radius, points = radius_of(stage, camera), state.find(Points)
@@ -249,7 +248,7 @@ class Marks(Part):
             return faded([Shape(Stamps(CIRCLE, centres[wrong], 0.5 * radius), colour, role="marks")], opacity)
         if facts.count > FEW:
             rings = Stamps(CIRCLE, centres[wrong], (1.25 * radius + 1) * swell)
-            return faded([Shape(rings, colour, width=max(1.6, 0.26 * radius), role="marks")], opacity)
+            return faded([Shape(rings, colour, width=max(1.4, 0.19 * radius), role="marks")], opacity)
         size, picture = max(5.5, 0.56 * radius) * swell, Picture()
         for index in indices[wrong].tolist():
             dim = points.dim if points and index != state.focus else 0
@@ -293,13 +292,20 @@ class Ring(Part):
             return []
         camera, theme, points = state.camera, stage.theme, state.find(Points) or Points()
         at, label = camera.at(stage.spot_of(state.focus)), stage.trace.dataset.labels[state.focus]
-        radius = max(18, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
-        picture = [disc(at, radius + 70 * (1 - self.closed), theme.text, self.closed, 3, "ring")]
+        radius = max(22, float(np.hypot(*points.reach(stage, camera, state.focus))) + 9)
+        wide = radius + 70 * (1 - self.closed)
+        picture = [disc(at, wide, theme.text, self.closed, 3, "ring")]
         if self.ticked:
             picture += faded([_tick(stage, (at[0] + radius + 22, at[1] - radius * 0.6))], self.ticked)
         if stage.facts.count > FEW:
-            # In a crowd, a ring alone marks a mistake, and would not say which point is meant.
-            hairs = [(along(at, side * pi / 2, radius), along(at, side * pi / 2, radius + 14)) for side in range(4)]
-            sight = [marker(at, 0.55 * radius, label, theme.of_class(label)), strokes(hairs, theme.text, 3)]
-            picture += faded(sight, self.closed)
+            # In a crowd a ring marks a mistake, so the point that is looked at gets corners.
+            corners = [
+                (at[0] + across * wide, at[1] + down * wide, across, down) for across in (-1, 1) for down in (-1, 1)
+            ]
+            runs = [((x - 11 * across, y), (x, y), (x, y - 11 * down)) for x, y, across, down in corners]
+            picture[0] = strokes(runs, theme.text, 3.5, self.closed, "ring")
+            own = [marker(at, 0.55 * radius, label, theme.of_class(label))]
+            if (marks := state.find(Marks)) and stage.facts.mistakes(state.facing)[state.focus]:
+                own += faded([disc(at, 0.8 * radius, theme.text, width=2)], marks.opacity)
+            picture += faded(own, self.closed)
         return faded(picture, _inside(stage, camera, state.focus))

@@ -116,21 +116,27 @@ def _feet(stage: Stage, camera: Camera, indices: NDArray[np.intp], places: Array
 
 @dataclass(frozen=True, kw_only=True)
 class Edge(Part):
-    """The sheet's edge that one dial tips, and dashed where it lay `before`. The bias moves two edges."""
+    """The sheet's edges that one dial moves, and dashed where they lay `before`."""
 
     layer = MARKS
     dial: int
     before: Weights
 
     def draw(self, stage: Stage, state: State) -> Picture:
+        near_left, near_right, far_right, far_left = state.camera.window
+        near, sides = [(near_left, near_right)], [(near_left, far_left), (near_right, far_right)]
+        picture = Picture()
+        for corners in (near, sides, near + sides)[self.dial]:
+            picture += self._edge(stage, state, corners)
+        return picture
+
+    def _edge(self, stage: Stage, state: State, corners: tuple[Spot, Spot]) -> Picture:
         camera, colour = state.camera, stage.theme.of_input(self.dial)
-        near_left, near_right, far_right, _ = camera.window
-        corners = ((near_left, near_right), (near_right, far_right), (near_left, near_right, far_right))[self.dial]
         old, new = (
             [camera.at(spot, height(stage.heights(weights, state.relief), spot)) for spot in corners]
             for weights in (self.before, state.weights)
         )
-        picture = [dashed(*ends, colour, 3, 0.7) for ends in pairwise(old)]
+        picture = [dashed(old[0], old[1], colour, 3, 0.7)]
         for start, end in zip(old, new, strict=True):
             picture += arrow(start, end, colour, 4)
         return [*picture, stroke(new, colour, 6, role="edge")]
