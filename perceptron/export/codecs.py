@@ -43,7 +43,7 @@ class Codec(NamedTuple):
 
 
 def _x264(target: Target, drifts: bool) -> dict[str, str]:
-    finer, coarser = (3, 8) if drifts else (4, 12)
+    finer, coarser = (3, 7) if drifts else (4, 12)
     keyframe = _KEYFRAME + target.loss
     coarser = min(coarser, _COARSEST - keyframe)
     step = ceil(target.fps / _FINER_FPS)
@@ -55,7 +55,7 @@ def _x264(target: Target, drifts: bool) -> dict[str, str]:
     # B-frames would overlap the stretches' timestamps.
     order = "keyint=infinite:scenecut=0:bframes=0:ref=1:force-cfr=1:stitchable=1"
     # Searching fractions of a pixel takes a fifth of the time. That is worth it for a drift, or for a size limit.
-    search = "me=dia:subme=2" if drifts or target.loss else "me=hex:subme=0"
+    search = "subme=2" if drifts or target.loss else "subme=0"
     settings = f"{quality}:{unused}:{order}:{search}:partitions=p8x8,i4x4"
     return {"preset": "superfast", "x264-params": settings, "forced-idr": "1"}
 

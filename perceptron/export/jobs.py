@@ -29,7 +29,7 @@ _FRAMES_PER_WORKER = 500
 # Past so many points and steps, copying the runs to a worker takes more time and memory than it is worth.
 _MOST_COPIED = 100_000
 # Encoding a frame empties the processor's caches. So several are shaped, then painted, and only then encoded.
-_BATCH, _BATCH_PIXELS = 32, 48_000_000
+_BATCH, _BATCH_PIXELS = 32, 32_000_000
 
 
 class Piece(NamedTuple):

@@ -19,7 +19,7 @@ from perceptron.export.screen import Screen
 from perceptron.stage.timeline import Beat
 
 # Seconds of motion in one stretch. Shorter ones cost more keyframes; longer ones leave cores idle after a small edit.
-_MOTION = 2.5
+_MOTION = 4
 # Seconds in a stretch of finished pictures. A player decodes up to so much to seek.
 _FINISHED = 5
 
