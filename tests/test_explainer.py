@@ -239,23 +239,25 @@ CLAIMS = {
     "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
     "fix.hurts": lambda s: not s.wrong and s.says.q == s.q() > s.q(s.before_step),
     "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus) and s.says.q == s.q(),
-    "sign_flip.when_worse": lambda s: s.settings.flip == "worse" and s.moment.flip.q < s.moment.q,
-    "classify.rescale_short": lambda s: s.trace.scaling,
     "fix.then_right": lambda s: len(set(s.passed())) == 2 and len(set(s.passed()[-3:])) == 1,
     "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step),
     "landing.would_work": lambda s: not s.q(next(part.weights for part in s.end.parts if hasattr(part, "weights"))),
     "landing.last_other": lambda s: not s.q() and s.moment.weight != s.trace.moment(s.trace.updates[-2]).weight,
+    "neuron.swamp": lambda s: not 1 / 4 < s.facts.view.x.half / s.facts.view.y.half < 4,
+    "fix.just_enough": lambda s: s.margins()[0] < 0 and abs(s.sum) < 1e-9 and not s.wrong and s.names(s.label),
+    "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
+    "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
-    *("classify.add", "classify.others", "classify.place", "classify.stranger"),
-    *("classify.sum", "data.hunts_xor", "data.numbers", "data.point"),
-    *("fix.again", "fix.skips", "landing.faster", "landing.onward"),
-    *("line.ask", "line.floor", "line.sheet", "line.some_stems"),
-    *("neuron.add", "neuron.dials", "neuron.meet", "sign_flip.back"),
-    *("sign_flip.made_up", "summary.between", "summary.crosswise", "summary.next"),
-    *("summary.other", "summary.second", "summary.why", "vertical.own"),
-    *("vertical.school", "vertical.school_short"),
+    *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
+    *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
+    *("fix.skips", "landing.faster", "landing.onward", "line.ask"),
+    *("line.floor", "line.sheet", "line.some_stems", "neuron.add"),
+    *("neuron.dials", "neuron.meet", "sign_flip.back", "sign_flip.made_up"),
+    *("summary.between", "summary.by_hand", "summary.crosswise", "summary.next"),
+    *("summary.other", "summary.second", "summary.what_if_two", "summary.why"),
+    *("vertical.own", "vertical.school", "vertical.school_short"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

@@ -6,29 +6,22 @@ from decimal import Decimal
 import numpy as np
 
 from perceptron.data.dataset import Point
-from perceptron.data.numbers import canonical
 from perceptron.drawing.layout import Box
-from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.labels import Label, send
-from perceptron.stage.parts.neuron import Neuron
+from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.points import Points
-from perceptron.stage.parts.specimen import Calipers, Card, Guides, Specimen, box_on_floor, places_on_axes
-from perceptron.stage.parts.working import INPUT_TAGS
-from perceptron.stage.placing import clear_place
+from perceptron.stage.parts.specimen import Calipers, Card, Guides, Specimen, box_on_floor
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
 from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.facts import Facts
-from perceptron.story.figures import equals, short
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import ground, plot_aside, plot_back, small_neuron, speaker
-from perceptron.storyboards.measuring import ON_AXIS, close_up, draw_guides, hide_names, measure, send_to_axes
+from perceptron.storyboards.measuring import close_up, draw_guides, hide_names, measure, send_to_axes
 from perceptron.storyboards.reckoning import add_up, reckoning, rescale
-from perceptron.trace.neuron import weighted_sum
 
 # Clear of the other insects.
 _STRANGE_INSECT = Decimal(38), Decimal(54)
@@ -38,7 +31,6 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     say, facts, trace = speaker(stage, "classify"), stage.facts, stage.trace
     point, *others = facts.new or (_STRANGE_INSECT if facts.insects else _free_point(facts),)
     room, (camera, heading) = stage.places.large, _under_a_heading(stage)
-    camera = camera if facts.new else stage.home
     box = close_up(stage, point, room)
     parts = Floor(), Grid(), Points(lifelike=True), Sides(), Boundary()
     setting = arrange(*parts, camera=None, weights=facts.result, place=Place(trace.result.step))
@@ -59,15 +51,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     place = together(back, send_to_axes(stage, camera, point, 1.5)), found
     small = box_on_floor(stage, camera, point, new=True)
     larger = Box.around(small.centre, 1.7 * small.width, 1.7 * small.height)
-    if facts.new:
-        yield from _work_out(stage, point, heading, place)
-        yield Shot("classify.verdict", _verdict(stage, point), change(Specimen, 0.7, known=1, box=larger), rest=0.9)
-    else:
-        yield Shot("classify.place", say("place"), *place, rest=0.2)
-        if trace.scaling:
-            yield Shot("classify.rescale", say("rescale_short"), *_rescale_on_axes(stage, point, camera), rest=0.9)
-        tint = change(Specimen, 0.7, known=1, box=larger, stranger=facts.insects)
-        yield Shot("classify.verdict", _verdict(stage, point), *_feed(stage, point, camera), tint, rest=0.9)
+    yield from _work_out(stage, point, heading, place)
+    reveal = change(Specimen, 0.7, known=1, box=larger, stranger=facts.insects and not facts.new)
+    yield Shot("classify.verdict", _verdict(stage, point), reveal, rest=0.7)
 
     if others:
         drops = (
@@ -77,57 +63,19 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield Shot("classify.others", say("others"), clear, together(*drops), rest=1)
 
 
-def _axes(stage: Stage) -> Verb:
-    return show(*(part for part in ground(stage, scaled=True) if isinstance(part, Axes | Grid)))
-
-
-def _rescale_on_axes(stage: Stage, point: Point, camera: Camera) -> list[Verb]:
-    labels = []
-    for axis, (value, at) in enumerate(
-        zip(stage.trace.as_input(point), places_on_axes(stage, camera, point, ON_AXIS), strict=True)
-    ):
-        text = stage.words.about(canonical(short(value, 3)), value)
-        labels.append(Label(tag=INPUT_TAGS[axis], text=text, at=at, colour=stage.theme.of_input(axis), size=ON_AXIS))
-    return [hide(Label, Grid), show(Grid(scaled=True), *labels)]
-
-
-def _feed(stage: Stage, point: Point, camera: Camera) -> list[Verb]:
-    """The two numbers go to their dials, and the sum comes to stand by the point."""
-    true, corner = weighted_sum(stage.facts.result, stage.trace.as_input(point)), stage.places.corner
-    shown = canonical(short(true, 3))
-    text = f"{stage.words('label.sum')} {equals(shown, true)} {stage.words.number(shown)}"
-    size = width(text, 44, "name") + 24, 56
-    at = clear_place(
-        stage, camera, camera.at(stage.facts.view.spot(point)), size, stage.facts.line(stage.facts.result), 64
-    )
-    total = (
-        Card(box=Box.around(at, *size)),
-        Label(tag="new sum", text=text, at=at, colour=stage.theme.text, size=44, style="name"),
-    )
-    if not corner:
-        return [hide(Label, seconds=0.2), show(*total)]
-    dials, (x, y) = Neuron(box=corner).wiring.dials, Neuron(box=corner).wiring.body
-    answer = Specimen(
-        tag="answer",
-        box=Box.around((x + 6, y - 84), 44, 56 if stage.facts.insects else 44),
-        label=stage.trace.classify(point),
-    )
-    flights = (
-        in_turn(send(tag, (corner.left - 24, dials[axis][1]), 40, 0.8, 0.15), hide(Label, tag=tag, seconds=0.2))
-        for axis, tag in enumerate(INPUT_TAGS[:2])
-    )
-    return [together(*flights, after(0.5, _axes(stage))), show(*total, answer, seconds=0.3)]
-
-
 def _work_out(stage: Stage, point: Point, heading: Box, place: Sequence[Verb]) -> Iterator[Shot]:
-    """An author's own point has its sum written out, so that it can be checked."""
+    """The sum is written out, so that it can be checked."""
     say, scaling, card = speaker(stage, "classify"), stage.trace.scaling, reckoning(stage, point, heading)
-    axes = after(0.7, _axes(stage))
+    axes = after(0.7, show(*(part for part in ground(stage, scaled=True) if isinstance(part, Axes | Grid))))
     if scaling:
         yield Shot("classify.rescale", say("rescale"), *place, together(rescale(stage, point, card), axes), rest=0.6)
         place = ()
     yield Shot(
-        "classify.sum", say("add" if scaling else "sum"), *place, together(in_turn(*add_up(stage, card)), axes), rest=1
+        "classify.sum",
+        say("add" if scaling else "sum"),
+        *place,
+        together(in_turn(*add_up(stage, card)), axes),
+        rest=1.2,
     )
 
 

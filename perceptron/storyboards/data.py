@@ -61,7 +61,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     appear = together(clear, in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
     hunt = say("hunts_xor") if facts.lamp else hunt
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.4)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=1.2)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)
@@ -73,14 +73,14 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         say("numbers_xor" if facts.lamp else "numbers"),
         _single_out(stage, wide, boxes),
         reading,
-        rest=0.2 if facts.insects else 1.4 + 0.8 * facts.lamp,
+        rest=0.2 if facts.insects else 1.1 + facts.lamp,
     )
     yield Shot(
         "data.point",
         say("point"),
         *_find_the_point(stage, index),
         _bring_the_rest(stage),
-        rest=0.2 if facts.insects else 0.9,
+        rest=0.2 if facts.insects else 0.5,
     )
 
 

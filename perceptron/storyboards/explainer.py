@@ -30,7 +30,7 @@ from perceptron.storyboards.telling_steps import first_crossing, step_to_explain
 from perceptron.trace.model import Trace
 
 _SWEEP_SECONDS = 4.5
-_MOST_BLINKS, _MOST_PASSES, _MOST_PRACTISED = 2, 7, 2
+_MOST_BLINKS, _MOST_PASSES, _MOST_PRACTISED = 2, 5, 2
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -71,6 +71,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield _rule(stage, fix, at - bool(crosses))
             if crosses:
                 yield crossing(stage, crosses)
+                fix = crosses
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
@@ -145,7 +146,7 @@ def _rule(stage: Stage, fix: int, last: int) -> Shot:
     trace, verbs = stage.trace, [_resume(stage)]
     updates, sweep = within(trace.updates, fix, last), []
     if len(updates) > _MOST_PRACTISED:
-        updates, sweep = updates[:2], [fast_forward(updates[1], last, 2.2)]
+        updates, sweep = updates[:2], [fast_forward(updates[1], last, 1.8)]
     for step in updates:
         dial = light_dial(trace.steps[step - 1].weight, 0.25)
         verbs += [sample(trace, step), together(close_ring(), dial), update(trace, step, 1), hide(Ring, seconds=0.2)]
@@ -153,7 +154,13 @@ def _rule(stage: Stage, fix: int, last: int) -> Shot:
         verbs.append(shake_mistakes())
     name = "rule" if trace.steps[fix - 1].weight is not None else "rule_all"
     return Shot(
-        "training.rule", speaker(stage, "fix")(name), *verbs, light_dial(None), *sweep, go_to(trace, last), rest=0.4
+        "training.rule",
+        speaker(stage, "fix")(name),
+        *verbs,
+        light_dial(None),
+        *sweep,
+        go_to(trace, last),
+        rest=0.3 if sweep else 1.5,
     )
 
 
@@ -237,9 +244,9 @@ def _backfire(stage: Stage, step: int, fix: int | None) -> Iterator[Shot]:
     if not step or now.q <= before.q:
         return
     name = "hurts" if trace.judge.verdict(now.weights, trace.steps[step - 1].point or 0).right else "falls_short"
-    verbs = [shake_mistakes(1)]
+    verbs = [shake_mistakes(1.4)]
     mended = trace.steps[(fix or step) - 1].point or 0
     if fix == step - 1 and stage.facts.mistakes(now.weights)[mended] > stage.facts.mistakes(before.weights)[mended]:
         name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(0.8)]
     setting = in_turn(_back_to_the_run(stage), at_once(focus=mended)) if fix == step else wait(0)
-    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.3)
+    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.8)

@@ -74,7 +74,7 @@ def crossing(stage: Stage, step: int) -> Shot:
     sums = [
         total_of(terms_of(stage, weights, now.point or 0)) for weights in (trace.state(step - 1).weights, now.weights)
     ]
-    low, high = room_for(sums, "0.6")
+    low, high = room_for([ZERO, *sums], "0.6")
     line = NumberLine(box=_strip(stage), low=low, high=high, unit=_unit(low, high), cleared=1)
     push_in = (
         move_camera(_close_camera(stage, step), 1.2),
@@ -83,7 +83,7 @@ def crossing(stage: Stage, step: int) -> Shot:
         light_dial(now.weight),
     )
     look = sample(trace, step), together(close_ring(), *push_in), show(line), wait(0.5)
-    said = speaker(stage, "fix")("enough")
+    said = speaker(stage, "fix")("enough" if sums[1] else "just_enough", name=stage.facts.classes[sums[0] < 0])
     return Shot("training.crossing", said, *look, *_through_zero(stage, step), change(Ring, 0.3, ticked=1), rest=0.7)
 
 

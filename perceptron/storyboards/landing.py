@@ -53,14 +53,13 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     index, camera = trace.steps[last - 1].point or 0, stage.home
     pick = in_turn(sample(trace, last), together(close_ring(), light_dial(trace.steps[last - 1].weight)))
     if updates := within(trace.updates, at, last - 1):
-        sweep, missed = play_steps(stage, at, last - 1, seconds + 1), _jumped_over(stage, updates)
+        sweep, missed = play_steps(stage, at, last - 1, seconds), _jumped_over(stage, updates)
         if missed:
             yield Shot(
                 "training.would-work",
                 say("would_work"),
-                show(Ghost(weights=missed, colour=stage.theme.text)),
-                setting=setting,
-                rest=0.2,
+                together(setting, after(0.9, show(Ghost(weights=missed, colour=stage.theme.text)))),
+                rest=1.5,
             )
             # On its way the line would count no mistakes, though the run never stops there.
             setting = change(Counter, 0.2, counting=0)
@@ -84,7 +83,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         update(trace, last, 2.6),
         flip_of(trace, last),
         setting=setting,
-        rest=1.3,
+        rest=0.8,
     )
     whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
     ticks = (put(Ticks(arrived=0)), change(Ticks, 1.5, easing=ramp, arrived=1)) * (stage.facts.count <= FEW)
@@ -124,7 +123,9 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         how = _how_it_goes_on(stage)
         verbs = [fast_forward(at, end, seconds + 2, flips=0)]
         if how == "restless":
-            verbs.insert(0, _chart_q(stage))
+            early = [step for step in within(trace.updates, at, end)[:2] if not within(trace.flips, at, step)]
+            slow = early[-1] if early and stage.facts.count <= FEW else at
+            verbs = [_chart_q(stage), play_steps(stage, at, slow, 2), fast_forward(slow, end, seconds + 1, flips=0)]
         yield Shot("training.faster", say(how), *verbs, setting=setting, rest=0.6)
         setting = wait(0)
     if not result.q:
@@ -194,5 +195,5 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
         push_in,
         show(Total(side=side, named=True)),
         setting=setting,
-        rest=1.3,
+        rest=0.8,
     )

@@ -1,6 +1,7 @@
 """What the chapters of a lesson share: their parts, their recurring moves, and their way of speaking."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from perceptron.drawing.shapes import ramp
@@ -14,12 +15,13 @@ from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import Total, terms_of, total_of
-from perceptron.stage.placing import clear_place
+from perceptron.stage.placing import clear_place, emptiest_place
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part
 from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.figures import short
+from perceptron.story.geometry import Line, opposite
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
 from perceptron.storyboards.gate import switch_settings
@@ -136,3 +138,17 @@ def look_down(stage: Stage, seconds: float = 1.8) -> Verb:
     """The camera goes overhead, and the sheet settles into the shading."""
     shading = in_turn(put(Sides(opacity=0)), show(Sides(), seconds=seconds))
     return in_turn(together(move_camera(stage.home, seconds), shading), hide(Sheet, Stems, seconds=0))
+
+
+def name_the_sides(stage: Stage, weights: Weights) -> Verb:
+    line = stage.facts.line(weights)
+    return show(*_side_name(stage, 1, line), *_side_name(stage, -1, opposite(line)), seconds=0.6)
+
+
+def _side_name(stage: Stage, label: int, side: Line) -> list[Label]:
+    """The longest wording for which the side has room, if any."""
+    name, colour = stage.facts.classes[label > 0], stage.theme.text
+    for text, size in product((stage.words("label.says", name=name), name), (38, 30)):
+        if at := emptiest_place(stage, stage.home, (width(text, size, "name"), size), side):
+            return [Label(tag=f"side {label}", text=text, at=at, colour=colour, size=size, style="name")]
+    return []

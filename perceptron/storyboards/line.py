@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise, product
+from itertools import pairwise
 from math import atan2, cos, degrees, radians, sin
 
 from perceptron.data.numbers import EXACT, ROUGH, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
-from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes
@@ -16,15 +15,22 @@ from perceptron.stage.parts.labels import Counter, Label
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.parts.sheet import Edge, Sheet, Stems
 from perceptron.stage.parts.working import Total
-from perceptron.stage.placing import emptiest_place
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, in_turn, move_camera, put, show, together
+from perceptron.stage.verbs import after, at_once, change, hide, in_turn, move_camera, put, show, together
 from perceptron.story.facts import with_weight
-from perceptron.story.geometry import Line, height, opposite
+from perceptron.story.geometry import height
 from perceptron.storyboards.gate import switch_settings
-from perceptron.storyboards.lesson import ground, light_dial, look_down, shake_mistakes, small_neuron, speaker
+from perceptron.storyboards.lesson import (
+    ground,
+    light_dial,
+    look_down,
+    name_the_sides,
+    shake_mistakes,
+    small_neuron,
+    speaker,
+)
 from perceptron.storyboards.neuron import crowd_dim, example_point
 from perceptron.trace.neuron import Weights
 
@@ -76,11 +82,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             together(light_dial(index), hide(Edge, seconds=0.25), change(Sheet, 0.25, before=last)),
             show(Edge(dial=index, before=last), seconds=0.2),
         )
-        yield Shot(f"line.dial-{index + 1}", said, *ready, turn(other, 1.8), rest=0.8)
+        yield Shot(f"line.dial-{index + 1}", said, *ready, turn(other, 1.7), rest=0.7)
 
     down = in_turn(together(light_dial(None), turn(weights, 0.9), hide(Edge)), look_down(stage, 1.5))
     question = say("back"), say(_question(stage, weights))
-    yield Shot("line.how-many", question, down, _name_the_sides(stage, weights), think=THINK - 0.7)
+    yield Shot("line.how-many", question, down, name_the_sides(stage, weights), think=THINK - 0.7)
 
     marks = together(hide(Label), show(Marks(), seconds=0.3))
     count = in_turn(put(Counter(gathered=0, named=0)), change(Counter, 1.7, easing=ramp, gathered=1))
@@ -127,17 +133,3 @@ def _edge_on(stage: Stage, weights: Weights, relief: Decimal) -> Camera:
     peak = max(abs(height(stage.heights(weights, relief), corner)) for corner in camera.window)
     heights = max(1, 0.38 * min(stage.places.plot.height, 760) / peak)
     return Camera(smaller, camera.centre, (camera.scale[0] * size, camera.scale[1] * size), 88, spin, heights=heights)
-
-
-def _name_the_sides(stage: Stage, weights: Weights) -> Verb:
-    line = stage.facts.line(weights)
-    return after(0.1, show(*_side_name(stage, 1, line), *_side_name(stage, -1, opposite(line)), seconds=0.9))
-
-
-def _side_name(stage: Stage, label: int, side: Line) -> list[Label]:
-    """The longest wording for which the side has room, if any."""
-    name, colour = stage.facts.classes[label > 0], stage.theme.text
-    for text, size in product((stage.words("label.says", name=name), name), (38, 30)):
-        if at := emptiest_place(stage, stage.home, (width(text, size, "name"), size), side):
-            return [Label(tag=f"side {label}", text=text, at=at, colour=colour, size=size, style="name")]
-    return []

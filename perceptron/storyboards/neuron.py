@@ -24,7 +24,7 @@ from perceptron.story.words import Phrase
 from perceptron.storyboards.gate import switch_settings, toggles
 from perceptron.storyboards.lesson import close_ring, ground, plot_aside, plot_back, speaker
 from perceptron.storyboards.measuring import NAME_TAGS, draw_guides, read_off_axes
-from perceptron.storyboards.rescaling import clear_working, find_centre, rescale_point
+from perceptron.storyboards.rescaling import clear_working, find_centre, on_one_scale, rescale_point, squeeze
 from perceptron.trace.neuron import ANSWER_ON_LINE
 
 _INPUT_SIZE = 58
@@ -41,6 +41,9 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if stage.trace.scaling:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
+        if streak := on_one_scale(stage):
+            yield Shot("neuron.swamp", say("swamp"), squeeze(streak, 2), setting=setting, rest=1.2)
+            setting = squeeze(stage.centred, 1.2)
         centre = say("centre" if by_average else "centre_given")
         yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
         yield Shot(
@@ -50,12 +53,12 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     yield Shot("neuron.meet", say("meet"), *_lift_the_inputs(stage, index, neuron), setting=setting)
 
     dials = in_turn(at_once(weights=(ZERO, ZERO, ZERO), place=None), change(Neuron, 0.7, dials=1, values=1))
-    said = [say("dials"), say("bias")] if stage.trace.has_bias else [say("dials")]
-    yield Shot(
-        "neuron.dials", said, dials, together(turn(facts.specimen, 1.5), after(0.8, _third_input(stage, neuron)))
-    )
+    first_two = (*facts.specimen[:2], ZERO)
+    yield Shot("neuron.dials", say("dials"), dials, turn(first_two, 1.5), rest=0.8)
+    if stage.trace.has_bias:
+        yield Shot("neuron.bias", say("bias"), _third_input(stage, neuron), turn(facts.specimen, 1.1), rest=0.9)
 
-    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.5, easing=ramp, multiplied=1))
+    multiply = in_turn(put(Products(multiplied=0)), change(Products, 2.2, easing=ramp, multiplied=1))
     add = in_turn(change(Products, 1.6, easing=ramp, added=1), put(Total(sent=0)))
     yield Shot("neuron.add", say("add"), multiply, after(0.4, add), rest=0.6)
 
@@ -66,7 +69,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     right = stage.trace.judge.verdict(facts.specimen, index).right
     verdict = say("right" if right else "wrong", name=facts.classes[stage.trace.dataset.labels[index] > 0])
     judge = [] if right else [change(Lamp, 0.3, struck=1), wait(0.8)]
-    yield Shot("neuron.others", verdict, *judge, *_shrink(stage, 1.2 if right else 0.1), rest=0.2)
+    yield Shot("neuron.others", verdict, *judge, *_shrink(stage, 0.7 if right else 0.1), rest=0.2)
 
 
 def example_point(facts: Facts) -> int:

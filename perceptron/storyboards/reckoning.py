@@ -1,17 +1,19 @@
 """A new point's sum, written out on a card so that a viewer can check it."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from perceptron.data.dataset import Point
 from perceptron.data.numbers import EXACT, canonical
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
-from perceptron.drawing.text import LEFT, width
+from perceptron.drawing.text import LEFT, RIGHT, width
 from perceptron.stage.parts.labels import Label, send
+from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.specimen import Card
 from perceptron.stage.parts.working import INPUT_TAGS, addends, colour_of, total_of
 from perceptron.stage.stage import Stage
-from perceptron.stage.verbs import Verb, after, change, hide, in_turn, show, together
+from perceptron.stage.verbs import Verb, after, change, hide, in_turn, put, show, together
 from perceptron.story.figures import equals
 from perceptron.trace.neuron import weighted_sum
 
@@ -69,14 +71,22 @@ def add_up(stage: Stage, card: Reckoning) -> list[Verb]:
     terms = [show(label, seconds=0.25) for label in card.terms]
     if not stage.trace.scaling:
         flights = [in_turn(send(one.tag, one.at, one.size, 0.9), show(one, seconds=0)) for one in card.inputs]
-        return [together(show(Card(box=card.box)), *flights, after(0.7, show(*weights))), *terms]
+        return [together(show(Card(box=card.box)), *flights, _from_the_dials(stage, weights)), *terms]
     leave = [hide(Label, tag=tag, seconds=0.3) for tag in (*INPUT_TAGS, "arrow 0", "arrow 1")]
     flights = []
     for axis, one in enumerate(card.inputs):
         tag = f"scaled {axis}"
         move = change(Label, 0.7, tag=tag, at=one.at, align=one.align)
         flights.append(in_turn(move, hide(Label, tag=tag, seconds=0), show(one, seconds=0)))
-    return [together(*leave), together(*flights), show(*weights), *terms]
+    return [together(*leave), together(*flights, after(0.4, _from_the_dials(stage, weights))), *terms]
+
+
+def _from_the_dials(stage: Stage, weights: list[Label]) -> Verb:
+    if not stage.places.corner:
+        return after(0.7, show(*weights))
+    neuron = Neuron(box=stage.places.corner)
+    starts = [replace(one, at=neuron.value_place(index), align=RIGHT, opacity=0) for index, one in enumerate(weights)]
+    return after(0.3, put(*starts), show(*weights, seconds=0.9))
 
 
 def _rows(stage: Stage, point: Point) -> tuple[list[Piece], list[Piece]]:

@@ -3,21 +3,55 @@
 from dataclasses import replace
 
 from perceptron.data.dataset import Point
-from perceptron.data.numbers import ZERO, canonical
+from perceptron.data.numbers import ROUGH, ZERO, canonical
 from perceptron.drawing.layout import Box
+from perceptron.drawing.shapes import ramp, smooth
 from perceptron.drawing.text import LEFT, width
+from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import Axes, Grid
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.specimen import Card, Guides, places_on_axes
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Part
-from perceptron.stage.verbs import Verb, after, change, hide, show, together, wait
+from perceptron.stage.state import Part, State
+from perceptron.stage.verbs import Motion, Verb, after, change, hide, motion, show, together, tween, wait
 from perceptron.story.figures import short
 from perceptron.storyboards.lesson import close_ring
 from perceptron.storyboards.measuring import ON_AXIS, draw_guides, read_off_axes
 
 _WORKING_SIZE = 44
+# A cloud that is so many times longer than wide.
+_STREAK = 8
+
+
+def on_one_scale(stage: Stage) -> Camera | None:
+    """The floor with the same unit on both axes, if that squeezes the points into a streak."""
+    view, camera = stage.facts.view, stage.centred
+    across, up = camera.scale
+    ratio = min(1e99, max(1e-99, float(ROUGH.divide(view.x.half, view.y.half)))) * up / across
+    if view.fixed or not _STREAK < max(ratio, 1 / ratio) < 1e9:
+        return None
+    return replace(camera, scale=(across * min(1, ratio), up * min(1, 1 / ratio)))
+
+
+def squeeze(to: Camera, seconds: float) -> Verb:
+    """Evenly, where a camera's own move would be nearly all over in its first moment."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        def play(state: State, progress: float) -> State:
+            scale = tween(start.camera.scale, to.scale, smooth(progress))
+            return replace(
+                state,
+                camera=to
+                if progress >= 1
+                else replace(
+                    start.camera.toward(to, progress), scale=scale, settled=ramp(abs(progress - 0.5), 0.4, 0.5)
+                ),
+            )
+
+        return motion(seconds, play)
+
+    return bind
 
 
 def _readings(stage: Stage, point: Point, tag: str) -> list[Label]:

@@ -16,6 +16,7 @@ from perceptron.storyboards.lesson import (
     look_down,
     look_from_the_side,
     made_up_tag,
+    name_the_sides,
     shake_mistakes,
     small_neuron,
     speaker,
@@ -49,12 +50,24 @@ def of_the_run(stage: Stage, step: int, *, is_counted: bool = False) -> Iterator
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
     puzzle = [say("puzzle")] if is_counted else [say("trouble", q=before.q), say("puzzle")]
-    yield Shot("sign-flip.puzzle", puzzle, shake_mistakes(), setting=setting, think=THINK - 0.8)
+    yield Shot(
+        "sign-flip.puzzle",
+        puzzle,
+        together(name_the_sides(stage, before.weights), shake_mistakes()),
+        setting=setting,
+        think=THINK - 0.6,
+    )
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
-    yield Shot("sign-flip.negate", say("negate"), tilt, flip(2.9, place=Place(step)), rest=0.4)
+    yield Shot(
+        "sign-flip.negate",
+        say("negate"),
+        together(hide(Label, seconds=0.3), tilt),
+        flip(2.9, place=Place(step)),
+        rest=0.4,
+    )
     yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes(1))
     rule = _when(stage) if step and trace.settings else say("back")
-    yield Shot("sign-flip.rule", rule, look_down(stage))
+    yield Shot("sign-flip.rule", rule, look_down(stage, 1.5), name_the_sides(stage, negated(before.weights)), rest=0.6)
 
 
 def made_up(stage: Stage) -> Iterator[Shot]:
@@ -66,14 +79,17 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     bad, place = negated(good), Place(stage.trace.result.step) if good == facts.result else None
     setting = arrange(*whole_set(stage), camera=stage.home, weights=good)
     # Dials that were seen to turn would give the answer away.
-    swap = together(made_up_tag(stage, under_count=True), hide(Neuron)), flip(1.2), shake_mistakes()
+    away = together(made_up_tag(stage, under_count=True), hide(Neuron, seconds=0.3))
+    swap = away, flip(1.2), together(show(*small_neuron(stage)), shake_mistakes())
     yield Shot("sign-flip.puzzle", say("made_up"), *swap, setting=setting, think=THINK - 0.8)
     rock = (
-        together(look_from_the_side(stage, good, bad, seconds=1.4), show(*small_neuron(stage))),
+        look_from_the_side(stage, good, bad, seconds=1.4),
         flip(2.6, place=place),
     )
     yield Shot("sign-flip.negate", say("negate"), *rock)
-    yield Shot("sign-flip.answer", _outcome(stage, bad), together(look_down(stage), hide(Label)), rest=0.5)
+    settings = stage.trace.settings
+    said = _when(stage) if settings and settings.flip != "never" else _outcome(stage, bad)
+    yield Shot("sign-flip.answer", said, together(look_down(stage), hide(Label)), rest=0.5)
 
 
 def _when(stage: Stage) -> Phrase:

@@ -1,6 +1,6 @@
 """Three numbers are all that was learned, and one line is all that one neuron can draw."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from math import atan2, cos, hypot, pi, sin, tau
 
@@ -65,34 +65,35 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         clear = hide(Hulls)
 
     ask = say("these_four" if is_crosswise else "crosswise")
-    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 1)
+    yield Shot("summary.crosswise", ask, clear, _stand_crosswise(yard), think=THINK - 0.7)
 
     judged = together(show(Sides(), Boundary()), change(Cast, 0.45, judged=1))
     yield Shot("summary.fails", say("fails"), judged, *_try_lines(yard), rest=0.2)
     if is_crosswise:
         yield from _why(stage, yard)
-
-    yield from _two_lines(stage, yard, is_crosswise=is_crosswise)
-    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 0.9)
-
-
-def _two_lines(stage: Stage, yard: "_Yard", *, is_crosswise: bool) -> Iterator[Shot]:
-    say, facts = speaker(stage, "summary"), stage.facts
-    if is_crosswise:
-        back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
-        first = after(0.6, change(Network, 0.45, opacity=1))
-        yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), think=THINK)
-    slow = 1.8 if is_crosswise else 1
-    arrive = (
-        change(SecondLine, 1.9 * slow, arrived=1),
-        change(Network, 1.2 * slow, count=2, maps=float(stage.layout.name == "wide")),
+        yield from _two_lines(stage, yard)
+        yield Shot("summary.next", say("by_hand"), _grow(stage), think=THINK - 0.9)
+        return
+    second = change(SecondLine, 1.5, arrived=1), change(Network, 1.2, count=2, joined=1)
+    yield Shot(
+        "summary.two", say("what_if_two"), put(SecondLine(line=yard.fence[1], joined=1)), together(*second), rest=1.5
     )
-    yield Shot("summary.two", say("second"), put(SecondLine(line=yard.fence[1])), together(*arrive), rest=0.9 * slow)
-    examples = [] if facts.lamp else [_try_cases(yard, (2, 0))]
-    join = in_turn(change(Network, 0.9 * slow, joined=1), change(SecondLine, 0.9 * slow, joined=1), wait(0.4))
-    yield Shot("summary.both", say("both", name=facts.classes[1]), join, *examples, rest=0.2 + 2 * facts.lamp)
-    if facts.lamp:
-        yield Shot("summary.solved", say("solved"), _try_cases(yard, (2, 0, 3, 1)), rest=0.6)
+    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 1)
+
+
+def _two_lines(stage: Stage, yard: "_Yard") -> Iterator[Shot]:
+    say, facts = speaker(stage, "summary"), stage.facts
+    back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
+    first = after(0.6, change(Network, 0.45, opacity=1))
+    yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), think=THINK - 0.7)
+    arrive = change(SecondLine, 3, arrived=1), change(Network, 2, count=2, maps=float(stage.layout.name == "wide"))
+    # Until a third neuron joins the two, the second one's corner is only tinted.
+    yield Shot(
+        "summary.two", say("second"), put(SecondLine(line=yard.fence[1], joined=0.5)), together(*arrive), rest=1.2
+    )
+    join = change(Network, 1.6, joined=1), change(SecondLine, 1.4, joined=1)
+    yield Shot("summary.both", say("both", name=facts.classes[1]), *join, rest=1.4)
+    yield Shot("summary.solved", say("solved_xor" if facts.lamp else "solved"), _try_cases(yard), rest=0.6)
 
 
 def _grow(stage: Stage) -> Verb:
@@ -103,7 +104,7 @@ def _grow(stage: Stage) -> Verb:
     small = [] if _room_for_network(stage) else [Network(box=box, count=2, joined=1)]
     grown = change(Network, 2.2, box=box, count=9, depth=box.width // 280, lit=(0, 0, 0))
     return together(
-        *leave, in_turn(change(Network, 0.25, maps=0), show(*small), grown, change(Network, 1.6, easing=ramp, pulse=1))
+        *leave, in_turn(change(Network, 0.25, maps=0), show(*small), grown, change(Network, 1.3, easing=ramp, pulse=1))
     )
 
 
@@ -217,12 +218,12 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     yield Shot("summary.why", say("why"), closer, think=1)
 
 
-def _try_cases(yard: _Yard, orders: Sequence[int]) -> Verb:
-    """These of the four swell in turn, and the neurons that say +1 light up. XOR's set switches and a lamp too."""
+def _try_cases(yard: _Yard) -> Verb:
+    """The four swell in turn, and the neurons that say +1 light up. XOR's set switches and a lamp too."""
 
     def bind(stage: Stage, start: State) -> Motion:
         actors, network, verbs = start.part(Cast).actors, start.find(Network), list[Verb]()
-        for called in (actors[order] for order in orders):
+        for called in (actors[order] for order in (2, 0, 3, 1)):
             larger = called._replace(size=(1.7 * called.size[0], 1.7 * called.size[1]))
             moves = [change(Cast, 0.45, actors=tuple(larger if one is called else one for one in actors))]
             says = [float(height(line, called.spot) > 0) for line in yard.fence]
@@ -232,7 +233,7 @@ def _try_cases(yard: _Yard, orders: Sequence[int]) -> Verb:
                 lamp = Bulb(at=(network.output[0], network.output[1] - 124), size=32, lit=float(called.label > 0))
                 switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
                 moves.append(show(*switches, lamp))
-            verbs += [together(*moves), wait(1.1 if stage.facts.lamp else 0.9)]
+            verbs += [together(*moves), wait(1.1)]
         return in_turn(*verbs)(stage, start)
 
     return bind

@@ -5,11 +5,11 @@ from perceptron.stage.stage import Stage
 from perceptron.story.geometry import visible_change
 from perceptron.story.stops import before_landing, within
 
-_SEARCHED, _EARLY = 40, 5
+_SEARCHED = 40
 
 
 def step_to_explain(stage: Stage) -> int | None:
-    """The update that shows the idea best: in sight, one of the first, and mending its point."""
+    """The update that shows the idea best: the first, if it is in sight, or else one that mends its point."""
     trace, facts = stage.trace, stage.facts
 
     def worth(step: int) -> tuple[bool, ...]:
@@ -26,7 +26,7 @@ def step_to_explain(stage: Stage) -> int | None:
         return (
             max(map(abs, stage.spot_of(index))) <= 1,
             in_sight,
-            step <= trace.updates[:_EARLY][-1],
+            step == trace.updates[0],
             trace.judge.verdict(after, index).right,
             bool(old),
             4 * trace.state(step - 1).q >= 3 * trace.state(0).q,
@@ -41,13 +41,14 @@ def step_to_explain(stage: Stage) -> int | None:
 
 
 def first_crossing(stage: Stage, after: int, stop: float) -> int | None:
-    """The update between two steps that takes its point's sum most plainly across 0, of the first few that do."""
+    """Of the first few updates between two steps that mend their point, the one that does so most plainly."""
     trace, depths = stage.trace, {}
     for step in within(trace.updates, after, len(trace.steps))[:_SEARCHED]:
         if step >= stop or trace.moment(step).flip:
             break
         index, states = trace.steps[step - 1].point or 0, (trace.state(step - 1).weights, trace.moment(step).weights)
         old, new = (total_of(terms_of(stage, weights, index)) for weights in states)
-        if old * new < 0 and max(map(abs, stage.spot_of(index))) <= 1 and all(map(stage.facts.shows, states)):
+        mends = old and trace.judge.verdict(states[1], index).right
+        if mends and max(map(abs, stage.spot_of(index))) <= 1 and all(map(stage.facts.shows, states)):
             depths[step] = min(abs(old), abs(new))
     return max(list(depths)[:2], key=depths.__getitem__, default=None)

@@ -105,4 +105,10 @@ def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
     )
     others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.3) for other in range(dial))
     ready = together(light_dial(dial, 0.3), *others)
-    return in_turn(change(Neuron, 0, aim=weights), ready, put(ghost, trial), together(*moves), wait(0.2))
+    return in_turn(
+        change(Neuron, 0, aim=weights),
+        ready,
+        put(ghost, trial),
+        together(*moves),
+        wait(0.8 if stage.trace.scaling else 0.3),
+    )
