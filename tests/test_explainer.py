@@ -229,7 +229,6 @@ CLAIMS = {
     "fix.push_up": lambda s: s.label > 0,
     "fix.push_down": lambda s: s.label < 0,
     "fix.enough": lambda s: s.margins()[0] < 0 < s.margins()[1],
-    "vertical.back": lambda s: s.end.weights == s.facts.result,
     "landing.best": lambda s: (
         0 < s.says.q == s.q() == min((one.flip or one).q for one in (s.trace.start, *s.trace.steps))
     ),
@@ -243,21 +242,25 @@ CLAIMS = {
     "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step),
     "landing.would_work": lambda s: not s.q(next(part.weights for part in s.end.parts if hasattr(part, "weights"))),
     "landing.last_other": lambda s: not s.q() and s.moment.weight != s.trace.moment(s.trace.updates[-2]).weight,
-    "neuron.swamp": lambda s: not 1 / 4 < s.facts.view.x.half / s.facts.view.y.half < 4,
     "fix.just_enough": lambda s: s.margins()[0] < 0 and abs(s.sum) < 1e-9 and not s.wrong and s.names(s.label),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "neuron.swamp": lambda s: (
+        s.says.large == s.facts.bare_features[s.facts.view.y.half > s.facts.view.x.half]
+        and not 1 / 4 < s.facts.view.x.half / s.facts.view.y.half < 4
+    ),
+    "landing.by_a_hair": lambda s: s.q(s.before_step) == 1 and not s.q(),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
     *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
     *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
-    *("fix.skips", "landing.faster", "landing.onward", "line.ask"),
-    *("line.floor", "line.sheet", "line.some_stems", "neuron.add"),
-    *("neuron.dials", "neuron.meet", "sign_flip.back", "sign_flip.made_up"),
-    *("summary.between", "summary.by_hand", "summary.crosswise", "summary.next"),
-    *("summary.other", "summary.second", "summary.what_if_two", "summary.why"),
-    *("vertical.own", "vertical.school", "vertical.school_short"),
+    *("fix.elsewhere", "fix.skips", "landing.faster", "landing.onward"),
+    *("line.ask", "line.floor", "line.sheet", "line.some_stems"),
+    *("neuron.add", "neuron.dials", "neuron.meet", "sign_flip.back"),
+    *("sign_flip.made_up", "summary.between", "summary.by_hand", "summary.crosswise"),
+    *("summary.next", "summary.other", "summary.second", "summary.what_if_two"),
+    *("summary.why", "vertical.own", "vertical.school", "vertical.school_short"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

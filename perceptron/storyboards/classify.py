@@ -71,11 +71,7 @@ def _work_out(stage: Stage, point: Point, heading: Box, place: Sequence[Verb]) -
         yield Shot("classify.rescale", say("rescale"), *place, together(rescale(stage, point, card), axes), rest=0.6)
         place = ()
     yield Shot(
-        "classify.sum",
-        say("add" if scaling else "sum"),
-        *place,
-        together(in_turn(*add_up(stage, card)), axes),
-        rest=1.2,
+        "classify.sum", say("add" if scaling else "sum"), *place, together(in_turn(*add_up(stage, card)), axes), rest=1
     )
 
 

@@ -30,7 +30,7 @@ from perceptron.storyboards.telling_steps import first_crossing, step_to_explain
 from perceptron.trace.model import Trace
 
 _SWEEP_SECONDS = 4.5
-_MOST_BLINKS, _MOST_PASSES, _MOST_PRACTISED = 2, 5, 2
+_MOST_BLINKS, _MOST_PASSES, _MOST_PRACTISED = 2, 3, 2
 
 
 def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
@@ -59,7 +59,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     fix = step_to_explain(stage)
     flip = None if "sign-flip" in budget.without else sign_flip.own_flip(facts, (fix or 1) - 1)
     upright = None if "vertical" in budget.without else vertical.own_vertical(facts, fix or 0)
-    at = fix or 0
+    at, is_close = fix or 0, False
     yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
@@ -71,7 +71,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield _rule(stage, fix, at - bool(crosses))
             if crosses:
                 yield crossing(stage, crosses)
-                fix = crosses
+                fix, is_close = crosses, True
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
@@ -79,7 +79,9 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
-            yield from _into_trouble(stage, at, step, seconds) if step > at else ()
+            yield from (
+                _into_trouble(stage, at, step, seconds, is_close=is_close and step == at + 1) if step > at else ()
+            )
             yield from _backfire(stage, step, fix) if step != upright else ()
             yield from sign_flip.of_the_run(
                 stage, step, is_counted=step != upright and trace.moment(step).q > trace.state(step - 1).q
@@ -92,8 +94,6 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from sign_flip.made_up(stage)
     if not upright and "vertical" not in budget.without and not _fails(stage):
         yield from vertical.standing_up(stage, vertical.made_up(facts))
-        learned = arrange(*whole_set(stage), camera=stage.home, weights=facts.result, place=Place(trace.result.step))
-        yield Shot("vertical.back", speaker(stage, "vertical")("back"), learned, rest=0.2)
 
 
 def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
@@ -128,7 +128,8 @@ def _start(stage: Stage, fix: int | None) -> Iterator[Shot]:
             setting=setting,
         )
     elif said:
-        yield Shot(name, said, shake_mistakes(), setting=setting)
+        begin = in_turn(sample(trace, fix), close_ring()) if fix else shake_mistakes()
+        yield Shot(name, said, begin, setting=setting, rest=0)
 
 
 def _practised_to(trace: Trace, fix: int, stop: float) -> int:
@@ -220,8 +221,8 @@ def _tie(stage: Stage, step: int) -> Shot | None:
     return Shot("training.tie", [speaker(stage, "fix")("tie"), *said], *look, setting=_resume(stage), rest=0)
 
 
-def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[Shot]:
-    """Up to the update after which the run flips."""
+def _into_trouble(stage: Stage, at: int, step: int, seconds: float, *, is_close: bool) -> Iterator[Shot]:
+    """Up to the update after which the run flips. `is_close` says that the film comes from another point's close-up."""
     say, trace = speaker(stage, "fix"), stage.trace
     now = trace.moment(step)
     yield from _onward(stage, at, step - 1, seconds)
@@ -233,7 +234,7 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float) -> Iterator[
         together(close_ring(), light_dial(dial)),
         show_sum(stage, stage.home, index, now.weights),
     )
-    said = say("too_low" if trace.dataset.labels[index] > 0 else "too_high")
+    said = [say("elsewhere")] * is_close + [say("too_low" if trace.dataset.labels[index] > 0 else "too_high")]
     yield Shot("training.trouble", said, *look, wait(0.3), update(trace, step, 2), setting=_resume(stage), rest=0.2)
 
 
@@ -244,7 +245,7 @@ def _backfire(stage: Stage, step: int, fix: int | None) -> Iterator[Shot]:
     if not step or now.q <= before.q:
         return
     name = "hurts" if trace.judge.verdict(now.weights, trace.steps[step - 1].point or 0).right else "falls_short"
-    verbs = [shake_mistakes(1.4)]
+    verbs = [shake_mistakes(1.4, since=before.weights)]
     mended = trace.steps[(fix or step) - 1].point or 0
     if fix == step - 1 and stage.facts.mistakes(now.weights)[mended] > stage.facts.mistakes(before.weights)[mended]:
         name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(0.8)]

@@ -21,8 +21,20 @@ from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import blended, sample, turn, update
 from perceptron.stage.shots import THINK, Shot
 from perceptron.stage.stage import Stage
-from perceptron.stage.state import Place
-from perceptron.stage.verbs import Verb, after, at_once, change, hide, move_camera, show, together, wait
+from perceptron.stage.state import Place, State
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    at_once,
+    change,
+    hide,
+    in_turn,
+    move_camera,
+    show,
+    together,
+    wait,
+)
 from perceptron.story.geometry import Line, Spot, height, segment
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import close_ring, light_dial, speaker
@@ -36,7 +48,7 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     camera = _close_camera(stage, step)
 
     push_in = together(move_camera(camera, 1.5), hide(Counter, Key, Axes), change(Points, 1, dim=0.9))
-    look = hide(Ring, seconds=0.15), sample(trace, step), close_ring(), push_in, _show_inputs(stage, camera, step)
+    look = _ring_on(stage, step), push_in, _show_inputs(stage, camera, step)
     yield Shot("training.mistake", say(_wrongness(stage, step) if side else "on_line"), *look)
 
     states = before, trace.moment(step).weights
@@ -66,6 +78,15 @@ def one_fix(stage: Stage, step: int) -> Iterator[Shot]:
     )
     trail = show(Ghost(tag="before", weights=before), seconds=0)
     yield Shot("training.fix", said, clear, trail, *_through_zero(stage, step), rest=1)
+
+
+def _ring_on(stage: Stage, step: int) -> Verb:
+    def bind(stage: Stage, start: State) -> Motion:
+        is_ringed = start.place == Place(step, "sampled")
+        move = in_turn(hide(Ring, seconds=0.15), sample(stage.trace, step), close_ring())
+        return (wait(0) if is_ringed else move)(stage, start)
+
+    return bind
 
 
 def crossing(stage: Stage, step: int) -> Shot:

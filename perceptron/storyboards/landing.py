@@ -13,7 +13,7 @@ from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ticks
 from perceptron.stage.parts.switches import Settings
-from perceptron.stage.parts.working import Total
+from perceptron.stage.parts.working import Total, terms_of, total_of
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot, arrange
 from perceptron.stage.stage import Stage
@@ -73,7 +73,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         pick = in_turn(pick, together(move_camera(camera, 1.1), hide(Axes)))
     total = show_sum(stage, camera, index, trace.moment(last).weights), wait(0.3 if stage.facts.count <= FEW else 0.5)
     trail = show(Ghost(weights=trace.state(last - 1).weights), seconds=0)
-    said = say(_last_sentence(trace, updates))
+    said = say("by_a_hair" if _is_by_a_hair(stage, last) else _last_sentence(trace, updates))
     yield Shot(
         "training.last",
         said,
@@ -90,6 +90,16 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
     yield Shot("training.solved", say("solved", steps=last), whole, *ticks, rest=0.9)
     if stage.facts.count <= FEW:
         yield _nearest(stage, [], hide(Ticks, seconds=0.2))
+
+
+def _is_by_a_hair(stage: Stage, step: int) -> bool:
+    """Is the only mistake so near to the line that it does not look wrong?"""
+    trace, index = stage.trace, stage.trace.steps[step - 1].point or 0
+    old, new = (
+        total_of(terms_of(stage, weights, index))
+        for weights in (trace.state(step - 1).weights, trace.moment(step).weights)
+    )
+    return 0 < 20 * abs(old) < abs(new) and trace.state(step - 1).q == 1 and not trace.moment(step).flip
 
 
 def _last_sentence(trace: Trace, updates: Sequence[int]) -> str:
@@ -184,7 +194,7 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     gap = "just" if distance < _NEAR and facts.count <= FEW else "clear"
     said.append(speaker(stage, "landing")("touches" if on_line else gap))
     camera = home.pushed_in(
-        stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 9 if facts.count <= FEW else 3))
+        stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 5 if facts.count <= FEW else 3))
     )
     side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 1.5), change(Points, 1.2, dim=0.6), hide(Axes))

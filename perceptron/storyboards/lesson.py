@@ -82,8 +82,9 @@ def close_ring(seconds: float = 0.5) -> Verb:
     return in_turn(put(Ring(closed=0)), change(Ring, seconds, closed=1))
 
 
-def shake_mistakes(seconds: float = 1.4) -> Verb:
-    return in_turn(change(Marks, seconds, easing=ramp, shaken=1), change(Marks, 0, shaken=0))
+def shake_mistakes(seconds: float = 1.4, since: Weights | None = None) -> Verb:
+    shake = change(Marks, seconds, easing=ramp, shaken=1)
+    return in_turn(change(Marks, 0, since=since), shake, change(Marks, 0, shaken=0, since=None))
 
 
 def light_dial(index: int | None, seconds: float = 0.35) -> Verb:

@@ -32,7 +32,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     lines = tuple(facts.view.line(outcome.result.weights) for outcome in solved[:_MOST_DRAWN])
     wide = stage.home
     setting = arrange(
-        *ground(stage, key=False),
+        *ground(stage, key=False, scaled=True),
         Sides(),
         Boundary(),
         camera=wide,

@@ -42,7 +42,14 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         # A recorded loop may have centred its data on something other than the average.
         by_average = stage.trace.settings and stage.trace.has_bias
         if streak := on_one_scale(stage):
-            yield Shot("neuron.swamp", say("swamp"), squeeze(streak, 2), setting=setting, rest=1.2)
+            is_tall = streak.scale[0] < stage.centred.scale[0]
+            yield Shot(
+                "neuron.swamp",
+                say("swamp", large=facts.bare_features[is_tall], small=facts.bare_features[not is_tall]),
+                squeeze(streak, 2),
+                setting=setting,
+                rest=1.2,
+            )
             setting = squeeze(stage.centred, 1.2)
         centre = say("centre" if by_average else "centre_given")
         yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)

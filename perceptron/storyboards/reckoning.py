@@ -68,9 +68,9 @@ def rescale(stage: Stage, point: Point, card: Reckoning) -> Verb:
 def add_up(stage: Stage, card: Reckoning) -> list[Verb]:
     """The two numbers come to stand by their weights. Then the terms are written, and last their sum."""
     weights = [label for label in card.products if label.tag not in INPUT_TAGS]
-    terms = [show(label, seconds=0.25) for label in card.terms]
+    terms = [show(label, seconds=0.2) for label in card.terms]
     if not stage.trace.scaling:
-        flights = [in_turn(send(one.tag, one.at, one.size, 0.9), show(one, seconds=0)) for one in card.inputs]
+        flights = [after(0.7, send(one.tag, one.at, one.size, 0.8), show(one, seconds=0)) for one in card.inputs]
         return [together(show(Card(box=card.box)), *flights, _from_the_dials(stage, weights)), *terms]
     leave = [hide(Label, tag=tag, seconds=0.3) for tag in (*INPUT_TAGS, "arrow 0", "arrow 1")]
     flights = []
@@ -78,7 +78,7 @@ def add_up(stage: Stage, card: Reckoning) -> list[Verb]:
         tag = f"scaled {axis}"
         move = change(Label, 0.7, tag=tag, at=one.at, align=one.align)
         flights.append(in_turn(move, hide(Label, tag=tag, seconds=0), show(one, seconds=0)))
-    return [together(*leave), together(*flights, after(0.4, _from_the_dials(stage, weights))), *terms]
+    return [together(*leave), together(*flights, after(0.6, _from_the_dials(stage, weights))), *terms]
 
 
 def _from_the_dials(stage: Stage, weights: list[Label]) -> Verb:
@@ -86,7 +86,7 @@ def _from_the_dials(stage: Stage, weights: list[Label]) -> Verb:
         return after(0.7, show(*weights))
     neuron = Neuron(box=stage.places.corner)
     starts = [replace(one, at=neuron.value_place(index), align=RIGHT, opacity=0) for index, one in enumerate(weights)]
-    return after(0.3, put(*starts), show(*weights, seconds=0.9))
+    return in_turn(put(*starts), show(*weights, seconds=0.8))
 
 
 def _rows(stage: Stage, point: Point) -> tuple[list[Piece], list[Piece]]:

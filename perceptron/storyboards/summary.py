@@ -72,11 +72,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if is_crosswise:
         yield from _why(stage, yard)
         yield from _two_lines(stage, yard)
-        yield Shot("summary.next", say("by_hand"), _grow(stage), think=THINK - 0.9)
+        yield Shot("summary.next", say("by_hand"), wait(1.6), _grow(stage), think=THINK - 1.1)
         return
     second = change(SecondLine, 1.5, arrived=1), change(Network, 1.2, count=2, joined=1)
     yield Shot(
-        "summary.two", say("what_if_two"), put(SecondLine(line=yard.fence[1], joined=1)), together(*second), rest=1.5
+        "summary.two", say("what_if_two"), put(SecondLine(line=yard.fence[1], joined=1)), together(*second), rest=1.9
     )
     yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 1)
 

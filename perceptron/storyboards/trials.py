@@ -110,5 +110,5 @@ def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
         ready,
         put(ghost, trial),
         together(*moves),
-        wait(0.8 if stage.trace.scaling else 0.3),
+        wait(0.3),
     )

@@ -80,7 +80,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     setting = arrange(*parts, camera=stage.home, weights=slanted, place=place)
     names = float(frame.height > 320)
     aside = together(
-        move_camera(camera, 1.1), hide(Counter, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=0.8)
+        move_camera(camera, 1.1), hide(Counter, Key), change(Axes, 0.4, names=names), change(Points, 1, dim=1.05)
     )
     exact = all(short(weight, 3) == weight for weight in (*slanted, *vertical))
     own = in_turn(put(OwnEquation(box=above, exact=exact, arrived=0)), change(OwnEquation, 1.3, easing=ramp, arrived=1))
@@ -90,7 +90,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     triangle = _draw_triangle(stage, camera, slanted)
     if step is None:
         solved = together(show(formula), triangle)
-        yield Shot("vertical.school", say("school_short", letter=letter), aside, own, solved, setting=setting, rest=1.8)
+        yield Shot("vertical.school", say("school_short", letter=letter), aside, own, solved, setting=setting, rest=1.1)
     else:
         yield Shot("vertical.own", say("own"), aside, own, setting=setting, rest=0.2)
         move = put(replace(formula, moved=0, divided=0, worked=0)), change(SchoolFormula, 1.3, easing=ramp, moved=1)
@@ -111,7 +111,7 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
 
     clear = together(hide(SchoolFormula), change(Neuron, 0.45, lit=(0, 0, 0), aim=None))
     solve = change(OwnEquation, 0.9, easing=ramp, dropped=1), change(OwnEquation, 0.8, easing=ramp, solved=1)
-    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=1.4)
+    yield Shot("vertical.solve", say("solve"), clear, *solve, rest=1.1)
 
     if step is not None:
         leave = together(hide(OwnEquation), change(Points, 1, dim=0), change(Neuron, 0.6, values=1))

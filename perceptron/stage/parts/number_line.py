@@ -98,7 +98,7 @@ class NumberLine(Part):
         goal = between(at, (self.x_of(ZERO) + self.beyond * label, self.level), self.wanted)
         middle = self.box.inset(width(text, 38, "math") / 2, 0).nearest(at)[0]
         return [
-            *arrow(at, goal, stage.theme.text, 6),
+            *arrow(at, goal, stage.theme.of_class(label), 9),
             *as_role("sum marker", _likeness(stage, at, label)),
             centred(text, (middle, self.level + 42), colour_of(stage, value), 38, "math", role="sum"),
         ]
@@ -180,7 +180,7 @@ class Trial(Part):
             return []
         old, new = (total_of(terms_of(stage, weights, state.focus)) for weights in (self.before, self.after))
         start, end, y = line.x_of(old), line.x_of(new), line.row(self.row)
-        colour, text = stage.theme.of_input(self.dial), self._text(stage, state.focus, EXACT.subtract(new, old))
+        colour, text = stage.theme.of_input(self.dial), self._text(stage, state.focus, old, new)
         half = width(text, 35, "math") / 2
         middle = line.box.inset(half, 0).nearest((_clear_of(line.x_of(ZERO), (start + end) / 2, half), y))[0]
         tip = tween(start, end, smooth(self.drawn, 0.1, 1))
@@ -191,11 +191,15 @@ class Trial(Part):
             *faded([label], ramp(self.drawn, 0.15, 0.4)),
         ]
 
-    def _text(self, stage: Stage, index: int, gain: Decimal) -> str:
+    def _text(self, stage: Stage, index: int, old: Decimal, new: Decimal) -> str:
         turn = canonical(EXACT.subtract(self.after[self.dial], self.before[self.dial]))
         if self.dial == 2:
             return f"{_with_sign(stage, turn)}·1"
-        given, shown = _bracketed(input_text(stage, index, self.dial)), canonical(short(gain, 3))
+        given, gain = _bracketed(input_text(stage, index, self.dial)), EXACT.subtract(new, old)
+        # It adds up with the two sums as they are shown, unless that would take it far from the truth.
+        shown = canonical(EXACT.subtract(short(new, 3), short(old, 3)))
+        if 100 * abs(shown - gain) > abs(gain) or len(shown.as_tuple().digits) > 3:
+            shown = canonical(short(gain, 3))
         return f"{_with_sign(stage, turn)}·{given} {equals(shown, gain)} {_with_sign(stage, shown)}"
 
 

@@ -31,6 +31,7 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
+from perceptron.trace.neuron import Weights
 
 _COUNTS, _RADII = (4, 16, 100, 400, 2_000, 10_000), (17, 13, 8, 6, 3.8, 2.4)
 # Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
@@ -118,7 +119,11 @@ class Points(Part):
         marks = state.find(Marks)
         if not marks or not 0 < marks.shaken < 1 or stage.facts.count > FEW:
             return picture
-        wrong = {f"point {index}" for index in np.flatnonzero(stage.facts.mistakes(state.facing))}
+        wrong = {
+            f"point {index}"
+            for index in np.flatnonzero(stage.facts.mistakes(state.facing)).tolist()
+            if marks.is_shaken(stage, index)
+        }
         across = 7 * sin(8 * pi * marks.shaken) * sin(pi * marks.shaken)
         return [_shifted(shape, across) if shape.role in wrong else shape for shape in picture]
 
@@ -226,10 +231,17 @@ def mark_place(stage: Stage, state: State, index: int) -> XY:
 
 @dataclass(frozen=True, kw_only=True)
 class Marks(Part):
-    """On each point that the weights on screen get wrong. `shaken` shakes them as it goes from 0 to 1."""
+    """On each point that the weights on screen get wrong. `shaken` shakes them as it goes from 0 to 1.
+
+    Those that were wrong already at the weights `since` stay still.
+    """
 
     layer = MARKS
     shaken: float = 0
+    since: Weights | None = None
+
+    def is_shaken(self, stage: Stage, index: int) -> bool:
+        return not (self.since and stage.facts.mistakes(self.since)[index])
 
     def wrong(self, stage: Stage, state: State) -> NDArray[np.bool_]:
         return stage.facts.mistakes(state.facing)
@@ -249,10 +261,15 @@ class Marks(Part):
         if facts.count > FEW:
             rings = Stamps(CIRCLE, centres[wrong], (1.25 * radius + 1) * swell)
             return faded([Shape(rings, colour, width=max(1.4, 0.19 * radius), role="marks")], opacity)
-        size, picture = max(5.5, 0.56 * radius) * swell, Picture()
+        size, picture = max(5.5, 0.56 * radius), Picture()
         for index in indices[wrong].tolist():
             dim = points.dim if points and index != state.focus else 0
-            shape = cross(mark_place(stage, state, index), size, colour, role=f"mark {index}")
+            shape = cross(
+                mark_place(stage, state, index),
+                size * swell ** self.is_shaken(stage, index),
+                colour,
+                role=f"mark {index}",
+            )
             picture += faded([shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim))
         return picture
 
