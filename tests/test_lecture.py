@@ -589,7 +589,7 @@ def test_weights_between_two_steps_have_their_own_count_but_never_enter_the_tabl
 def test_two_lines_fence_what_one_cannot():
     film = lecture("and")
     assert all(with_role(drawn(film, beat_named(film, "next.fail"), k / 20), "wrong") for k in range(21))
-    picture = drawn(film, beat_named(film, "next.ask"))
+    picture = drawn(film, beat_named(film, "next.third"))
     for label in (1, -1):
         for point in with_role(picture, f"crosswise {label}"):
             heights = [
@@ -598,7 +598,7 @@ def test_two_lines_fence_what_one_cannot():
             ]
             assert len(heights) == 2 and (np.prod(heights) < 0) == (label > 0)
     assert len(with_role(picture, "activation")) == 3
-    assert [shape.text for shape in with_role(picture, "feeder test")] == ["x₁ + x₂ > 0.5", "x₁ + x₂ < 1.5"]
+    assert " ".join(shape.text for shape in with_role(picture, "feeder test")) == "x₁ + x₂ > 0.5 x₁ + x₂ < 1.5"
     zero, one_one = (point.place[4:] for point in with_role(picture, "crosswise -1"))
     sums = [((ends(line) - zero) / np.subtract(one_one, zero)).sum(axis=1) for line in with_role(picture, "fence")]
     assert np.allclose(sums, [[1.5, 1.5], [0.5, 0.5]])
@@ -616,7 +616,7 @@ def test_the_last_dials_give_the_last_pictures(name):
         picture = drawn(film, beat_named(film, "next.limit" if name == "xor" else "next.fail"), share)
         along_line = unit(np.subtract(*ends(one(picture, "fence")))) * (1, -1)
         assert needles(picture)[:2] @ along_line == pytest.approx(0, abs=1e-6)
-    picture = drawn(film, beat_named(film, "next.ask"))
+    picture = drawn(film, beat_named(film, "next.third"))
     weights = np.array([number(one(picture, f"strip weight {index}").text) for index in range(3)])
     assert needles(picture) / needles(picture)[0] == pytest.approx(weights / weights[0])
     for no in (-1, 0):

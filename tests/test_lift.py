@@ -96,6 +96,19 @@ def test_seen_edge_on_the_sheet_has_the_named_class_above_it(name):
     across, down = points_of(picture, facts.count).T
     named = [label == {"lift.dots_above": 1, "lift.triangles_above": -1}[beat.said[0].key] for label in facts.labels]
     assert (down < sheet(across)).tolist() == named
+    for place, label in zip(points_of(picture, facts.count), facts.labels, strict=True):
+        assert holds(with_role(picture, f"half {label}")[0], place)
+
+
+@pytest.mark.parametrize("name", ["xor", "board"])
+def test_until_the_neuron_comes_the_lift_is_large_and_in_the_middle(name):
+    shown = film(name)
+    page = shown.stage.layout.page
+    for shot in ("third", "flat", "sheet"):
+        camera = beat_named(shown, f"lift.{shot}").end.camera
+        across = camera.many(np.array(camera.window))[:, 0]
+        assert np.ptp(across) > 0.55 * page.width
+        assert (across.min() + across.max()) / 2 == pytest.approx(page.centre[0], abs=0.05 * page.width)
 
 
 @pytest.mark.parametrize("name", LIFTED)
@@ -200,6 +213,8 @@ def test_each_demand_holds_just_when_its_point_is_right_and_the_totals_never_bot
         assert (right != trace.judge.mistakes(weights)).all()
         at_spot = np.append(np.array(trace.dataset.points, float).mean(axis=0), 1) @ np.array(weights, float)
         assert holds_for(f"{totals[0][:-4]} == {2 * at_spot}", weights)
+        doubled = row_of(picture, "doubled").replace("·", "*")
+        assert holds_for(f"{doubled} == {2 * at_spot}", list(map(float, weights)))
         for text, label in zip(totals, (1, -1), strict=True):
             assert holds_for(text, weights) or not right[shown.stage.facts.labels == label].all()
         assert not all(holds_for(text, weights) for text in totals)
@@ -262,12 +277,12 @@ def test_a_small_neuron_shows_its_weights_too(layout):
 
 
 @given(st.tuples(*[st.integers(-9, 9).filter(bool)] * 2), st.tuples(*[st.integers(-9, 9)] * 2))
-def test_the_two_factors_multiply_to_a_multiple_of_the_sum(slopes, offsets):
+def test_the_two_factors_multiply_to_the_sum_itself(slopes, offsets):
     (p, r), (q, s) = slopes, offsets
     maths = factored(film("board").stage, tuple(map(Decimal, (p * s, q * r, p * r, q * s)))).split(" = ")[0]
     spots = [(Fraction(x, 11), Fraction(y, 13)) for x, y in product((1, 2, -3), repeat=2)]
     ratios = {value_of(as_read(maths, "formula"), x1=x, x2=y) / ((p * x + q) * (r * y + s)) for x, y in spots}
-    assert len(ratios) == 1 and 0 not in ratios
+    assert ratios == {1}
 
 
 def test_a_learned_cross_is_factored_and_lies_on_the_one_sheet():
@@ -277,7 +292,15 @@ def test_a_learned_cross_is_factored_and_lies_on_the_one_sheet():
         one.text.split(" = ")[0] for one in with_role(drawn(shown, beat_named(shown, "lift.factors")), "formula")[1:]
     )
     for x1, x2 in product(range(3), repeat=2):
-        assert value_of(whole, x1=x1, x2=x2) == -value_of(factors, x1=x1, x2=x2)
+        assert value_of(whole, x1=x1, x2=x2) == value_of(factors, x1=x1, x2=x2)
+    picture = drawn(shown, beat_named(shown, "lift.factors"))
+    middle = points_of(picture, 4).mean(axis=0)
+    for index, name in enumerate(("x₁", "x₂")):
+        assert with_role(picture, f"zero note {index}")[0].text == f"{name} = 0.5"
+        assert with_role(picture, f"zero {index}")[0].curves()[:, index] == pytest.approx(middle[index])
+    last = beat_named(shown, "lift.last")
+    assert last.said[0].key == "lift.on_cut" and dial_values(drawn(shown, last, 0.1))[3] == 0
+    assert trace.dataset.points[last.state(0.5).focus] == (0, 0)
     part = beat_named(shown, "lift.one-sheet").end.part(Lifting)
     spots = curve(part.lifted.total, shown.stage.home.window).reshape(-1, 2)
     assert part.lifted.surface.at(spots) == pytest.approx(
@@ -292,13 +315,20 @@ def test_while_it_learns_the_marked_points_are_those_on_the_wrong_colour(name):
     shown = film(name)
     beat, facts, checked = beat_named(shown, "lift.learn"), shown.stage.facts, 0
     run = [(0,) * 4, *(update.weights for update in facts.lifted_run)]
+    inputs = np.column_stack([shown.stage.trace.dataset.points, facts.lift.heights, [1] * facts.count]).astype(float)
     for share in np.linspace(0.3, 1, 9).tolist():
         picture = drawn(shown, beat, share)
         sides = [shape for shape in picture if shape.role.endswith(" side")]
         marked = [bool(with_role(picture, f"mark {index}")) for index in range(facts.count)]
         assert all(shape.text == f"Q = {sum(marked)}" for shape in with_role(picture, "q"))
         count = int(with_role(picture, "updates")[0].text.split()[0])
-        assert dial_values(picture) == pytest.approx(list(map(float, run[count])), rel=1e-3)
+        if with_role(picture, "q"):
+            assert dial_values(picture) == pytest.approx(list(map(float, run[count])), rel=1e-3)
+        # In mid-motion too, the printed weights give each point its mark, unless rounding could hide its side.
+        terms = inputs * dial_values(picture)
+        sums = terms.sum(axis=1) * facts.labels
+        clear = abs(sums) > 0.01 * abs(terms).sum(axis=1) + 0.01
+        assert clear.any() and (np.array(marked) == (sums <= 0))[clear].all()
         for place, label, is_marked in zip(points_of(picture, facts.count), facts.labels, marked, strict=True):
             around = place + np.array([(2, 0), (-2, 0), (0, 2), (0, -2)])
             tops = {[side for side in sides if holds(side, near)][-1].role for near in around}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import atan2, hypot
+from math import atan2, hypot, pi
 
 import numpy as np
 
@@ -10,17 +10,32 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import ramp
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Boundary, Sides, ends_of
+from perceptron.stage.parts.feeders import Invented, Network
 from perceptron.stage.parts.fitting import Probability
 from perceptron.stage.parts.floor import Floor, Grid
 from perceptron.stage.parts.labels import Label
-from perceptron.stage.parts.network import CROSSWISE, Answer, Feeders, Fence, FenceNeuron, is_logistic
+from perceptron.stage.parts.lifting import CurvedSides, Lifting
+from perceptron.stage.parts.network import CROSSWISE, Answer, Fence, FenceNeuron, answer_cell, is_logistic
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.theorem import Formula
 from perceptron.stage.shots import THINK, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
-from perceptron.stage.verbs import Motion, after, change, hide, in_turn, keep_only, put, show, together, wait
+from perceptron.stage.verbs import (
+    Motion,
+    Verb,
+    after,
+    at_once,
+    change,
+    hide,
+    in_turn,
+    keep_only,
+    put,
+    show,
+    together,
+    wait,
+)
 from perceptron.story.geometry import height
 from perceptron.storyboards.impasse import good_try
 from perceptron.storyboards.lecturing import (
@@ -32,6 +47,8 @@ from perceptron.storyboards.lecturing import (
     sum_as_maths,
 )
 from perceptron.storyboards.lesson import shake_mistakes
+from perceptron.storyboards.lift_formulas import third_letter
+from perceptron.storyboards.lift_run import straighten
 from perceptron.trace.model import Trace
 
 
@@ -69,9 +86,13 @@ def recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
         weights, place = stage.facts.weights_of(good_try(stage)), None
         parts[-1] = replace(neuron_shown, values=0)
         limit.append(say(f"by_hand{kind}", q=stage.facts.q(weights)))
-    if was_lifted:
-        limit = [*(limit or [say(f"no_line{kind}", q=stage.facts.q(weights))]), say("took_more")]
+    if was_lifted and not limit:
+        limit.append(say(f"no_line{kind}", q=stage.facts.q(weights)))
     setting = in_turn(_keep_points, arrange(*parts, camera=camera, weights=weights, place=place))
+    if was_lifted and stage.facts.lifted_run and not trace.is_gradient:
+        # The straightened cut is this very line, so the two change places unseen.
+        swap = at_once(weights=weights, place=place), put(Sides(), Boundary()), hide(CurvedSides, Lifting, seconds=0)
+        setting = in_turn(straighten(weights), *swap, setting)
     lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
     notes: list[Part] = []
     if is_rosenblatt(trace):
@@ -108,22 +129,46 @@ def _hand_over(stage: Stage, start: State) -> Motion:
     return in_turn(together(*leave), put(neuron), cover)(stage, start)
 
 
+def _fold(box: Box) -> Verb:
+    """The neuron shrinks into its own answer's cell, which becomes the first of a network."""
+
+    def bind(stage: Stage, start: State) -> Motion:
+        origin, radius = answer_cell(start.part(Neuron))
+        network = Network(box=box, origin=origin, first_radius=radius)
+        small = Box.around(network.at(0.32, 0), network.radius, network.radius)
+        folding = together(change(Neuron, 0.9, box=small, opacity=0), change(Network, 0.9, moved=1))
+        swap = hide(Answer, seconds=0), put(network)
+        return in_turn(hide(Invented, seconds=0.2), *swap, folding, hide(Neuron, seconds=0))(stage, start)
+
+    return bind
+
+
+def _send(point: tuple[int, int]) -> Verb:
+    cleared = change(Network, 0.25, probed=0), change(Network, 0, point=point, sent=0, probed=1)
+    return in_turn(*cleared, change(Network, 2.1, easing=ramp, sent=1))
+
+
 def next_question(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
     say, room = lecturer(stage, "lecture"), halves(stage)[1]
-    room = Box.around(room.at(0.5, 0.54), room.width, min(room.height * 0.9, 480))
-    box = room._replace(left=room.at(0.36, 0)[0], right=room.at(0.86, 0)[0])
-    gathered, tried = change(Fence, 1.4, gathered=1), change(Fence, 2.4, tried=1)
+    gathered = change(Fence, 1.4, gathered=1)
     if was_lifted:
-        # The class has already seen a line fail.
+        # The class has already seen a line fail, so this one takes the short way.
         said = [say("after_lift"), *[say("on_xor")] * (stage.facts.count > len(CROSSWISE))]
-        yield Shot("next.limit", said, _hand_over, together(gathered, tried), think=THINK)
+        invented = in_turn(show(Invented(letter=third_letter(stage))), wait(1.2), change(Invented, 1.2, taken=1))
+        plot = in_turn(_hand_over, change(Fence, 0, least_turn=-pi), change(Fence, 1.4, gathered=1, tried=1))
+        yield Shot("next.limit", said, together(plot, after(0.3, invented)), think=THINK, rest=0)
     else:
         yield Shot("next.limit", say("xor"), _hand_over, gathered, think=THINK)
-        yield Shot("next.fail", say("one_line"), tried, change(Fence, 0.8, joined=1), rest=0.6)
-    feeders = put(Feeders(box=room._replace(right=room.at(0.46, 0)[0]), wired=0))
-    aside = together(change(Neuron, 0.7, box=box), change(Fence, 0.5, joined=0))
-    drawn = together(change(Feeders, 1.8, easing=ramp, wired=0.6), after(0.6, change(Fence, 1.2, parted=1)))
-    yield Shot("next.two", say("two_lines"), aside, feeders, drawn)
-    combined = together(change(Feeders, 1.8, easing=ramp, wired=1), change(Fence, 1.8, shaded=1))
-    yield Shot("next.third", say("third"), combined, rest=0.8)
-    yield Shot("next.ask", say("next"), think=THINK)
+        yield Shot("next.fail", say("one_line"), change(Fence, 2.8, tried=1))
+        yield Shot("next.cross", say("crossing"), change(Fence, 1.6, joined=1), rest=0.8)
+    box = Box.around(room.centre, room.width, min(room.height, 700))
+    first = together(_fold(box), change(Fence, 0.5, joined=0)), change(Network, 0.7, wired=1)
+    second = together(change(Network, 1.2, copied=1), change(Fence, 1.2, parted=1))
+    yield Shot("next.two", say("two_lines"), *first, second, rest=0.6)
+    combined = together(change(Network, 2, easing=ramp, third=1), after(1, change(Fence, 1, shaded=1)))
+    yield Shot("next.third", say("third"), combined)
+    # A sigmoid's answers are not ±1.
+    if not is_logistic(stage):
+        yield Shot("next.dot", say("dot"), _send((1, 0)), rest=0.7)
+        yield Shot("next.triangle", say("triangle"), _send((1, 1)), rest=0.7)
+    yield Shot("next.ask", say("next"), change(Network, 0.3, probed=0), change(Network, 1.5, asked=1), think=THINK)

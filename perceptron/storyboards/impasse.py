@@ -55,7 +55,7 @@ def no_line(stage: Stage) -> Iterator[Shot]:
 
     corners = tuple(tuple(map(facts.view.spot, hull)) for hull in hulls(trace.dataset))
     clear = in_turn(hide(Sides, Boundary, Marks, Counter), at_once(place=None))
-    bands = in_turn(put(Rubber(corners=corners, tight=0)), change(Rubber, 3.6, easing=ramp, tight=1))
+    bands = in_turn(put(Rubber(corners=corners, tight=0)), change(Rubber, 3.2, easing=ramp, tight=1))
     yield Shot(
         "lift.hulls",
         say("hulls"),
@@ -81,7 +81,7 @@ def good_try(stage: Stage) -> Line:
         # Each +1 point that the line passes is one more mistake, and each −1 point is one fewer.
         wrong = np.where(gaps > 1e-9, np.cumsum(labels[order])[:-1], np.inf)
         best = np.lexsort((-gaps, wrong))[0]
-        tries.append((wrong[best], -gaps[best], angle, -float(reaches[order][best] + gaps[best] / 2)))
+        tries.append((wrong[best], -round(float(gaps[best]), 9), angle, -float(reaches[order][best] + gaps[best] / 2)))
     *_, angle, offset = min(tries)
     return cos(angle), sin(angle), offset
 
@@ -102,7 +102,7 @@ def _try_lines(goal: Line) -> Verb:
             line = goal if progress >= 1 else (cos(angle), sin(angle), away - cos(angle) * u - sin(angle) * v)
             return replace(state, weights=facts.weights_of(line), place=None, moving=progress < 1)
 
-        return motion(3.4, play)
+        return motion(2.2, play)
 
     return bind
 
@@ -150,10 +150,10 @@ def algebra(stage: Stage) -> Iterator[Shot]:
     yield Shot(
         "lift.demands", say("demands"), change(Demands, 0.8, tidied=1), change(Demands, 2.7, easing=ramp, written=4)
     )
-    yield Shot("lift.added", say("added"), change(Demands, 3, easing=ramp, added=2), think=THINK, rest=0)
+    yield Shot("lift.added", say("added"), change(Demands, 2.5, easing=ramp, added=2), think=THINK, rest=0)
     moved = change(Shared, 0, spot=between(one, other, 0.5), closed=0, opacity=1)
     again = in_turn(change(Shared, 0.3, opacity=0), moved, change(Shared, 1.2, closed=1))
-    yield Shot("lift.clash", say("clash"), change(Demands, 1, clashed=1), again, rest=1)
+    yield Shot("lift.clash", say("clash"), together(again, change(Demands, 2.4, easing=ramp, clashed=1)), rest=1)
 
 
 def going_round(stage: Stage) -> Iterator[Shot]:

@@ -5,12 +5,14 @@ from decimal import Decimal
 
 from perceptron.data.numbers import ONE, ROUGH
 from perceptron.drawing.shapes import ramp
+from perceptron.drawing.text import CENTRE
 from perceptron.learning.lifting import Lift
 from perceptron.stage.heights import around_the_points
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.learner import FourDials
-from perceptron.stage.parts.lifting import Lifting, ThreeAxes
+from perceptron.stage.parts.lifting import Halves, Lifting, ThreeAxes
 from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.raised import Formula
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import (
@@ -83,24 +85,28 @@ def _raising(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterator
     # A small page has no room for the letters beside the raised floor.
     axes = ThreeAxes(letters=(symbols.x, symbols.y, letter), high=views.axis, grown=0)
     lettered = in_turn(hide(Axes), put(*[axes] * (stage.layout.name != "plane")))
-    tilt = together(at_once(place=None, focus=example), move_camera(views.floor, 2.6), lettered)
+    tilt = together(at_once(place=None, focus=example), move_camera(views.floor, 2.2), lettered)
     yield Shot("lift.idea", say("idea"), clear, tilt, think=THINK)
 
-    definition = written(views, f"{third(stage)} = {third_input(stage, found)}", 0)
+    definition = show(
+        Formula(maths=f"{third(stage)} = {third_input(stage, found)}", box=views.corner, align=CENTRE, tag="0")
+    )
     room = together(move_camera(views.raised, 1.2), after(0.8, definition))
     up = together(change(Lifting, 1.6, first=1), change(ThreeAxes, 1.6, grown=1))
-    yield Shot("lift.third", say(found.kind), room, up, change(Lifting, 0.5, noted=1), rest=0.7)
+    yield Shot("lift.third", say(found.kind), room, up, change(Lifting, 0.5, noted=1), rest=0.5)
 
     if facts.count <= _MOST_NOTES and len(set(stage.trace.dataset.points)) == facts.count:
         stay = sum(map(bool, found.heights)) == 1
         order = sorted(range(facts.count), key=lambda index: index != example)
         named = change(Lifting, 0 if stay else 2, risen=1), change(Lifting, 1, notes=notes(*order), all_noted=1)
-        yield Shot("lift.others", say("stay" if stay else "others"), *named, rest=0.8)
+        yield Shot("lift.others", say("stay" if stay else "others"), *named, rest=0.6)
         twist = change(Lifting, 0, curled=0), change(Lifting, 0.5, noted=0, bent=1)
         rise = in_turn(*twist, change(Lifting, 2.7, curled=1, patch=views.patch))
     else:
         rise = in_turn(change(Lifting, 0.5, bent=1, noted=0), change(Lifting, 2.7, risen=1, patch=views.patch))
-    turning = together(rise, move_camera(views.turned, 2.8))
+    # A saddle that runs on past the floor would lie under the floor's letters.
+    unlettered = change(ThreeAxes, 1, opacity=float(views.patch == reach))
+    turning = together(rise, move_camera(views.turned, 2.8), unlettered)
     yield Shot(
         "lift.rise", say(f"{found.kind}_surface"), turning, change(Lifting, 0, first=0), at_once(focus=None), rest=0.6
     )
@@ -114,18 +120,21 @@ def _cutting(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     along = together(move_camera(views.edge_on, 1.9), change(Lifting, 1.2, bent=0), change(ThreeAxes, 0.5, opacity=0))
     yield Shot("lift.slide", say("slide"), change(Lifting, 1.3, spread=1), along, rest=0.1)
     said = say("dots_above" if found.weights[2] > 0 else "triangles_above")
-    yield Shot("lift.sheet", said, change(Lifting, 1.4, tied=1), rest=0.8)
+    halves = Halves(box=views.full, above=1 if found.weights[2] > 0 else -1)
+    yield Shot("lift.sheet", said, show(halves, seconds=1), change(Lifting, 1.6, tied=1), rest=1.2)
 
     names, values = (symbols.x, symbols.y, third_letter(stage), "1"), dial_values(stage, found.weights)
     dials = FourDials(box=views.dials, names=names, turns=_turns(stage, found), values=values, grown=0)
-    fourth = change(FourDials, 1.2, easing=ramp, grown=1), change(FourDials, 0.4, valued=1), wait(0.4)
+    fourth = change(FourDials, 1, easing=ramp, grown=1), change(FourDials, 0.3, valued=1), wait(0.2)
     lettered = after(1.4, change(ThreeAxes, 0.5, opacity=1))
-    neuron = after(1, show(dials), *fourth, from_dials(stage, views, found.weights, third(stage), 1))
+    neuron = after(0.8, show(dials), *fourth, from_dials(stage, views, found.weights, third(stage), 1))
+    aside = together(move_camera(views.beside, 1.4), change(Formula, 1, tag="0", box=views.rows[0]))
     said = say("neuron" if stage.trace.has_bias else "neuron_bias")
-    yield Shot("lift.neuron", said, together(move_camera(views.beside, 1.8), neuron, lettered))
+    yield Shot("lift.neuron", said, hide(Halves, seconds=0.2), together(aside, neuron, lettered))
 
-    surface = change(Lifting, 0.7, bent=1, tied=0)
-    yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 1.9, cut=1))
+    floor = change(Floor, 0.7, opacity=0.25), change(Grid, 0.7, opacity=0)
+    surface = together(change(Lifting, 0.7, bent=1, tied=0), *floor)
+    yield Shot("lift.cut", say(f"{found.kind}_cut"), surface, change(Lifting, 1.6, cut=1))
 
 
 def _terms(stage: Stage, found: Lift) -> list[Decimal]:
@@ -151,7 +160,7 @@ def _lowering(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterato
     is_short = found.kind == "product" or not any(found.centre)
     unfolded = after(1, *[written(views, whole, 1, folded)] * is_short)
     said = [say(_curve_name(stage, found)), say("own_sides"), *[say("moral")] * (not stage.facts.lifted_run)]
-    yield Shot("lift.curve", said, together(from_above(views), unfolded), rest=1.2)
+    yield Shot("lift.curve", said, together(from_above(views), unfolded), rest=0.9)
 
 
 def _curve_name(stage: Stage, found: Lift) -> str:

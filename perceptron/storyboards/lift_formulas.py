@@ -3,7 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from perceptron.data.numbers import EXACT, ONE, canonical
+from perceptron.data.numbers import EXACT, ONE, ROUGH, canonical
 from perceptron.drawing.markup import as_maths, inked
 from perceptron.drawing.shapes import XY, ramp
 from perceptron.drawing.text import CENTRE, width
@@ -68,18 +68,36 @@ def is_two_lines(found: Lift) -> bool:
     return found.kind == "product" and EXACT.multiply(a, b) == EXACT.multiply(c, bias)
 
 
-def factored(stage: Stage, weights: FourWeights) -> str:
-    """The equation of two crossing lines, with whole numbers."""
+def factor_scale(weights: FourWeights) -> Decimal:
+    """What stands before the brackets. It divides all four weights, so its digits end."""
     a, b, c, _ = map(Fraction, weights)
-    factors = []
+    return EXACT.divide(weights[2], (a / c).denominator * (b / c).denominator)
+
+
+def factored(stage: Stage, weights: FourWeights) -> str:
+    """The sum of two crossing lines, as a product with whole numbers in its brackets."""
+    a, b, c, _ = map(Fraction, weights)
+    factors, scale = [], factor_scale(weights)
     for name, offset in zip(_inputs(stage), (b / c, a / c), strict=True):
         scaled = name if offset.denominator == 1 else f"{_digits(stage, Decimal(offset.denominator))} {name}"
         factors.append(_plus(stage, scaled, Decimal(offset.numerator)))
-    return f"{' dot '.join(factors)} = 0"
+    number = f"{_digits(stage, scale)} dot " * (scale.copy_abs() != ONE)
+    return f"{'-' * (scale < 0)}{number}{' dot '.join(factors)} = 0"
 
 
 def dial_values(stage: Stage, weights: FourWeights) -> tuple[str, ...]:
     return tuple(stage.words.about(canonical(short(weight, 4)), weight) for weight in weights)
+
+
+def rolling_values(stage: Stage, weights: FourWeights, *ends: FourWeights) -> tuple[str, ...]:
+    """Between two states the weights run like meters, with a fixed number of places."""
+    texts = []
+    for weight, *limits in zip(weights, *ends, strict=True):
+        unit = ROUGH.scaleb(ONE, max(map(Decimal.copy_abs, limits)).adjusted() - 2)
+        shown = ROUGH.add(ROUGH.quantize(weight, unit), 0)
+        texts.append(stage.words.number(shown))
+    still = dial_values(stage, weights)
+    return tuple(still[row] if ends[0][row] == ends[1][row] else text for row, text in enumerate(texts))
 
 
 def written(views: Views, maths: str, row: int, shorter: str = "") -> Verb:

@@ -15,14 +15,17 @@ from perceptron.story.conics import Lifted
 from perceptron.storyboards.lecturing import around_points
 
 # The surface's height, in widths of the floor.
-_TALL = 0.66
-_SPINS, _BOWL_SPINS, _SADDLE_SPIN = (24, -24), (24, 40), -36
+_TALL = 0.56
+_SPINS, _BOWL_SPINS, _SADDLE_SPIN, _BESIDE_SPIN = (-16, -28), (24, 40), -40, 24
+# How much of its own mirror image a saddle shows.
+_MIRRORED = 0.45
 
 
 class Views(NamedTuple):
     """`tall` is the height that the points span, and `axis` that of the upright axis, in widths of the floor.
 
     `turned` shows the surface over `patch`. `whole` has the whole run's view.
+    `corner` holds the third input's formula until the neuron comes, and the picture has `full` to itself.
     `rows` hold the third input's formula, the equation, and two lines of working.
     """
 
@@ -40,6 +43,8 @@ class Views(NamedTuple):
     patch: Box
     rows: tuple[Box, ...]
     dials: Box
+    corner: Box
+    full: Box
 
 
 def _rooms(stage: Stage) -> tuple[Box, tuple[Box, ...], Box]:
@@ -65,13 +70,18 @@ def _patch(shape: Lifted, reach: Box) -> Box:
     if not shape.surface.uv or reach.depth_of(shape.surface.centre) < 0:
         return reach
     (u, v), (left, low, right, high) = shape.surface.centre, reach
-    mirrored = Box(*(u - 0.8 * (right - u), v - 0.8 * (high - v)), *(u + 0.8 * (u - left), v + 0.8 * (v - low)))
+    far = u - _MIRRORED * (right - u), v - _MIRRORED * (high - v)
+    mirrored = Box(*far, u + _MIRRORED * (u - left), v + _MIRRORED * (v - low))
     return Box(min(left, mirrored.left), min(low, mirrored.top), max(right, mirrored.right), max(high, mirrored.bottom))
 
 
 def views_for(stage: Stage, shape: Lifted) -> Views:
     reach, (area, rows, dials) = around_the_points(stage), _rooms(stage)
-    high = deepened(stage, area)
+    high = full = deepened(stage, area)
+    corner = rows[0]
+    if stage.layout.name == "wide":
+        full = free_area(stage)
+        corner = corner._replace(left=full.left, right=full.left + corner.width)
     # On an upright page the eye is higher, so that the floor takes more of it.
     tilt = 58 if high.height > high.width else TILT
     spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)
@@ -82,24 +92,25 @@ def views_for(stage: Stage, shape: Lifted) -> Views:
     framed = np.vstack([spots, reach.at(0, 1)]), np.append(heights, 1.15 * axis)
     # A bowl looks alike from all sides, and would hide the upright axis from the other one.
     spins = _SPINS if shape.surface.uv else _BOWL_SPINS
-    raised, near = (side_view(stage, high, *framed, [spin], tilt) for spin in spins)
+    raised, near = (side_view(stage, full, *framed, [spin], tilt) for spin in spins)
     wider = net(shape.surface, patch).reshape(-1, 2)
     spread = np.vstack([framed[0], wider]), np.append(framed[1], shape.surface.at(wider) * tall)
-    turned = near if patch == reach else side_view(stage, high, *spread, [_SADDLE_SPIN], tilt + 4)
-    beside = side_view(stage, high, *framed, [_SPINS[0], 0], tilt)
-    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, _SPINS[:1], tilt - 12)
+    turned = near if patch == reach else side_view(stage, full, *spread, [_SADDLE_SPIN], tilt + 4)
+    beside = side_view(stage, high, *framed, [_BESIDE_SPIN, 0], tilt)
+    lowered = side_view(stage, area.inset(40, 20), spots, 0 * heights, [_BESIDE_SPIN], tilt - 12)
     level = _edge_on(near, shape, tall * near.frame.width, stage.facts.view.spots)
     # The surface has gone by then, so the points and the sheet alone fill the picture.
     kept = (
         np.vstack([points, framed[0][-len(corners) - 1 :]]),
         np.append(shape.surface.at(points) * tall, framed[1][-len(corners) - 1 :]),
     )
-    edge_on = side_view(stage, high, *kept, [level.spin], level.tilt)
+    edge_on = side_view(stage, full, *kept, [level.spin], level.tilt)
     floor = side_view(
-        stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, _SPINS[:1], tilt - 8
+        stage, free_area(stage).inset(0.08 * free_area(stage).width, 30), spots, 0 * heights, spins[:1], tilt - 8
     )
     overhead, whole = around_points(stage, plot_in(area)), stage.overhead(plot_in(area))
-    return Views(floor, raised, turned, near, edge_on, beside, lowered, overhead, whole, tall, axis, patch, rows, dials)
+    cameras = floor, raised, turned, near, edge_on, beside, lowered, overhead, whole
+    return Views(*cameras, tall, axis, patch, rows, dials, corner, full)
 
 
 def _edge_on(camera: Camera, shape: Lifted, relief: float, spots: Array) -> Camera:

@@ -9,7 +9,9 @@ from math import copysign, pi, sin
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, between, faded, marker, ramp, rounded, smooth, stroke
 from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
+from perceptron.drawing.theme import mix
 from perceptron.stage.parts.points import radius_of
+from perceptron.stage.parts.raised import in_a_row
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.story.demands import Crosswise, factors, relation
@@ -49,7 +51,7 @@ class Demands(Part):
     """Two inequalities for each class, over their sum, with a column for each weight.
 
     `written` of the four have come from their points. The first has its point's numbers `filled` in, and is then
-    `tidied`. `added` of the two sums are made, and `clashed` frames those.
+    `tidied`. `added` of the two sums are made, and `clashed` frames those and shows what both of them are.
     """
 
     layer = WORDS
@@ -65,8 +67,6 @@ class Demands(Part):
         is_upright = self.box.height > 0.8 * self.box.width or stage.layout.name == "plane"
         halves = self.box.grid(1, 2, 0.06 * self.box.height) if is_upright else self.box.grid(2, 1, 56)
         ems = [_BADGE, *(_SIGN + _FACTOR + width(name, 1, "math") for name in stage.words.weights), _RELATION]
-        # The bias has no point's number before it.
-        ems[3] -= 0.35
         size = min(54, halves[0].height / 4.6, halves[0].width / sum(ems))
         picture = Picture()
         for order, half in enumerate(halves):
@@ -77,7 +77,21 @@ class Demands(Part):
             for place in (0, 1):
                 picture += self._row(stage, state, order, place, rows[place], size)
             picture += self._total(stage, order, rows, size)
+        if self.clashed and is_upright and halves[0].height > 6 * size:
+            picture += self._doubled(stage, state, size)
         return picture
+
+    def _doubled(self, stage: Stage, state: State, size: float) -> Picture:
+        """Twice the sum at the spot that both classes share. It comes from there to stand between the totals."""
+        pair, theme = self.points[0], stage.theme
+        names, values = stage.words.weights, factors(stage.facts, pair)
+        terms = [(f"{stage.words.number(values[index] / 2)}·{names[index]}", theme.of_input(index)) for index in (0, 1)]
+        last = f"+ {names[2]} )" if stage.trace.has_bias else ")"
+        pieces = [("2·(", theme.text), terms[0], ("+", theme.text), terms[1], (last, theme.text)]
+        spot = state.camera.at(between(stage.spot_of(pair[0]), stage.spot_of(pair[1]), 0.5))
+        share = smooth(self.clashed, 0.35, 1)
+        at, grown = between(spot, self.box.centre, share), size * (0.7 + 0.25 * share)
+        return faded(in_a_row(pieces, at, grown, "doubled"), ramp(share, 0, 0.2))
 
     def _row(self, stage: Stage, state: State, order: int, place: int, cells: list[Box], size: float) -> Picture:
         index, letters = self.points[order][place], state.part(Lettered)
@@ -112,21 +126,22 @@ class Demands(Part):
         if not added:
             return []
         colour, values, role = _ink(stage, pair[0]), factors(stage.facts, pair), f"total {order}"
-        whole = cells[0]._replace(right=cells[4].right)
+        whole, framed = cells[0]._replace(right=cells[4].right), ramp(self.clashed, 0, 0.3)
         picture = [stroke((whole.at(0, 0), whole.at(smooth(added, 0, 0.7), 0)), colour, 2.5)]
         for column, cell in enumerate(cells[1:]):
             share = ramp(added, 0.2 * column, 0.2 * column + 0.4)
             band = cell._replace(left=cell.left + 0.2 * size, top=rows[0][0].top, right=cell.right + 0.15 * size)
             picture += faded([rounded(band, colour, 10)], 0.2 * (1 - abs(2 * share - 1)))
             term = _term(stage, values, column, cell, size, role) if column < 3 else []
-            last = [_relation(stage, pair[0], cell, size, role)] * (column == 3)
+            relation_shape = _relation(stage, pair[0], cell, size, role)
+            last = [relation_shape._replace(colour=mix(stage.theme.text, colour, framed))] * (column == 3)
             picture += faded(term + last, ramp(share, 0.3, 0.7))
         if self.clashed:
             first = next((column for column in (0, 1) if values[column]), 2)
             same = Box(
-                cells[first + 1].left + 0.1 * size, whole.top + 0.16 * size, cells[3].right + 0.2 * size, whole.bottom
+                cells[first + 1].left + 0.1 * size, whole.top + 0.16 * size, cells[4].right + 0.2 * size, whole.bottom
             )
-            picture.append(rounded(same, stage.theme.line, 10, self.clashed, 3))
+            picture.append(rounded(same, colour, 10, framed, 3))
         return picture
 
 
@@ -147,7 +162,7 @@ def _term(
     if column == 2 and not value:
         # With no bias its column is empty, unless nothing else is left.
         return [write("0", (cell.right, baseline), ink, size, "math", RIGHT, role=role)] * (not any(values))
-    middle = cell.left + (0.55 * _SIGN + 0.4 * _FACTOR * tidied * (not factor) * (column < 2)) * size
+    middle = cell.left + (0.55 * _SIGN + 0.4 * _FACTOR * tidied * (not factor)) * size
     sign = write("−" if value < 0 else "+", (middle, baseline), theme.text, size, "math", CENTRE, role=role)
     signed = 1 if value < 0 or any(values[:column]) else (1 - tidied) * bool(column)
     body = write(text, (cell.right, baseline), ink, size, "math", RIGHT, role=role)

@@ -142,3 +142,28 @@ class Progress(Part):
                 [write(q, (x + 20, baseline), ink, size, "math", room=self.box.right - x - 20, role="q")], self.counted
             ),
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zeros(Part):
+    """The upright line through a spot and then the level one, in the colour of the input that each one fixes."""
+
+    layer = MARKS
+    spot: XY
+    notes: tuple[str, ...] = ()
+    drawn: float = 0
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        (x, y), frame, picture = state.camera.at(self.spot), state.camera.frame, Picture()
+        if frame.depth_of((x, y)) < 0:
+            return []
+        lines = ((x, frame.bottom), (x, frame.top)), ((frame.left, y), (frame.right, y))
+        places = (x - 16, frame.top + 44), (frame.right - 12, y - 18)
+        for index, (start, end) in enumerate(lines):
+            share, colour = smooth(2 * self.drawn - index), stage.theme.of_input(index)
+            if share:
+                picture.append(stroke((start, between(start, end, share)), colour, 9, role=f"zero {index}"))
+            for note in self.notes[index : index + 1]:
+                text = write(note, places[index], colour, 42, "math", RIGHT, role=f"zero note {index}")
+                picture += faded([text], ramp(share, 0.6))
+        return picture

@@ -247,6 +247,28 @@ class ThreeAxes(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Halves(Part):
+    """While the sheet is seen edge on, the room on each side of it has its class's colour. `above` is a label."""
+
+    layer = GROUND
+    box: Box
+    above: int
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        part, camera, picture = state.part(Lifting), state.camera, Picture()
+        spots = sheet_corners(part.lifted, part.reach)
+        ends = [camera.at(spot, height(part.lifted.sheet, spot) * part.relief(camera)) for spot in spots]
+        (x, y), (right, other) = min(ends), max(ends)
+        corners = [self.box.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))]
+        a, b = other - y, x - right
+        for side in (1, -1):
+            half = positive_side((side * a, side * b, -side * (a * x + b * y)), corners)
+            label = side * self.above
+            picture += [polygon(half, stage.theme.of_side(label), 0.75, role=f"half {label}")] if half else []
+        return picture
+
+
+@dataclass(frozen=True, kw_only=True)
 class CurvedSides(Cover):
     """Each part of the floor in the colour of the answer that the lifted neuron gives there."""
 

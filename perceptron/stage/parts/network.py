@@ -1,8 +1,7 @@
-"""A neuron's answer, other neurons whose answers become its inputs, and what they can do together."""
+"""A neuron's answer, and four crosswise points that one line cannot part and two can."""
 
 from dataclasses import dataclass
-from decimal import Decimal
-from math import atan2, cos, pi, sin, tanh
+from math import cos, pi, sin, tanh
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
@@ -17,12 +16,9 @@ from perceptron.drawing.shapes import (
     marker,
     polygon,
     ramp,
-    rectangle,
-    smooth,
     stroke,
 )
-from perceptron.drawing.text import RIGHT, centred, write
-from perceptron.drawing.theme import mix
+from perceptron.drawing.text import centred
 from perceptron.stage.parts.neuron import Neuron, dial, turn_of
 from perceptron.stage.parts.points import radius_of
 from perceptron.stage.stage import Stage
@@ -35,23 +31,18 @@ _CORNER = 0.625
 CROSSWISE = {(-_CORNER, -_CORNER): -1, (_CORNER, _CORNER): -1, (-_CORNER, _CORNER): 1, (_CORNER, -_CORNER): 1}
 # How far from the middle a line lies when it is half way to a corner's point.
 _OFFSET = _CORNER / 2**0.5
-# Where each of two neurons says yes, if the points are at 0 and 1.
-_TESTS = (">", Decimal("0.5")), ("<", Decimal("1.5"))
-_ROOM_FOR_TESTS = 110
-# Their sum is above 0 only where both feeders say yes, whether a no is −1 or 0.
-_BOTH = Decimal(1), Decimal(1), Decimal("-1.5")
 
 
-def _colours(stage: Stage) -> tuple[str, str]:
+def feeder_colours(stage: Stage) -> tuple[str, str]:
     """Of the two other neurons, and of their lines."""
-    return stage.theme.line, stage.theme.flip
+    return stage.theme.line, stage.theme.hill
 
 
 def is_logistic(stage: Stage) -> bool:
     return stage.trace.settings is not None and stage.trace.settings.rule == "logistic"
 
 
-def _cell(stage: Stage, at: XY, radius: float, colour: str, role: str) -> Picture:
+def cell(stage: Stage, at: XY, radius: float, colour: str, role: str) -> Picture:
     """A body with the graph of its answer: a sigmoid, or a step."""
     graph = [(-1.0, -1.0), (0, -1), (0, 1), (1, 1)]
     if is_logistic(stage):
@@ -67,41 +58,14 @@ class Answer(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         if not (neuron := state.find(Neuron)):
             return []
-        body, radius = neuron.wiring.body, neuron.wiring.body_radius
-        at = along(body, 0, 3 * radius)
-        wire = _wire(*_trimmed(body, at, radius, 1.2 * radius), stage.theme.text, 1)
-        return wire + _cell(stage, at, 1.2 * radius, stage.theme.text, "answer")
+        (at, radius), wiring = answer_cell(neuron), neuron.wiring
+        wire = stroke((along(wiring.body, 0, wiring.body_radius), along(at, pi, radius)), stage.theme.text, 3, 0.7)
+        return [wire, *cell(stage, at, radius, stage.theme.text, "answer")]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Feeders(Part):
-    """Two neurons in `box`, wired from the inputs and on to the first two dials as `wired` goes to 1."""
-
-    box: Box
-    wired: float = 1
-
-    def draw(self, stage: Stage, state: State) -> Picture:
-        if not (neuron := state.find(Neuron)):
-            return []
-        theme, wiring, picture = stage.theme, neuron.wiring, Picture()
-        rows = [y for _, y in wiring.dials[:2]]
-        radius = min(50, self.box.width / 7, 0.42 * (rows[1] - rows[0]))
-        for index, (y, colour) in enumerate(zip(rows, _colours(stage), strict=True)):
-            source, body = (self.box.left + 26, y), (self.box.at(0.7, 0)[0], y)
-            name = centred(stage.facts.variables[index], source, theme.of_input(index), 44, "math")
-            picture += faded([name], ramp(self.wired, 0, 0.15))
-            for other in rows:
-                ends = _trimmed(source, (body[0], other), 34, radius)
-                picture += _wire(*ends, theme.of_input(index), smooth(self.wired, 0.05, 0.5))
-            picture += faded(_cell(stage, body, radius, colour, "feeder"), ramp(self.wired, 0.35, 0.6))
-            ends = _trimmed(body, wiring.dials[index], radius, wiring.dial_radius)
-            picture += _wire(*ends, colour, smooth(self.wired, 0.55, 1))
-            sign, limit = _TESTS[index]
-            test = f"{' + '.join(stage.facts.variables)} {sign} {stage.words.number(limit)}"
-            at = self.box.at(0.56, 0)[0], y + (2 * index - 1) * (radius + 30)
-            written = centred(test, at, colour, 40, "math", 0.85 * self.box.width, role="feeder test")
-            picture += faded([written] * (rows[1] - rows[0] > _ROOM_FOR_TESTS), ramp(self.wired, 0.45, 0.6))
-        return picture
+def answer_cell(neuron: Neuron) -> tuple[XY, float]:
+    """Its centre and radius."""
+    return along(neuron.wiring.body, 0, 3 * neuron.wiring.body_radius), 1.2 * neuron.wiring.body_radius
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,11 +74,13 @@ class Fence(Part):
 
     One line sets out from the angle and offset in `first`, and tries its luck as `tried` goes to 1. `joined` joins
     each class's points. `parted` brings a second line out of the first, and `shaded` gives the strip between to +1.
+    The line turns through at least `least_turn`.
     """
 
     box: Box
     sources: tuple[tuple[float, float, int], ...] = tuple((*spot, label) for spot, label in CROSSWISE.items())
     first: tuple[float, float] = (-1.25 * pi, _OFFSET)
+    least_turn: float = pi
     gathered: float = 1
     tried: float = 0
     joined: float = 0
@@ -123,15 +89,24 @@ class Fence(Part):
 
     @property
     def line(self) -> Line:
-        # It goes at least half way round.
-        sweep = pi + (pi / 4 - self.first[0] - pi) % (2 * pi)
+        sweep = self.least_turn + (pi / 4 - self.first[0] - self.least_turn) % (2 * pi)
         angle = self.first[0] + sweep * self.tried
         return cos(angle), sin(angle), tween(self.first[1], _OFFSET, self.tried)
+
+    @property
+    def weights(self) -> Line:
+        """Of the line, for inputs that are 0 and 1 at the points."""
+        a, b, c = self.line
+        return a, b, c / (2 * _CORNER) - (a + b) / 2
+
+    def place_of(self, point: tuple[int, int]) -> XY:
+        return self._at((_CORNER * (2 * point[0] - 1), _CORNER * (2 * point[1] - 1)))
 
     def draw(self, stage: Stage, state: State) -> Picture:
         theme, first = stage.theme, self.line
         second = first[0], first[1], _OFFSET * (1 - 2 * self.parted)
-        picture = [rectangle(self.box, theme.negative_side), self._side(positive_side(first), theme.positive_side)]
+        sides = (opposite(first), theme.negative_side), (first, theme.positive_side)
+        picture = [self._side(positive_side(line), colour) for line, colour in sides]
         beyond = positive_side(second, positive_side(first))
         picture += faded([self._side(beyond, theme.negative_side)], self.shaded)
         axes = ((-1, -_CORNER), (1, -_CORNER)), ((-_CORNER, -1), (-_CORNER, 1))
@@ -140,8 +115,8 @@ class Fence(Part):
         for (u, v), label in CROSSWISE.items() if self.joined else ():
             half = self._at((u, v)), self._at(between((u, v), (0, 0), self.joined))
             picture.append(stroke(half, theme.of_class(label), 4, 0.8, role="diagonal"))
-        picture += faded(self._line(opposite(second), _colours(stage)[1]), ramp(self.parted, 0, 0.1))
-        picture += self._line(first, _colours(stage)[0])
+        picture += faded(self._line(opposite(second), feeder_colours(stage)[1]), ramp(self.parted, 0, 0.1))
+        picture += self._line(first, feeder_colours(stage)[0])
         size = min(radius_of(stage, state.camera) if self.gathered < 1 else 20, self.box.width / 20)
         size = tween(size, min(20, self.box.width / 20), self.gathered)
         for (u, v, old), (corner, new) in zip(self.sources, CROSSWISE.items(), strict=True):
@@ -172,7 +147,7 @@ class Fence(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class FenceNeuron(Neuron):
-    """As the fence comes in, the dials leave the run's weights: for those of its line, and then of its strip."""
+    """As the fence comes in, the dials leave the run's weights: for those of its line."""
 
     @property
     def name(self) -> tuple[type, str]:
@@ -181,42 +156,16 @@ class FenceNeuron(Neuron):
     def draw(self, stage: Stage, state: State) -> Picture:
         picture, fence = super().draw(stage, state), state.find(Fence)
         if fence and not stage.trace.has_bias:
-            bias = [*self.wires(stage, 2), *self.dial(stage, state, 2), *self.value(stage, state, 2)]
+            bias = [*self.wires(stage, 2), *self.dial(stage, state, 2)]
             picture += faded(bias, fence.opacity)
         return picture
 
-    def wires(self, stage: Stage, index: int) -> Picture:
-        """Plain, since a dial changes its colour."""
-        return [shape._replace(colour=stage.theme.muted) for shape in super().wires(stage, index)]
-
     def dial(self, stage: Stage, state: State, index: int) -> Picture:
-        turn = turn_of(stage, state.shown[index], index)
+        turn, wiring = turn_of(stage, state.shown[index], index), self.wiring
         if fence := state.find(Fence):
-            weight = tween(fence.line[index], float(_BOTH[index]), fence.shaded)
-            turn = tween(turn, weight / 2, fence.opacity)
-        wiring = self.wiring
-        picture = dial(wiring.dials[index], wiring.dial_radius, turn, _ink(stage, state, index), f"dial {index}")
-        return picture + faded(self.dial_name(stage, index), 1 - fence.shaded if fence else 1)
+            turn = tween(turn, 0.7 * fence.weights[index] / max(map(abs, fence.weights)), fence.opacity)
+        picture = dial(wiring.dials[index], wiring.dial_radius, turn, stage.theme.of_input(index), f"dial {index}")
+        return picture + faded(self.dial_name(stage, index), ramp(self.opacity, 0.8))
 
     def value(self, stage: Stage, state: State, index: int) -> Picture:
-        """Above the feeder's wire."""
-        if not (fence := state.find(Fence)):
-            return []
-        (x, y), text = self.value_place(index), stage.words.number(_BOTH[index])
-        number = write(text, (x, y - 14), _ink(stage, state, index), 44, "math", RIGHT, role=f"strip weight {index}")
-        return faded([number], ramp(fence.shaded, 0.8, 1))
-
-
-def _ink(stage: Stage, state: State, index: int) -> str:
-    """A dial takes the colour of the neuron that comes to feed it."""
-    fence, own = state.find(Fence), stage.theme.of_input(index)
-    return mix(own, (*_colours(stage), own)[index], fence.shaded if fence else 0)
-
-
-def _trimmed(start: XY, end: XY, first: float, second: float) -> tuple[XY, XY]:
-    angle = atan2(end[1] - start[1], end[0] - start[0])
-    return along(start, angle, first), along(end, angle, -second)
-
-
-def _wire(start: XY, end: XY, colour: str, share: float) -> Picture:
-    return [stroke((start, between(start, end, share)), colour, 3, 0.7)] if share else []
+        return []

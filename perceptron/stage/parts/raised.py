@@ -1,13 +1,14 @@
 """What pictures of heights share: points off the floor, many short strokes, and a formula overhead."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.drawing.layout import SMALLEST_TYPE, Box
-from perceptron.drawing.shapes import MARKERS, Array, Curves, Picture, Shape, Stamps, as_role, marker, straight
-from perceptron.drawing.text import LEFT, formula, width
+from perceptron.drawing.shapes import MARKERS, XY, Array, Curves, Picture, Shape, Stamps, as_role, marker, straight
+from perceptron.drawing.text import LEFT, centred, formula, width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.points import FEW, Points, radius_of
 from perceptron.stage.stage import Stage
@@ -45,6 +46,16 @@ def on_page(camera: Camera, spots: Array, heights: Array) -> Array:
 def runs(places: Array, colour: str, width: float, opacity: float = 1, role: str = "") -> Picture:
     """A stack of polylines with as many corners each. With no width they are filled."""
     return [Shape(Curves(straight(places)), colour, opacity, width, role=role)] if len(places) and opacity else []
+
+
+def in_a_row(pieces: Sequence[tuple[str, str]], at: XY, size: float, role: str) -> Picture:
+    """Pieces of maths, each with its colour, with `at` in the middle of them all."""
+    lengths = [width(text, size, "math") + 0.28 * size for text, _ in pieces]
+    x, picture = at[0] - sum(lengths) / 2, Picture()
+    for (text, colour), length in zip(pieces, lengths, strict=True):
+        picture.append(centred(text, (x + length / 2, at[1]), colour, size, "math", role=role))
+        x += length
+    return picture
 
 
 @dataclass(frozen=True, kw_only=True)
