@@ -19,6 +19,8 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    # NumPy's idle threads would spin for a tenth of a second on import, and slow the core beside them.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     with _stoppable() as received, _seldom_collecting(), console.attached():
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)
@@ -87,6 +89,9 @@ def _seldom_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        # This counts them as old, or the usual threshold would set off a search of them all.
+        gc.freeze()
+        gc.unfreeze()
         gc.set_threshold(*before)
         # Nor need they be searched once more as Python exits.
         atexit.register(gc.freeze)
