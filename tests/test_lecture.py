@@ -30,6 +30,7 @@ from perceptron.storyboards.lecture import shots
 FILES = Path(__file__).parent / "fixtures" / "runs"
 OWN = "vector", "training", "margin", "bound", "recap", "next"
 CELLS = "x0", "x1", "sum", "w0", "w1", "w2", "old w0", "old w1", "old w2"
+MISTAKES = "epochs.wrong", "epochs.on_line", "epochs.last", "epochs.last_on_line", "vector.wrong", "vector.on_line"
 SOME = settings(max_examples=12, deadline=None)
 
 
@@ -421,7 +422,7 @@ def test_the_table_matches_the_board(data):
             elif key == "epochs.only_bias":
                 assert [*np.sign(rows[step][3])] == [0, 0, number(values["sign"])]
             elif key == "epochs.sum":
-                terms = values["terms"].replace("−", "-").replace("·", "*")
+                terms = values["terms"].replace("−", "-").replace("×", "*")
                 assert eval(terms) == pytest.approx(float(rows[step][2])) == float(values["total"])
     assert checked >= 2
 
@@ -440,7 +441,7 @@ def test_every_stop_shows_the_step_and_the_count_that_it_names(name):
         for phrase in beat.said:
             if "q" in phrase.values and not phrase.key.startswith("ending.better") and trace.zero != "observed":
                 assert phrase.values["q"] == wrong.sum(), phrase.text
-            if phrase.key in ("epochs.wrong", "epochs.on_line", "epochs.last", "vector.wrong", "vector.on_line"):
+            if phrase.key in MISTAKES:
                 is_made_up = not place and said(beat_named(film, "vector.opening"), "vector.example")
                 assert (is_made_up or place.phase == "sampled") and labels[beat.end.focus] * sums[beat.end.focus] <= 0
             if phrase.key in ("epochs.landed", "epochs.clean", "descent.fall", "margin.ask"):
@@ -512,7 +513,7 @@ def test_the_run_lies_between_two_bounds_that_cross_at_the_limit(data):
     for shape in drawn(film, beat_named(film, "bound.positive")):
         if shape.role.startswith("at point"):
             assert number(shape.text) == pytest.approx(gains[int(shape.role.split()[-1])], rel=0.006)
-    is_under = len(beat_named(film, "bound.gamma").said) == 2
+    is_under = len(beat_named(film_of(trace, scene="margin", pace=Pace(deck=True)), "bound.gamma").said) == 2
     assert is_under == (min(gains) < widest_half_width(points, labels) * (1 - 1e-9))
     name = next(shape for shape in drawn(film, beat_named(film, "bound.radius")) if shape.role.startswith("at point"))
     assert hypot(*map(number, name.text.strip("x=≈ ()").split(", "))) == pytest.approx(radius)
@@ -573,7 +574,7 @@ def test_a_scaled_run_measures_its_margin_on_the_standardised_inputs():
 
 def test_weights_between_two_steps_have_their_own_count_but_never_enter_the_table():
     film = lecture("and", layout="square")
-    sweep = beat_named(film, "training.record")
+    sweep = beat_named(film, "training.sweep")
     for share in np.linspace(0.2, 0.99, 60):
         picture, weights = drawn(film, sweep, share), sweep.state(share * sweep.moving).weights
         sums = np.array([(0, 0, -1), (0, -1, -1), (-1, 0, -1), (1, 1, 1)]) @ weights

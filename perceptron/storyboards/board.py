@@ -14,7 +14,7 @@ from perceptron.stage.parts.band import band_colour
 from perceptron.stage.parts.theorem import Claim, Note, bounds_as_maths
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State
-from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, put, show, together
+from perceptron.stage.verbs import Motion, Verb, after, change, hide, in_turn, put, show, together, wait
 from perceptron.story.figures import short
 from perceptron.story.letters import letters_for
 from perceptron.storyboards.lecturing import above_controls, lecturer, stated
@@ -24,7 +24,7 @@ _ROWS = {"wide": 3, "square": 2, "tall": 3, "plane": 1}
 # A slide stays up and is copied down, so it holds more lines, each with its reason.
 _DECK_ROWS = 5
 # In a wide film: the picture's share of the width, and the heights of an earlier line and of the new one.
-_PICTURE, _EARLIER_ROW, _NEW_ROW = 0.58, 130, 260
+_PICTURE, _EARLIER_ROW, _NEW_ROW = 0.58, 120, 260
 # The opacity of an earlier line, in a film and on a slide.
 _EARLIER = 0.7, 0.88
 _WHOLE = "joined", "unit", "gamma", "radius", "floor", "ceiling", "squeeze", "limit"
@@ -45,28 +45,41 @@ class Board:
             self._rows = box.grid(1, _DECK_ROWS, 0)
         else:
             self.picture, box = self._page.cut_left(_PICTURE * self._page.width, 36)
-            tops = [box.top + 110 + row * _EARLIER_ROW for row in range(count)]
+            tops = [box.top + 220 + row * _EARLIER_ROW for row in range(count)]
             self._rows = [box._replace(top=top, bottom=top + _NEW_ROW) for top in tops]
+        self.room = box
+        # With nothing written, a wide film's picture can have the whole page.
+        self.whole = self._page if stage.layout.name == "wide" and not stage.deck else self.picture
         claims = *_definitions(stage, band, proof), *_inequalities(stage, proof)
         self._claims = {claim.tag: claim for claim in claims}
 
-    def write(self, *names: str, valued: float = 1, explained: float = 1) -> Verb:
-        """Leaves these lines on the board, or as many of the last as fit. The last is new."""
-        *earlier, new = self._lines(names)
-        return in_turn(_only(earlier, 0.6), self._written(replace(new, valued=valued, explained=explained), 1.2))
+    def write(self, *names: str, past: Sequence[str] = (), valued: float = 1) -> Verb:
+        """Leaves these lines on the board, or as many of the last as fit. The last is new.
 
-    def keep(self, *names: str) -> Verb:
+        A slide also has the `past` lines, which the new one does not use, and each line's reason.
+        """
+        *earlier, new = self._lines(names, past)
+        return in_turn(_only(earlier, 0.6), self._written(replace(new, valued=valued), 1.2 if self._deck else 0.9))
+
+    def keep(self, *names: str, past: Sequence[str] = ()) -> Verb:
         """The same, where the last is already there."""
-        return _only(self._lines(names), 0.8)
+        return _only(self._lines(names, past), 0.8)
 
-    def value_place(self, *names: str) -> tuple[XY, float]:
+    def clear(self) -> Verb:
+        """A slide keeps what it has."""
+        return wait(0) if self._deck else hide(Claim)
+
+    def value_place(self, *names: str, past: Sequence[str] = ()) -> tuple[XY, float]:
         """Of the last of these lines."""
-        return self._lines(names)[-1].value_place()
+        return self._lines(names, past)[-1].value_place()
 
-    def _lines(self, names: Sequence[str]) -> list[Claim]:
-        *earlier, new = self._placed(names[-len(self._rows) :], self._rows)
-        dimmed = [replace(claim, opacity=_EARLIER[self._deck], explained=float(self._deck)) for claim in earlier]
-        return [*dimmed, replace(new, lit=1)]
+    def _lines(self, names: Sequence[str], past: Sequence[str]) -> list[Claim]:
+        names, rows = [*list(past) * self._deck, *names][-len(self._rows) :], self._rows
+        if self.whole != self.picture and self._claims[names[0]].rest:
+            # In a wide film it takes two lines.
+            rows = rows[::2]
+        *earlier, new = (replace(claim, explained=float(self._deck)) for claim in self._placed(names, rows))
+        return [*(replace(claim, opacity=_EARLIER[self._deck]) for claim in earlier), replace(new, lit=1)]
 
     def state_theorem(self, stage: Stage, room: Box) -> Verb:
         """The last line moves under its hypothesis, and over the two definitions that it needs."""
@@ -100,7 +113,6 @@ def _only(claims: Sequence[Claim], seconds: float) -> Verb:
         staying = [claim for claim in claims if claim.tag in there]
         # A reason goes before its line moves, or the line under it would run through it.
         leaving += [change(Claim, 0.3, tag=claim.tag, explained=0) for claim in staying if not claim.explained]
-        marked = [replace(claim, struck=start.part(Claim, claim.tag).struck) for claim in staying]
         marked = [replace(claim, struck=start.part(Claim, claim.tag).struck) for claim in staying]
         moving = [show(claim, seconds=seconds) for claim in marked]
         coming = [show(claim, seconds=0.4) for claim in claims if claim.tag not in there]
@@ -154,13 +166,16 @@ def _inequalities(stage: Stage, proof: Bound) -> list[Claim]:
     say, theme, band = lecturer(stage, "reasons"), stage.theme, band_colour(stage)
     w, x, y, rate, count, radius, gamma, u = map(as_maths, astuple(letters_for(stage.facts)))
     least, most = bounds_as_maths(stage)
-    reach, new = f"{w} dot {u}", f"abs({w} + {rate} {y} {x})^2"
+    # The squares have the colours of the triangle's sides.
+    new, old = inked(f"abs({w} + {rate} {y} {x})^2", theme.line), inked(f"abs({w})^2", theme.muted)
+    reach = f"{w} dot {u}"
     lines = {
-        "gain": (f"{rate} {y} {x} dot {u} >= {rate} {gamma}", band),
-        "reach": (reach, band),
+        "gain": (f"{rate} {y} ({u} dot {x}) >= {rate} {gamma}", band),
         "floor": (f"{reach} >= {least}", band),
-        "expanded": (f"{new} =", theme.line),
-        "worst": (f"{new} <= abs({w})^2 + {rate}^2 {radius}^2", theme.line),
+        "mistake": (f"{y} ({w} dot {x}) <= 0", theme.text),
+        "expanded": (f"{new} =", theme.text),
+        "worst": (f"{new} <= {old} + {inked(f'{rate}^2 {radius}^2', theme.positive)}", theme.text),
+        "squared": (f"abs({w})^2 <= {count} {rate}^2 {radius}^2", theme.line),
         "ceiling": (f"abs({w}) <= {most}", theme.line),
         "squeeze": (f"{inked(f'{least} <= {reach}', band)} <= {inked(f'abs({w}) <= {most}', theme.line)}", theme.text),
         "ends": (f"{inked(least, band)} <= {inked(most, theme.line)}", theme.text),
@@ -170,8 +185,8 @@ def _inequalities(stage: Stage, proof: Bound) -> list[Claim]:
         tag: Claim(tag=tag, maths=maths, reason=say(tag).text, colour=colour) for tag, (maths, colour) in lines.items()
     }
     middle = f"2 {rate} {y} ({w} dot {x})"
-    rest = f"abs({w})^2 + {middle} + {rate}^2 abs({x})^2"
-    claims["expanded"] = replace(claims["expanded"], rest=rest, terms=((f"abs({w})^2 +", middle),))
+    rest = f"{old} + {middle} + {inked(f'{rate}^2 abs({x})^2', theme.positive)}"
+    claims["expanded"] = replace(claims["expanded"], rest=rest, terms=((f"{old} +", middle),), remark="≤ 0")
     claims["ends"] = replace(claims["ends"], terms=((count, rate), (f"{least} <=", rate)))
     claims["limit"] = replace(claims["limit"], value=stated(stage, (proof.radius / proof.gamma) ** 2))
     return list(claims.values())

@@ -27,7 +27,7 @@ from perceptron.storyboards.epoch_views import (
     record_and_plot,
 )
 from perceptron.storyboards.landing import back_to_best
-from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, snug, tour
+from perceptron.storyboards.lecturing import close_on_any, is_rosenblatt, lecturer, snug, tour
 from perceptron.storyboards.lesson import close_ring, ground, light_dial, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import (
     ROWS_ALONE,
@@ -145,14 +145,14 @@ def _tabled_epochs(stage: Stage, step: int) -> Generator[Shot, None, int]:
     return step
 
 
-def _played(stage: Stage, done: int, last: int, budget: Budget, *, seen: int = 0) -> Verb:
+def _played(stage: Stage, done: int, last: int, budget: Budget) -> Verb:
     """A few updates come one by one, ever faster, each with a ring on its point. More are fast-forwarded."""
     trace = stage.trace
     updates = within(trace.updates, done, last)
     if len(updates) > _ONE_BY_ONE * min(1, budget.detail) or within(trace.flips, done, last):
         return fast_forward(done, last, min(8, 1 + 0.7 * len(updates)) * budget.detail)
     verbs = []
-    for order, step in enumerate(updates, seen):
+    for order, step in enumerate(updates):
         seconds = float(np.interp(order, (0, 6), _PACES))
         verbs += [sample(trace, step), put(Ring(closed=0.5)), change(Ring, 0.3 * seconds, closed=1)]
         verbs.append(update(trace, step, 0.7 * seconds))
@@ -169,15 +169,11 @@ def _sweep(stage: Stage, step: int, budget: Budget) -> Iterator[Shot]:
             said.append(say("flips"))
         elif any(trace.state(one).q > trace.state(one - 1).q for one in updates[:SHORT_RUN]):
             said.append(say("rises"))
-        # The record is explained once it has something in it.
-        seen = len(updates) // 4 if has_many_epochs(trace) and len(updates) <= _ONE_BY_ONE else 0
-        middle = updates[seen - 1] if seen else end
-        later = [said.pop()] if seen and len(said) > 1 else []
-        yield Shot("training.sweep", said, close_table(stage), _played(stage, step, middle, budget))
-        if has_many_epochs(trace):
-            rest = _played(stage, middle, end, budget, seen=seen) if seen else shake_mistakes()
-            yield Shot("training.record", [say("record"), *later], rest)
-    elif has_many_epochs(trace):
+        # The record is explained at rest, once it has something in it.
+        if has_many_epochs(trace) and step:
+            yield Shot("training.record", say("record"), close_table(stage))
+        yield Shot("training.sweep", said, close_table(stage), _played(stage, step, end, budget))
+    if has_many_epochs(trace) and not (updates and step):
         yield Shot("training.record", say("record"), close_table(stage))
     if lands:
         yield from _last_update(stage, last)
@@ -188,13 +184,15 @@ def _last_update(stage: Stage, last: int) -> Iterator[Shot]:
     say, trace = lecturer(stage, "epochs"), stage.trace
     frame, before, final = record_and_plot(stage)[1], trace.state(last - 1).weights, trace.state(last).weights
     whole = run_camera(stage, frame, final)
-    close = close_on(stage, run_camera(stage, frame, before, final), trace.steps[-1].point or 0)
+    close = close_on_any(stage, run_camera(stage, frame, before, final), trace.steps[-1].point or 0)
     look = in_turn(sample(trace, last), together(move_camera(close, 1.4), close_ring(1.4)))
     said = [say("last", step=last)]
     if is_rosenblatt(trace) and (stage.deck or len(trace.updates) <= _FEW + _SLOW_UPDATES):
         said += [worked(stage, last), judged(stage, last)]
+    elif (verdict := trace.verdict(last)) and verdict.on_line and not verdict.right:
+        said = [say("last_on_line")]
     yield Shot("training.last", said, close_table(stage), look)
-    moved = in_turn(put(Ghost(weights=before)), update(trace, last, 2), flip_of(trace, last))
+    moved = in_turn(put(Ghost(weights=before)), update(trace, last, 1.6), flip_of(trace, last))
     back = together(hide(Ring, Ghost, seconds=1.2), move_camera(whole, 1.2), wait(1.2))
     yield Shot("training.mended", say("mended"), moved)
     yield Shot("training.landed", say("landed", updates=len(trace.updates)), back)
@@ -212,13 +210,22 @@ def _repeats(trace: Trace) -> bool:
 def _skip_to_end(stage: Stage, step: int) -> Iterator[Shot]:
     """It cuts from one whole step to another: a blend across a cycle would show weights that the run never had."""
     say, trace, last = lecturer(stage, "epochs"), stage.trace, len(stage.trace.steps)
+    count = stage.facts.count
+    if (
+        count <= _FEW + _SLOW_UPDATES
+        and step >= count
+        and trace.state(step).weights == trace.state(step - count).weights
+    ):
+        lap = _played(stage, step, step + count, Budget())
+        yield Shot("training.again", say("again"), close_table(stage), lap)
+        step += count
     stops = np.geomspace(step + 1, last, 6).round().astype(int).tolist()
     cuts = [in_turn(wait(0.4), go_to(trace, stop)) for stop in stops]
-    yield Shot("training.run-on", say("run_on"), close_table(stage, has_record=False), *cuts)
+    yield Shot("training.run-on", say("run_on"), close_table(stage), *cuts)
     said = [say("stopped", steps=last, q=trace.state(last).q)]
     if not any(trace.state(last).weights) and trace.zero == "mistake":
         said.append(say("all_sums_zero"))
-    yield Shot("training.end", said, shake_mistakes(), shake_mistakes())
+    yield Shot("training.end", said, shake_mistakes())
 
 
 def _ending(stage: Stage) -> Iterator[Shot]:

@@ -87,6 +87,13 @@ def close_on(stage: Stage, whole: Camera, index: int) -> Camera:
     return whole.pushed_in(between(whole.centre, stage.spot_of(index), 0.9), 2.2)
 
 
+def close_on_any(stage: Stage, whole: Camera, index: int) -> Camera:
+    """A film comes a little closer to one of a few points too. A slide keeps them all."""
+    if stage.facts.count > FEW or stage.facts.view.fixed or stage.deck:
+        return close_on(stage, whole, index)
+    return whole.pushed_in(between(whole.centre, stage.spot_of(index), 0.75), 1.6)
+
+
 def circle(indices: tuple[int, ...], colour: str) -> Verb:
     return in_turn(hide(Circled), put(Circled(indices=indices, colour=colour, closed=0)), change(Circled, closed=1))
 

@@ -7,12 +7,13 @@ from math import dist
 import numpy as np
 
 from perceptron.data.numbers import EXACT, ROUGH, ZERO
+from perceptron.drawing.layout import Box
 from perceptron.learning.margin import Band, bound, trained_band
 from perceptron.learning.separability import outer_points
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled, Gauge, Strip, band_colour
 from perceptron.stage.parts.boundary import Boundary, Ghost, Sides
-from perceptron.stage.parts.points import FEW, Marks
+from perceptron.stage.parts.points import Marks
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
@@ -20,14 +21,13 @@ from perceptron.stage.verbs import Verb, change, hide, in_turn, move_camera, put
 from perceptron.storyboards.bound import shots as bound_shots
 from perceptron.storyboards.lecturing import (
     circle,
-    close_on,
+    close_on_any,
     is_compact,
     lecturer,
-    snug,
     square_on,
     stated,
 )
-from perceptron.storyboards.lesson import ground, shake_mistakes, small_neuron
+from perceptron.storyboards.lesson import ground, shake_mistakes
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, weighted_sum
 
@@ -81,10 +81,18 @@ def _other_lines(stage: Stage, band: Band) -> list[Ghost]:
     return [Ghost(tag=f"other {order}", weights=facts.weights_of(line)) for order, line in enumerate(lines)]
 
 
+def _frame(stage: Stage) -> Box:
+    """With no neuron beside it, the plot has the middle of a wide page."""
+    plot = stage.places.plot
+    if stage.layout.name == "wide":
+        return Box.around((stage.layout.content.centre[0], plot.centre[1]), plot.width, plot.height)
+    return plot
+
+
 def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     say, trace, facts, colour = lecturer(stage, "margin"), stage.trace, stage.facts, band_colour(stage)
-    parts = [*ground(stage, key=False, scaled=True), Sides(), Boundary(), *small_neuron(stage)]
-    camera = square_on(stage, snug(stage))
+    parts = [*ground(stage, key=False, scaled=True), Sides(), Boundary()]
+    camera = square_on(stage, _frame(stage))
     setting = arrange(*parts, camera=camera, weights=facts.result, place=Place(trace.result.step))
     own, nearest = own_margin(trace) if not trace.result.q else (ZERO, ())
     # The two gauges stand as far apart as they can.
@@ -103,7 +111,7 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     line = facts.line(facts.result)
     yield Shot("margin.ask", say("ask"), *map(show, _other_lines(stage, band)), setting=setting, think=THINK)
     grow = in_turn(put(Strip(line=line, widened=0)), change(Strip, 1.8, widened=1), circle(nearest, colour))
-    close = close_on(stage, camera, nearest[0]) if facts.count > FEW else camera
+    close = close_on_any(stage, camera, nearest[0])
     gauge = _gauge(stage, facts.result, nearest[0], own, stage.theme.line)
     yield Shot("margin.own", [say("own"), *units], hide(Ghost), together(grow, move_camera(close, 2)), gauge)
     is_best = np.allclose(line, widest, rtol=0, atol=1e-12)

@@ -22,8 +22,7 @@ from perceptron.story.figures import short
 from perceptron.story.geometry import segment
 from perceptron.story.stops import within
 from perceptron.story.words import Phrase
-from perceptron.storyboards.lecturing import close_on, is_rosenblatt, lecturer, signed, square_on, stated
-from perceptron.storyboards.lesson import shake_mistakes
+from perceptron.storyboards.lecturing import close_on, close_on_any, is_rosenblatt, lecturer, signed, square_on, stated
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
 _GAP = 14
@@ -37,12 +36,24 @@ _MOST_ROWS = 2
 ROWS_ALONE = 3
 # A deck's table has every row of an epoch that is no longer than this.
 _FULL_EPOCH = 8
-# On a wide page, the plot's share of the width.
-_BESIDE_TABLE = 0.425
+# On a wide page, the plot's share of the width: in a film, and on a slide.
+_BESIDE_TABLE = 0.5, 0.425
+# The plot's width beside a table of short numbers or a record of epochs, in its own heights.
+PLOT_SHAPE = 1.25
 
 
 def is_kept_whole(stage: Stage) -> bool:
     return stage.deck and stage.trace.is_cyclic and stage.facts.count <= _FULL_EPOCH
+
+
+def has_slim_table(stage: Stage) -> bool:
+    """In a wide film, short numbers leave most of the page to the plot."""
+    trace, count = stage.trace, stage.facts.count
+    if stage.deck or stage.layout.name != "wide" or count > FEW or not trace.updates:
+        return False
+    last = min(len(trace.steps), trace.updates[0] + count)
+    rows = [*trace.judge.points, *(trace.state(step).weights for step in range(max(0, last - 2 * count), last + 1))]
+    return all(len(stage.words.number(canonical(value))) <= 2 for row in rows for value in row)
 
 
 def board_and_plot(stage: Stage) -> tuple[Box, Box, Camera]:
@@ -52,12 +63,16 @@ def board_and_plot(stage: Stage) -> tuple[Box, Box, Camera]:
         more = 3 if is_kept_whole(stage) else 1
         more *= stage.deck and stage.layout.name != "plane"
         return stage.places.tally, *table_and_plot(stage, TABLE_HEIGHT + more * PITCH)
-    content = stage.layout.content
-    left, right = content.cut_left(_BESIDE_TABLE * content.width, 30)
+    content, plot, tally = stage.layout.content, stage.places.plot, stage.places.tally
+    if has_slim_table(stage):
+        plot = plot._replace(right=plot.left + PLOT_SHAPE * plot.height)
+        rule, rest = content._replace(left=plot.right + 14, right=content.right + 20).cut_top(tally.height, 12)
+        return Box.around(rule.centre, 400, rule.height), rest.cut_top(TABLE_HEIGHT)[0], run_camera(stage, plot)
+    left, right = content.cut_left(_BESIDE_TABLE[stage.deck] * content.width, 30 if stage.deck else 10)
     if not stage.deck:
         right = Box.around(right.at(0.5, 0.42), right.width, stage.places.tally.height + 60 + TABLE_HEIGHT)
     rule, table = right.cut_top(stage.places.tally.height, 20 if stage.deck else 60)
-    plot = stage.places.plot._replace(right=left.right)
+    plot = plot._replace(right=left.right)
     return Box.around(rule.centre, 400, rule.height), table, run_camera(stage, plot.inset(0, 10))
 
 
@@ -99,14 +114,20 @@ def slow_update(stage: Stage, step: int, *, first: bool) -> Iterator[Shot]:
     elif not first and is_rosenblatt(trace):
         said.append(say("predict"))
     whole = board_and_plot(stage)[2]
-    close = close_on(stage, whole, trace.steps[step - 1].point or 0)
+    before, index = trace.state(step - 1).weights, trace.steps[step - 1].point or 0
+    close, line = close_on_any(stage, whole, index), stage.facts.line(before)
+    if first or (ends_of(whole, line) and not ends_of(close, line)):
+        close = close_on(stage, whole, index)
     look = together(_look(stage, step, 0.7), move_camera(close, 1.6))
     yield Shot(f"training.mistake-{step}", said, look, think=THINK * (len(said) > 2))
-    before, back = trace.state(step - 1).weights, together(move_camera(whole, 1), wait(stage.facts.count > FEW))
+    back = together(move_camera(whole, 1), wait(1))
     is_first_line = has_line(trace.moment(step).weights) and not has_line(before)
-    moved = in_turn(put(Ghost(weights=before)), update(trace, step, 2 if is_first_line else 1.2))
-    # The camera stays close only if it would see the line move.
-    if any(ends_of(close, stage.facts.line(weights)) for weights in (before, trace.moment(step).weights)):
+    moved = in_turn(put(Ghost(weights=before)), _land(stage, step, 2 if is_first_line else 1.2))
+    if stage.facts.count <= FEW:
+        # Pulling back shows what the update does to the other points.
+        moved = in_turn(_add(0.6), together(moved, move_camera(whole, 1.4)))
+    elif any(ends_of(close, stage.facts.line(weights)) for weights in (before, trace.moment(step).weights)):
+        # The camera stays close only if it would see the line move.
         moved = in_turn(_add(0.6), moved, back)
     else:
         moved = in_turn(together(_add(0.7), back), moved)
@@ -137,8 +158,8 @@ def row_by_row(stage: Stage, done: int, last: int) -> Iterator[Shot]:
         else:
             said = [_again(stage, step), say("what_is_left")]
             yield Shot(f"training.mistake-{step}", said, _look(stage, step, 0.6), think=THINK)
-            yield Shot(f"training.update-{step}", None, _add(0.6), update(trace, step, 1), quick=True)
-            yield Shot(f"training.undone-{step}", say("back_to_zero"), hide(Ring), shake_mistakes())
+            undone = _add(0.6), _land(stage, step, 1), hide(Ring)
+            yield Shot(f"training.update-{step}", say("back_to_zero"), *undone)
         done = step
     yield from quiet_rows(stage, done, last)
 
@@ -158,7 +179,7 @@ def brisk_rows(stage: Stage, done: int, last: int) -> Verb:
     others = np.linspace(done + 1, last, min(last - done, most)).round().astype(int).tolist()
     for step in sorted({*updates, *others}):
         if step in updates:
-            verbs += [_look(stage, step, 0.28), _add(0.32), update(trace, step, 0.7), flip_of(trace, step)]
+            verbs += [_look(stage, step, 0.28), _add(0.32), _land(stage, step, 0.7), flip_of(trace, step)]
         else:
             verbs += [_look(stage, step, 0.3), _keep(step, 0.3)]
     return in_turn(hide(Ghost, seconds=0.2), *verbs)
@@ -196,11 +217,12 @@ def _keep(step: int, seconds: float) -> Verb:
 
 
 def _add(pace: float) -> Verb:
-    return in_turn(
-        change(Table, 1.6 * pace, easing=ramp, pushed=1),
-        wait(1.1 * pace),
-        change(Table, 0.7 * pace, easing=ramp, kept=1),
-    )
+    return in_turn(change(Table, 1.6 * pace, easing=ramp, pushed=1), wait(0.4 * pace))
+
+
+def _land(stage: Stage, step: int, seconds: float) -> Verb:
+    """The changes stay in the table until the line has arrived, so that it is never ahead of the plot."""
+    return in_turn(update(stage.trace, step, seconds), change(Table, 0.35, easing=ramp, kept=1))
 
 
 def worked(stage: Stage, step: int) -> Phrase:
@@ -215,7 +237,7 @@ def worked(stage: Stage, step: int) -> Phrase:
     terms = worked._replace(weights=(a, b, c)).terms(words)
     if not trace.has_bias:
         terms = terms.removesuffix(" + 0")
-    return say("sum", terms=terms, total=total)
+    return say("sum", terms=terms.replace("·", " × "), total=total)
 
 
 def judged(stage: Stage, step: int) -> Phrase:

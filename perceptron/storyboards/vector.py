@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import hypot
+from math import hypot, pi
 
 import numpy as np
 
 from perceptron.data.numbers import EXACT, canonical
+from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import along, ramp
 from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.arrows import NAME_SIZE, Rule, Vector, WeightArrow
+from perceptron.stage.parts.arrows import NAME_SIZE, LiveSum, Rule, Vector, WeightArrow
 from perceptron.stage.parts.boundary import Ghost, Sides
-from perceptron.stage.parts.labels import Key, Label
+from perceptron.stage.parts.labels import Key
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ring
 from perceptron.stage.parts.record import RunLine
 from perceptron.stage.parts.theorem import Formula
-from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
@@ -29,7 +29,7 @@ from perceptron.story.turning import Update, as_arrows, clearness, example, is_p
 from perceptron.storyboards.lecturing import is_rosenblatt, lecturer, signed, snug, sum_as_maths
 from perceptron.storyboards.lesson import close_ring, ground, light_dial, shake_mistakes, small_neuron
 from perceptron.storyboards.rows import run_camera
-from perceptron.storyboards.vector_views import closer, framing, named_clear, swung_foot
+from perceptron.storyboards.vector_views import closer, framing, named_clear, on_triangle, swung_foot
 from perceptron.trace.model import Trace
 from perceptron.trace.neuron import Weights, has_line, weighted_sum
 
@@ -51,8 +51,8 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     near = closer(wide, framing(stage, update))
     yield from _point_as_arrow(stage, update, near)
     yield from _scaling(stage, update, near)
-    yield from _addition(stage, update, near)
-    yield from _bias_and_effect(stage, update)
+    yield from _addition(stage, update, on_triangle(stage, update, near))
+    yield from _bias_and_effect(stage, update, near)
 
 
 def shown_update(trace: Trace) -> Update:
@@ -98,7 +98,7 @@ def _opening(stage: Stage, update: Update) -> Shot:
     ]
     setting = arrange(*parts, camera=camera, weights=update.before, place=_place(update, Place(update.step - 1)))
     total = show(Formula(box=stage.places.tally.inset(6, 0), maths=sum_as_maths(stage)))
-    lights = [light_dial(index, 0.4) for index in (*range(2 + stage.trace.has_bias), None)]
+    lights = [light_dial(index, 0.3) for index in (*range(2 + stage.trace.has_bias), None)]
     return Shot("vector.opening", say("opening" if update.step else "example"), total, *lights, setting=setting)
 
 
@@ -141,6 +141,10 @@ def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Sh
     sampled = at_once(place=_place(update, Place(update.step, "sampled")), focus=update.index)
     look = in_turn(sampled, put(Ring(closed=0)))
     close_in = together(change(Ring, 1.2, closed=1), show(Marks()))
+    # A crowd leaves no room for the sum, and its marks would hide the arrows.
+    is_crowd = stage.facts.count > FEW
+    if not is_crowd:
+        close_in = together(close_in, show(LiveSum(index=update.index)))
     yield Shot("vector.mistake", [found, say("ask")], look, close_in, shake_mistakes(), think=THINK)
 
     point = Vector(tag="point", vector=(0, 0), text=letters.point, colour=colour, side=-update.side * update.label)
@@ -149,7 +153,7 @@ def _point_as_arrow(stage: Stage, update: Update, camera: Camera) -> Iterator[Sh
     yield Shot(
         "vector.point",
         say("point"),
-        together(hide(Marks, seconds=1), move_camera(camera, 1), wait(1)),
+        together(hide(Key, *[Marks] * is_crowd), move_camera(camera, 1), wait(1)),
         put(replace(point, vector=(0, 0))),
         drawn,
     )
@@ -166,13 +170,18 @@ def _scaling(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     unnamed = put(replace(push, vector=update.point, named=0, gap=_MARKER))
     faint = change(Vector, 0.5, tag="point", ghost=1, named=0)
     scaled = together(show(replace(push, named=0), seconds=1.8), faint)
+    if is_same:
+        # Times 1 nothing would move, so a smaller rate is shown on the way.
+        half = change(Vector, 0.8, tag="push", vector=(update.push[0] / 2, update.push[1] / 2))
+        scaled = in_turn(together(half, faint), show(replace(push, named=0), seconds=0.9))
     yield Shot("vector.push", times, unnamed, scaled, change(Vector, 0.4, tag="push", named=1))
-    if update.label > 0:
+    if update.label > 0 and stage.deck:
         opposite = -update.push[0], -update.push[1]
         other = Vector(tag="reversed", vector=update.push, text="", named=0, colour=stage.theme.negative, gap=push.gap)
         turned = change(Vector, 1.4, tag="reversed", vector=opposite, gap=0)
         wider = move_camera(framing(stage, update, opposite), 1.4)
         yield Shot("vector.reverse", say("reverse"), show(other, seconds=0.2), together(turned, wider))
+    camera = on_triangle(stage, update, camera)
     carried = named_clear(stage, camera, update, carried, update.before)
     back = together(hide(Vector, tag="reversed"), move_camera(camera, 1.4))
     yield Shot("vector.carry", say("carry"), together(back, show(carried, seconds=1.8)))
@@ -211,22 +220,33 @@ def _addition(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     if has_line(update.before):
         outcome = "toward" if update.label > 0 else "away"
     added = together(turn(update.turned, 2.4, place=place), change(WeightArrow, 2.4, square=1))
-    yield Shot("vector.add", say(outcome), leave, added, change(WeightArrow, 0.4, named=1))
+    said = [say(outcome)]
+    if stage.trace.has_bias and stage.facts.mistakes(update.turned)[update.index]:
+        said.append(say("still_wrong"))
+    yield Shot("vector.add", said, leave, added, change(WeightArrow, 0.4, named=1))
 
     sources = (
         new.name_place(stage, camera),
         along(old.name_place(stage, camera), 0, (width(old.text, NAME_SIZE) - width(letters.w, NAME_SIZE)) / 2),
         push.name_place(stage, camera),
     )
-    rule = Rule(box=stage.places.tally, colour=push.colour, sources=sources, built=0, bias=0)
-    said = say("rule_tested" if stage.trace.zero == "mistake" else "rule")
-    yield Shot("vector.rule", said, put(rule), change(Rule, 2.6, easing=ramp, built=1), rest=0.8)
+    box, room = stage.places.tally, wait(0)
+    if stage.layout.name == "wide" and (corner := stage.places.corner):
+        # The key has left, so the neuron can make room.
+        box = Box.around(along(box.centre, pi / 2, 60), box.width + 30, box.height)
+        room = change(Neuron, 1, box=Box.around(along(corner.centre, pi / 2, 170), corner.width, corner.height))
+    rule = Rule(box=box, colour=push.colour, sources=sources, built=0, bias=0)
+    told = say("rule_tested" if stage.trace.zero == "mistake" else "rule")
+    yield Shot("vector.rule", told, put(rule), together(room, change(Rule, 2.6, easing=ramp, built=1)), rest=0.8)
 
 
-def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
+def _bias_and_effect(stage: Stage, update: Update, camera: Camera) -> Iterator[Shot]:
     say, trace = lecturer(stage, "vector"), stage.trace
     if trace.has_bias:
         clear = together(hide(Vector, Ghost), change(Rule, 0.8, bias=1), change(Neuron, 0.8, lit=(0, 0, 1)))
+        new = Vector(vector=update.arrow(update.after), text=letters_for(stage.facts).w, colour="", side=-update.side)
+        new = named_clear(stage, camera, update, new, update.after, update.turned)
+        clear = together(clear, move_camera(camera, 0.8), change(WeightArrow, 0.8, side=new.side, share=new.share))
         slide = turn(update.after, 2.2, place=_place(update, updated(trace, update.step)))
         said = [say("bias", change=EXACT.multiply(update.rate, update.label)), say("slides")]
         if float(update.rate) < _VISIBLE_SLIDE * hypot(*update.point) * hypot(*map(float, update.after[:2])):
@@ -244,15 +264,5 @@ def _bias_and_effect(stage: Stage, update: Update) -> Iterator[Shot]:
     said_of_sum = [say("effect", before=old, after=new), say(verdict, broken=broken)]
     settle = together(hide(Vector, Ghost), change(Neuron, lit=(0, 0, 0)), show(Points(lifelike=True)), show(Marks()))
     camera = _among_points(stage, update.after)
-    # A crowd leaves no room for them.
-    text = f"{stage.words('table.sum')}: {old} → {new}"
-    sums = show(_sums(stage, update, camera, text)) if stage.facts.count <= FEW else wait(0)
     leave = together(settle, hide(WeightArrow), move_camera(camera, 1.4))
-    yield Shot("vector.effect", said_of_sum, leave, close_ring(0.7), sums)
-
-
-def _sums(stage: Stage, update: Update, camera: Camera, text: str) -> Label:
-    """Beside the point whose sums they are."""
-    near, size = camera.at(stage.spot_of(update.index)), (width(text, 44, "prose"), 44)
-    at = clear_place(stage, camera, near, size, stage.facts.line(update.after), gap=56)
-    return Label(tag="sums", text=text, at=at, colour=stage.theme.text, size=44, style="prose")
+    yield Shot("vector.effect", said_of_sum, leave, close_ring(0.7), shake_mistakes())

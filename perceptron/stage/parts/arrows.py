@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import atan2, dist, pi
 from typing import NamedTuple
 
-from perceptron.data.numbers import ONE, ROUGH, ZERO
+from perceptron.data.numbers import ONE, ROUGH, ZERO, canonical
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
     XY,
@@ -30,8 +30,10 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, WORDS, Part, State
+from perceptron.story.figures import equals, short
 from perceptron.story.geometry import Spot, height
 from perceptron.story.letters import letters_for
+from perceptron.trace.neuron import weighted_sum
 
 NAME_SIZE = 50
 _RIGHT_ANGLE = 20
@@ -186,6 +188,31 @@ class Vector(Part):
             return shaft
         name = centred(self.text, self.name_place(stage, state.camera), self.colour, NAME_SIZE, self.style)
         return [*shaft, *faded(on_floor(stage, state, name), self.named * ramp(dist(tail, tip), 10, 50))]
+
+
+def sum_place(stage: Stage, camera: Camera, index: int) -> Box:
+    """Above or below a point, on the side that its arrow leaves free."""
+    x, y = camera.at(stage.spot_of(index))
+    room = camera.frame._replace(bottom=min(camera.frame.bottom, stage.layout.lowest_words)).inset(130, 24)
+    away = -1 if y <= on_page(stage, camera, (0, 0))[1] else 1
+    if not room.top - 24 < y + 74 * away < room.bottom + 24:
+        away = -away
+    return Box.around(room.nearest((x, y + 74 * away)), 250, 40)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiveSum(Part):
+    """Beside a point, its sum under the weights on screen."""
+
+    layer = WORDS
+    index: int
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        total = weighted_sum(state.facing, stage.trace.judge.points[self.index])
+        shown = canonical(short(total, 2 if state.moving else 3))
+        text = f"{stage.words('table.sum')} {equals(shown, total)} {stage.words.number(shown)}"
+        at = sum_place(stage, state.camera, self.index).centre
+        return on_floor(stage, state, centred(text, at, stage.theme.text, 42, role="live sum"))
 
 
 @dataclass(frozen=True, kw_only=True)

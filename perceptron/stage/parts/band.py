@@ -12,6 +12,7 @@ from perceptron.drawing.shapes import (
     XY,
     Picture,
     along,
+    arrow,
     between,
     dashed,
     disc,
@@ -22,11 +23,12 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.drawing.text import centred, width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.boundary import area, ends_of
+from perceptron.stage.parts.boundary import area, ends_of, normal_of
 from perceptron.stage.parts.points import Points, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side
+from perceptron.story.letters import letters_for
 
 _MOST_RINGS = 8
 
@@ -62,6 +64,27 @@ class Strip(Part):
         if ends := ends_of(camera, self.line):
             picture += faded([dashed(*ends, colour, 3.5, role="band middle")], self.middle)
         return picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Normal(Part):
+    """The proof's direction, as an arrow from a spot on its line toward the +1 side."""
+
+    layer = MARKS
+    line: Line
+    foot: Spot
+    grown: float = 1
+    named: float = 1
+
+    def ends(self, camera: Camera) -> tuple[XY, XY]:
+        tail = camera.at(self.foot)
+        return tail, along(tail, normal_of(camera, self.line), 110 * self.grown)
+
+    def draw(self, stage: Stage, state: State) -> Picture:
+        (tail, tip), colour = self.ends(state.camera), band_colour(stage)
+        at = along(tip, normal_of(state.camera, self.line), 26)
+        name = centred(letters_for(stage.facts).unit, at, colour, 56, "math")
+        return [*arrow(tail, tip, colour, 6, role="direction"), *faded([name], self.named * ramp(self.grown, 0.6, 1))]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """The second half of the convergence proof: no update gains much length."""
 
 from dataclasses import dataclass
-from math import atan, pi, sqrt
+from math import atan, atan2, pi, sqrt
 
 from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import (
@@ -128,7 +128,7 @@ class Growth(Part):
         push_name = centred(letters.push, (new[0] - 10, new[1] - 40), theme.positive, 46, "math")
         name = centred(letters.w, (origin[0] + unit * 0.4, origin[1] + 36), theme.muted, 50, "math")
         x, y = between(origin, new, 0.62)
-        new_name = write(f"{letters.w} + {letters.push}", (x - 16, y - 16), theme.line, 46, "math", RIGHT)
+        new_name = write(f"{letters.w} + {letters.push}", (x - 26, y - 26), theme.line, 46, "math", RIGHT)
         return [
             *faded(allowed, self.pushed),
             *faded([limit], self.pushed),
@@ -151,8 +151,16 @@ class Growth(Part):
                 tail, tip = tip, between(tip, self._tip(count), share)
                 spoke = stroke((self._origin, tail), theme.muted, 2)
                 link = arrow(tail, tip, theme.positive, 5, role="link")
+                if count > 1:
+                    link += faded([_corner(tail, self._origin, tip, theme.text)], ramp(share, 0.2, 0.5))
                 picture += faded([spoke, *link], 1 if count > _FIRST_SPOKE else ramp(self.wound, 0.2, 0.4))
         x, y = between(self._origin, tip, 0.55)
         name = formula(bounds_as_maths(stage)[1], (x - 24, y + 14), theme.line, 46, RIGHT)
         picture += faded(name, ramp(self.wound, 0.9, 1))
         return picture + arrow(self._origin, tip, theme.line, 7, role="w")
+
+
+def _corner(at: XY, first: XY, second: XY, colour: str) -> Shape:
+    """The mark of a right angle between the ways to two places."""
+    one, other = (atan2(y - at[1], x - at[0]) for x, y in (first, second))
+    return stroke((along(at, one, 18), along(along(at, one, 18), other, 18), along(at, other, 18)), colour, 2)

@@ -26,7 +26,7 @@ from perceptron.drawing.shapes import (
     stroke,
     strokes,
 )
-from perceptron.drawing.text import RIGHT, centred, write
+from perceptron.drawing.text import RIGHT, centred, width, write
 from perceptron.learning.margin import Bound
 from perceptron.stage.parts.band import band_colour
 from perceptron.stage.parts.points import radius_of
@@ -41,14 +41,17 @@ _MOST_IN_CHAIN = 60
 _WHOLE_FAN = 4
 # The fan's arrows gain at most so many times the least, and lie at least so many radians apart.
 _NEAR_LEAST, _APART = 3.5, 0.22
-# The room above the arrows for names, and the height of the row of least gains over the box's foot.
-_HEADROOM, _BRICKS = 70, 70
+# The room above and below the arrows, for names.
+_HEADROOM, _FOOTROOM = 70, 90
+# A least gain that is this share of the longest update can be seen with no stretching.
+_SEEN = 0.1
 
 
 class _Flat(NamedTuple):
     """The space of weights, projected on two `axes`, of which the first is the bound's direction.
 
     `fan` holds the updates that the points in `indices` would make, and `chain` the weights after `counts` updates.
+    If `is_true`, each of the fan's arrows is turned about the direction into the page, and keeps its length and angle.
     """
 
     axes: Array
@@ -56,6 +59,7 @@ class _Flat(NamedTuple):
     fan: Array
     counts: list[int]
     chain: Array
+    is_true: bool
 
 
 @lru_cache(maxsize=4)
@@ -78,7 +82,11 @@ def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _
     last = len(trace.updates)
     counts = sorted({*range(0, last, 1 + last // _MOST_IN_CHAIN), last})
     chain = np.array([trace.state(trace.updates[count - 1] if count else 0).weights for count in counts], float)
-    return _Flat(axes, indices, pushes[indices] @ axes, counts, chain @ axes)
+    fan = pushes[indices] @ axes
+    is_true = bool(reach.min() >= _SEEN * np.linalg.norm(pushes, axis=1).max())
+    if is_true:
+        fan[:, 1] = -facts.labels[indices] * np.linalg.norm(aside[indices], axis=1)
+    return _Flat(axes, indices, fan, counts, chain @ axes, is_true)
 
 
 def _least_gap(tips: Array) -> float:
@@ -105,14 +113,14 @@ def _well_apart(tips: Array) -> list[int]:
 class Reach(Part):
     """The weights as an arrow, and its shadow on the bound's direction. The picture is stretched to fill `box`.
 
-    `axis` turns the `line` that was on the plot into that direction.
+    `axis` carries the `normal` arrow that was on the plot into that direction.
     `near` closes in on the origin, where `fanned` brings the points' updates from the plot and `least` marks ηγ.
     `chained` shows the run's updates so far, head to tail, and `stacked` lays a length of ηγ under each.
     """
 
     box: Box
     bound: Bound
-    line: tuple[XY, XY] | None = None
+    normal: tuple[XY, XY] | None = None
     axis: float = 0
     grown: float = 0
     near: float = 0
@@ -124,15 +132,17 @@ class Reach(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         start, colour = self._place(stage, (0, 0)), band_colour(stage)
         end = self.box.right, start[1]
-        start, end = tween(tuple(sorted(self.line or (start, start))), (start, end), self.axis)
-        picture = faded([dashed(start, end, colour, 3.5)], ramp(self.axis, 1, 0.7))
-        picture += faded(arrow(start, end, colour, 3, role="direction"), ramp(self.axis, 0.5, 0.9))
+        start, end = tween(self.normal or (start, start), (start, end), self.axis)
+        picture = arrow(start, end, colour, tween(6, 4, self.axis), role="direction")
         name = write(letters_for(stage.facts).unit, (end[0], end[1] - 24), colour, 56, "math", RIGHT)
         note = write(stage.words("bound.stretched"), self.box.at(0.01, 1), stage.theme.muted, 32)
-        picture += faded([name, note], ramp(self.axis, 0.6, 1))
+        stretched = 1 - self.near * self._seen(stage).is_true
+        picture += faded([name, *faded([note], stretched)], ramp(self.axis, 0.6, 1))
         picture += faded(self._fan(stage, state), ramp(self.near, 0.5, 1))
         far = ramp(self.near, 0.4, 0)
-        picture += faded(self._chain(stage, state), self.chained * far) + self._least_gains(stage)
+        picture += faded(
+            self._chain(stage, state), self.chained * far * (1 - 0.6 * ramp(self.stacked, 0, 0.3))
+        ) + self._least_gains(stage)
         return picture + faded(self._arrow(stage, state), far)
 
     def result_ends(self, stage: Stage) -> tuple[XY, XY]:
@@ -144,17 +154,22 @@ class Reach(Part):
 
     def _place(self, stage: Stage, vector: XY | Array) -> XY:
         flat, box = self._seen(stage), self.box
-        left, top, bottom = box.left + 16, box.top + _HEADROOM, box.bottom - _BRICKS - 80
-        # The direction keeps its place on the page, so both pictures are fitted above and below it.
-        level = top + 0.55 * (bottom - top)
+        top, height = box.top + _HEADROOM, box.height - _HEADROOM - _FOOTROOM
 
-        def units(tips: Array, stretch: float) -> XY:
-            across = float(tips[:, 0].max()) / (box.width * 0.72)
-            up = max(tips[:, 1].max() / (level - top), -tips[:, 1].min() / (bottom - level), across / stretch)
-            return across, float(up)
+        def fitted(tips: Array, stretch: float) -> tuple[float, float, float]:
+            """The units to a unit of the page, across and up, and the direction's place on the page."""
+            across = float(tips[:, 0].max()) / min(box.width - 190, box.width * 0.86)
+            spread = float(np.abs(tips[:, 1]).max())
+            above, below = (max(float((side * tips[:, 1]).max()), 0.5 * spread) for side in (1, -1))
+            up = max((above + below) / height, across / stretch)
+            return across, up, top + height / 2 + (above - below) / up / 2
 
-        across, up = tween(units(flat.chain, 2), units(flat.fan, 12), self.near)
-        return left + float(vector[0]) / across, level - float(vector[1]) / up
+        near, indent = fitted(flat.fan, 1 if flat.is_true else 12), 0.0
+        if flat.is_true:
+            near = near[1], near[1], near[2]
+            indent = max(0, box.width - 330 - float(flat.fan[:, 0].max()) / near[0]) / 2
+        across, up, level = tween(fitted(flat.chain, 2), near, self.near)
+        return box.left + 16 + indent * self.near + float(vector[0]) / across, level - float(vector[1]) / up
 
     def _arrow(self, stage: Stage, state: State) -> Picture:
         theme, colour = stage.theme, band_colour(stage)
@@ -183,18 +198,28 @@ class Reach(Part):
             at = along(at, atan2(tip[1] - origin[1], tip[0] - origin[0]), 22 * ramp(share, 0.3, 0.7))
             picture.append(marker(at, tween(radius_of(stage, state.camera), 13, share), label, colour, role="source"))
             place = tip[0] + 46, tip[1] + (-14 if tip[1] <= origin[1] else 30)
-            if all(abs(place[0] - x) > 110 or abs(place[1] - y) > 50 for x, y in named):
+            text = self._fan_name(stage, push)
+            if all(abs(place[0] - x) > width(text, 40, "math") + 30 or abs(place[1] - y) > 50 for x, y in named):
                 named.append(place)
-                name = write(letters.push, place, colour, 46, "math", role="push name")
-                picture += faded([name], ramp(share, 0.85, 1))
+                picture += faded([write(text, place, colour, 40, "math", role="push name")], ramp(share, 0.85, 1))
         x = self._place(stage, (self.bound.rate * self.bound.gamma, 0))[0]
-        y, colour = self.box.bottom - _BRICKS, band_colour(stage)
+        y, colour, foot = origin[1], band_colour(stage), self.box.bottom - 50
         least = [
-            dashed((x, y), (x, y + (self.box.top - y) * self.least), colour, 3, role="least"),
-            *_bricks([origin[0], x], y, colour),
-            write(letters.rate + letters.gamma, (x + 16, y + 12), colour, 46, "math"),
+            dashed((x, y + (foot - y) * self.least), (x, y + (self.box.top - y) * self.least), colour, 3, role="least"),
+            stroke((origin, (x, y)), colour, 12, role="least gains"),
+            write(letters.rate + letters.gamma, (x + 14, y + 46), colour, 46, "math"),
         ]
         return picture + faded(least, self.least)
+
+    def _fan_name(self, stage: Stage, tip: Array) -> str:
+        """The few points whose updates end here, if they are short to write."""
+        flat, points = self._seen(stage), stage.trace.dataset.points
+        if stage.facts.count <= _WHOLE_FAN and flat.is_true:
+            here = np.flatnonzero(np.abs(flat.fan - tip).max(axis=1) <= 1e-9 * np.abs(tip).max())
+            names = [stage.words.pair(points[flat.indices[order]]) for order in here]
+            if max(map(len, names)) <= len("(−1, −1)"):
+                return "  ".join(names)
+        return letters_for(stage.facts).push
 
     def _chain(self, stage: Stage, state: State) -> Picture:
         flat, bound = self._seen(stage), self.bound
@@ -205,7 +230,7 @@ class Reach(Part):
             colour = stage.theme.muted
             if len(flat.counts) > len(bound.steps):
                 colour = stage.theme.of_class(label_of(stage.trace, bound.steps[count - 1]))
-            picture += faded(arrow(self._place(stage, old), self._place(stage, new), colour, 3.5, role="link"), 0.7)
+            picture += faded(arrow(self._place(stage, old), self._place(stage, new), colour, 5, role="link"), 0.8)
         return picture
 
     def _least_gains(self, stage: Stage) -> Picture:
@@ -214,10 +239,12 @@ class Reach(Part):
         bound, letters, counts = self.bound, letters_for(stage.facts), self._seen(stage).counts
         laid = counts[: 1 + ceil((len(counts) - 1) * ramp(self.stacked, 0, 0.8))]
         edges = [self._place(stage, (count * bound.rate * bound.gamma, 0))[0] for count in laid]
-        y, colour = self.box.bottom - _BRICKS, band_colour(stage)
-        name = write(letters.count + letters.rate + letters.gamma, (edges[-1] + 16, y + 12), colour, 46, "math")
-        up = dashed((edges[-1], y), (edges[-1], self._place(stage, (0, 0))[1]), colour, 2)
-        return [*_bricks(edges, y, colour), *faded([name, up], ramp(self.stacked, 0.8, 1))]
+        # They lie on the side of the direction that the weights' arrow leaves free.
+        (_, level), (_, tip) = self.result_ends(stage)
+        side, colour = 1 if tip <= level else -1, band_colour(stage)
+        at = max((edges[0] + edges[-1]) / 2, edges[0] + 44), level + 74 * side
+        name = centred(letters.count + letters.rate + letters.gamma, at, colour, 50, "math")
+        return [*_bricks(edges, level + 28 * side, colour), *faded([name], ramp(self.stacked, 0.8, 1))]
 
 
 def _bricks(edges: list[float], y: float, colour: str) -> Picture:

@@ -14,9 +14,9 @@ from perceptron.drawing.shapes import (
     Picture,
     Shape,
     Stamps,
-    dashed,
     faded,
     rectangle,
+    stroke,
 )
 from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import Boundary, ends_of
@@ -148,7 +148,7 @@ class RunCounter(Counter):
 
 @dataclass(frozen=True, kw_only=True)
 class RunLine(Boundary):
-    """Dashed while it only passes through a perfect place. It has no pointer to where it comes from."""
+    """Once the run is being counted, it is faint while it only passes through a perfect place. It has no pointer."""
 
     @property
     def name(self) -> tuple[type, str]:
@@ -158,8 +158,8 @@ class RunLine(Boundary):
         ends = ends_of(state.camera, stage.facts.line(state.weights))
         if state.moving and not ends:
             return []
-        if ends and _is_passing_solution(stage, state):
-            return faded([dashed(*ends, stage.theme.line, 4, role="passing line")], 1 - state.faint)
+        if ends and (state.find(Counter) or state.find(Epochs)) and _is_passing_solution(stage, state):
+            return faded([stroke(ends, stage.theme.line, 5, 0.5, role="passing line")], 1 - state.faint)
         return super().draw(stage, state)
 
 

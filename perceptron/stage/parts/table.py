@@ -23,7 +23,7 @@ from perceptron.drawing.shapes import (
     staggered,
     stroke,
 )
-from perceptron.drawing.text import centred, fitting, width
+from perceptron.drawing.text import centred, fitting, width, write
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, Place, State
@@ -165,6 +165,8 @@ class Table(Part):
         if "step" in _columns(self.box, trace.has_bias):
             number = centred(str(self.row), self._at(stage, "step", line), theme.muted, 34, "math", role="step")
             picture += faded([number], ramp(self.read, 0.9, 1))
+        elif stage.layout.name == "wide":
+            picture += faded(self._step_name(stage, line + 1), ramp(self.read, 0, 0.3))
         for order, column in enumerate(("x0", "x1", "label")):
             # The farthest goes first, so that none passes over another.
             share = staggered(self.read, 2 - order, 3, 0.6)
@@ -186,6 +188,15 @@ class Table(Part):
         came = self._number(stage, "sum", total, (x - 10 * (1 - smooth(self.judged, 0, 0.6)), y), colour)
         picture += faded([came], ramp(self.judged, 0, 0.5))
         return picture + faded([self._verdict(stage, verdict.right, line)], ramp(self.judged, 0.6, 0.8))
+
+    def _step_name(self, stage: Stage, line: float) -> Picture:
+        """Under the row, where there is no column for it."""
+        word, colour, y = stage.words("table.step"), stage.theme.muted, self._at(stage, "x0", line)[1] + 10
+        at = self.box.left + 24 + width(word, 32), y
+        return [
+            write(word, (self.box.left + 14, y), colour, 32),
+            write(str(self.row), at, colour, 34, "math", role="step"),
+        ]
 
     def _verdict(self, stage: Stage, right: bool, line: float) -> Shape:
         x, y = self._at(stage, "verdict", line)
@@ -216,7 +227,16 @@ class Table(Part):
             change = canonical(EXACT.subtract(after[index], before[index]))
             shape = self._number(stage, column, change, at, stage.theme.of_input(index), plus=True)
             picture += faded([shape], ramp(self.pushed, 0.1, 0.25))
+        if stage.layout.name == "wide" and not stage.deck:
+            picture += faded(self._bracket(stage, line), ramp(self.pushed, 0.6, 1))
         return faded(picture, ramp(self.kept, 0.4, 0))
+
+    def _bracket(self, stage: Stage, line: float) -> Picture:
+        """Says that the numbers over it are changes, and not yet weights."""
+        left, y = self._at(stage, "w0", line + 0.55)
+        left, right, colour = left - 24, self.box.right - 8, stage.theme.text
+        name = centred(stage.words("table.change"), ((left + right) / 2, y + 24), colour, 32, role="change name")
+        return [stroke(((left, y - 8), (left, y), (right, y), (right, y - 8)), colour, 2), name]
 
     def _weights(self, stage: Stage, state: State) -> Picture:
         """They come down from the row above. A table never holds weights that the run did not have."""

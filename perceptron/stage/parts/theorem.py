@@ -76,7 +76,8 @@ class Claim(Part):
 
     `written` brings them in, one after the other, as far as `valued` and `explained` allow. `lit` makes the line
     larger, with a bar beside it. `rest` goes on from `maths`, on a second line in a narrow box. Each of `terms` is
-    what comes before a term of the last line, and the term, which `struck` crosses out.
+    what comes before a term of the last line, and the term, which `struck` crosses out. With a `remark`, it
+    brackets the term instead, and writes that under it.
     """
 
     layer = WORDS
@@ -87,6 +88,7 @@ class Claim(Part):
     reason: str
     colour: str
     terms: tuple[tuple[str, str], ...] = ()
+    remark: str = ""
     size: float = 56
     written: float = 1
     valued: float = 1
@@ -152,6 +154,18 @@ class Claim(Part):
         for before, term in self.terms if self.struck else ():
             right = x + width(f"{lead} {before} {term}", size, "formula")
             start = right - width(term, size, "formula") - 4, y + 0.25 * size
+            if self.remark:
+                picture += faded(self._remarked(stage, start[0], right, y + 0.42 * size), self.struck)
+                continue
             end = between(start, (right + 4, y - 0.7 * size), self.struck)
             picture.append(stroke((start, end), stage.theme.negative, 4, role="strike"))
         return faded(picture, ramp(self.written, 0, 0.4))
+
+    def _remarked(self, stage: Stage, left: float, right: float, y: float) -> Picture:
+        bracket = stroke(((left, y - 8), (left, y), (right, y), (right, y - 8)), stage.theme.text, 3)
+        if len(self._lines) == 1:
+            return [bracket]
+        return [
+            bracket,
+            write(self.remark, ((left + right) / 2, y + 44), stage.theme.text, 44, "math", CENTRE, role="remark"),
+        ]
