@@ -37,9 +37,10 @@ def test_the_worked_epoch_has_a_large_plot_and_fills_the_first_column(name):
     assert len(one(drawn(film, beat), "updates").form.centres) == sum(step <= 4 for step in run(name).updates)
 
 
-@pytest.mark.parametrize(("name", "label"), [("and", 1), ("xor", -1)])
-def test_the_points_sum_and_cross_follow_the_arrow(name, label):
+@pytest.mark.parametrize("name", ["and", "xor"])
+def test_the_points_sum_and_cross_follow_the_arrow(name):
     film, sums = lecture(name), []
+    label = run(name).dataset.labels[beat_named(film, "vector.add").end.focus]
     for state, picture in moments(film, "vector.add") + moments(film, "vector.bias"):
         total = float(np.dot(state.weights, (*run(name).dataset.points[state.focus], 1)))
         assert number(one(picture, "live sum").text.split()[-1]) == pytest.approx(total, rel=0.05)
@@ -61,7 +62,7 @@ def test_only_an_epoch_that_repeats_the_last_is_said_to():
     beat, trace = beat_named(lecture("xor"), "training.again"), run("xor")
     assert (beat.start.place.step, beat.end.place.step) == (4, 8)
     assert all(trace.state(step).weights == trace.state(step + 4).weights for step in range(5))
-    late = train([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1], textbook=True)
+    late = train([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1], textbook=True, start=(0, 0, 1))
     assert late.state(4).weights != late.state(0).weights
     names = [beat.name for beat in film_of(late, scene="lecture").timeline.beats]
     assert "training.run-on" in names and "training.again" not in names

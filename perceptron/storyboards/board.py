@@ -67,7 +67,7 @@ class Board:
 
     def clear(self) -> Verb:
         """A slide keeps what it has."""
-        return wait(0) if self._deck else hide(Claim)
+        return wait(0) if self._deck else hide(Claim, seconds=0.3)
 
     def value_place(self, *names: str, past: Sequence[str] = ()) -> tuple[XY, float]:
         """Of the last of these lines."""

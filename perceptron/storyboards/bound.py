@@ -82,7 +82,7 @@ def _definitions(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterat
     yield Shot("bound.ask", say("ask_unsolved" if trace.result.q else "ask"), shut, think=THINK)
     yield Shot("bound.plan", say("plan"), together(hide(Boundary, Sides, seconds=1.6), move_camera(whole, 1.6)))
     yield Shot("bound.joined", say(f"joined{kind}"), board.write("joined"))
-    named = _name_line(stage, band, whole)
+    named = together(_name_line(stage, band, whole), change(Points, 0.5, dim=0.8 * (stage.facts.count > FEW)))
     yield Shot("bound.unit", say("unit"), named, board.write("unit", past=["joined"]), rest=0.6)
     yield from _gamma(stage, band, proof, board)
     yield _radius(stage, band, board)
@@ -113,11 +113,9 @@ def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Sho
         label = _beside_point(stage, band, camera, index, text, colour)
         if all(dist(label.at, other.at) > width(text, 52, "math") for other in labels.values()):
             labels[index] = label
-    dimmed = change(Points, 0.5, dim=0.8 * (stage.facts.count > FEW))
     values = together(
         hide(Label, tag="unit name"),
         change(Normal, 0.4, named=0, opacity=0.5),
-        dimmed,
         in_turn(*map(show, labels.values())),
     )
     yield Shot("bound.positive", say("positive"), values, circle(tuple(band.touching), colour))
@@ -133,7 +131,8 @@ def _gamma(stage: Stage, band: Band, proof: Bound, board: Board) -> Iterator[Sho
 def _with_the_one(stage: Stage, x: float, y: float) -> list[Vector]:
     """The constant 1 as a leg square to a point's arrow, and the whole length across the two."""
     length = hypot(x, y)
-    if not (stage.trace.has_bias and is_compact(stage) and 0 < length < _FEELS_THE_ONE):
+    has_room = stage.facts.count <= _ALL_NAMED and is_compact(stage)
+    if not (stage.trace.has_bias and has_room and 0 < length < _FEELS_THE_ONE):
         return []
     side = 1 if y >= 0 else -1
     leg, radius = (side * y / length, -side * x / length), letters_for(stage.facts).radius
@@ -174,9 +173,9 @@ def _to_weights(board: Board, reach: Reach) -> Verb:
 
     def bind(stage: Stage, start: State) -> Motion:
         taken = put(replace(reach, normal=start.part(Normal).ends(start.camera))), hide(Normal, seconds=0)
-        leave = hide(Floor, Grid, Axes, Points, Circled, Vector, Label, seconds=0.6)
+        leave = hide(Floor, Grid, Axes, Circled, Vector, Label, seconds=0.6)
         lit = together(leave, board.clear(), after(0.2, change(Normal, 0.4, opacity=1)))
-        return in_turn(lit, *taken, together(hide(Strip), change(Reach, 1.1, axis=1)))(stage, start)
+        return in_turn(lit, *taken, together(hide(Strip, Points), change(Reach, 1.1, axis=1)))(stage, start)
 
     return bind
 
@@ -190,7 +189,7 @@ def _reach(stage: Stage, proof: Bound, board: Board, budget: Budget) -> Iterator
 
     seconds = min(3.2, 1.5 + 0.4 * len(proof.steps)) * min(1.5, budget.detail)
     widen = change(Reach, 0.8, box=board.whole, near=0, chained=1, grown=1)
-    back = go_to(trace, 0), together(board.clear(), widen)
+    back = go_to(trace, 0), board.clear(), widen
     yield Shot("bound.reach", say("reach"), *back, fast_forward(0, len(trace.steps), seconds), rest=0.6)
     stacked = in_turn(change(Reach, 1.8, easing=ramp, stacked=1), change(Reach, 0.7, box=board.picture))
     written = after(2.3, board.write("floor", past=["gamma", "gain"]))
