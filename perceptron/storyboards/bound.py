@@ -228,12 +228,13 @@ def _squeeze(stage: Stage, proof: Bound, board: Board) -> Iterator[Shot]:
     run = together(hide(Carried), change(Proof, 1.4, easing=ramp, charted=1))
     said = [say("trapped"), say("for_ever")]
     yield Shot("bound.trapped", said, clear, change(Proof, 1, floor=1, ceiling=1), run, think=THINK)
-    yield Shot("bound.cross", say("cross"), change(Proof, 2.6, zoomed=1))
+    yield Shot("bound.cross", say("cross"), board.clear(), change(Proof, 2.4, zoomed=1, box=board.whole))
 
 
 def _theorem(stage: Stage, proof: Bound, board: Board) -> Iterator[Shot]:
     say, past = lecturer(stage, "bound"), ("gamma", "radius")
-    cancelled = board.write("squeeze", "ends", past=past), change(Claim, 0.7, tag="ends", struck=1)
+    aside = together(change(Proof, 0.6, box=board.picture), wait(0.6))
+    cancelled = aside, board.write("squeeze", "ends", past=past), change(Claim, 0.7, tag="ends", struck=1)
     solved = board.write("squeeze", "ends", "limit", past=past, valued=0)
     yield Shot("bound.solve", say("solve"), *cancelled, solved, rest=0.6)
     marked = together(board.keep("gamma", "radius", "limit"), change(Proof, 1.6, crossed=1))

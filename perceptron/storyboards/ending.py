@@ -18,7 +18,7 @@ from perceptron.stage.parts.lifting import CurvedSides, Lifting
 from perceptron.stage.parts.network import CROSSWISE, Answer, Fence, FenceNeuron, answer_cell, is_logistic
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import Marks, Points
-from perceptron.stage.parts.theorem import Formula
+from perceptron.stage.parts.theorem import Formula, Note
 from perceptron.stage.shots import THINK, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
@@ -64,8 +64,9 @@ def _formula(stage: Stage) -> str:
 
 
 def _keep_points(stage: Stage, start: State) -> Motion:
-    """The chapter before may have drawn the points with a part of its own."""
-    return (put(Points(lifelike=True)) if stage.places.small_plot else wait(0))(stage, start)
+    """The chapter before may have drawn the points with a part of its own. The proof ends with none."""
+    are_kept = stage.places.small_plot and not start.find(Note, "hypothesis")
+    return (put(Points(lifelike=True)) if are_kept else wait(0))(stage, start)
 
 
 def recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:

@@ -244,9 +244,9 @@ def _bias_and_effect(stage: Stage, update: Update, camera: Camera) -> Iterator[S
     say, trace = lecturer(stage, "vector"), stage.trace
     if trace.has_bias:
         clear = together(hide(Vector, Ghost), change(Rule, 0.8, bias=1), change(Neuron, 0.8, lit=(0, 0, 1)))
-        new = Vector(vector=update.arrow(update.after), text=letters_for(stage.facts).w, colour="", side=-update.side)
-        new = named_clear(stage, camera, update, new, update.after, update.turned)
-        clear = together(clear, move_camera(camera, 0.8), change(WeightArrow, 0.8, side=new.side, share=new.share))
+        name = Vector(vector=update.arrow(update.after), text=letters_for(stage.facts).w, colour="", side=-update.side)
+        name = named_clear(stage, camera, update, name, update.after, update.turned)
+        clear = together(clear, move_camera(camera, 0.8), change(WeightArrow, 0.8, side=name.side, share=name.share))
         slide = turn(update.after, 2.2, place=_place(update, updated(trace, update.step)))
         said = [say("bias", change=EXACT.multiply(update.rate, update.label)), say("slides")]
         if float(update.rate) < _VISIBLE_SLIDE * hypot(*update.point) * hypot(*map(float, update.after[:2])):
