@@ -233,8 +233,8 @@ def _squeeze(stage: Stage, proof: Bound, board: Board) -> Iterator[Shot]:
 
 def _theorem(stage: Stage, proof: Bound, board: Board) -> Iterator[Shot]:
     say, past = lecturer(stage, "bound"), ("gamma", "radius")
-    aside = together(change(Proof, 0.6, box=board.picture), wait(0.6))
-    cancelled = aside, board.write("squeeze", "ends", past=past), change(Claim, 0.7, tag="ends", struck=1)
+    aside = together(change(Proof, 0.6, box=board.picture), board.write("squeeze", "ends", past=past))
+    cancelled = aside, change(Claim, 0.7, tag="ends", struck=1)
     solved = board.write("squeeze", "ends", "limit", past=past, valued=0)
     yield Shot("bound.solve", say("solve"), *cancelled, solved, rest=0.6)
     marked = together(board.keep("gamma", "radius", "limit"), change(Proof, 1.6, crossed=1))

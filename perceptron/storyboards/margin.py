@@ -120,4 +120,4 @@ def _widest(stage: Stage, band: Band) -> Iterator[Shot]:
     crowded = crowded or dist(stage.spot_of(far), stage.spot_of(nearest[0])) < 0.3 * max(facts.extent)
     clear = together(hide(Circled), hide(Gauge) if crowded else wait(0), move_camera(camera, 1))
     said = say("same" if is_best else name, width=width, half=half)
-    yield Shot("margin.widest", said, clear, change(Strip, 2.6, line=widest, middle=1), measure)
+    yield Shot("margin.widest", said, clear, change(Strip, 2.1, line=widest, middle=1), measure)

@@ -123,7 +123,7 @@ def _arrow(stage: Stage, update: Update, camera: Camera) -> Shot:
     said = [say("arrow_scaled" if stage.trace.scaling else "arrow")]
     if update.zoom != 1:
         said.append(say("zoom", zoom=update.zoom))
-    legs = together(change(WeightArrow, 2.2, easing=ramp, legs=1), show(_dimmed(stage)), hide(Marks, Formula))
+    legs = together(change(WeightArrow, 1.8, easing=ramp, legs=1), show(_dimmed(stage)), hide(Marks, Formula))
     return Shot("vector.arrow", said, move_camera(camera, 1), unseen, legs, change(WeightArrow, 1, grown=1))
 
 
@@ -247,7 +247,7 @@ def _bias_and_effect(stage: Stage, update: Update, camera: Camera) -> Iterator[S
         name = Vector(vector=update.arrow(update.after), text=letters_for(stage.facts).w, colour="", side=-update.side)
         name = named_clear(stage, camera, update, name, update.after, update.turned)
         clear = together(clear, move_camera(camera, 0.8), change(WeightArrow, 0.8, side=name.side, share=name.share))
-        slide = turn(update.after, 2.2, place=_place(update, updated(trace, update.step)))
+        slide = turn(update.after, 2, place=_place(update, updated(trace, update.step)))
         said = [say("bias", change=EXACT.multiply(update.rate, update.label)), say("slides")]
         if float(update.rate) < _VISIBLE_SLIDE * hypot(*update.point) * hypot(*map(float, update.after[:2])):
             said[1] = say("barely_slides")

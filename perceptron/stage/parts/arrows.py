@@ -197,7 +197,8 @@ def sum_place(stage: Stage, camera: Camera, index: int) -> Box:
     away = -1 if y <= on_page(stage, camera, (0, 0))[1] else 1
     if not room.top - 24 < y + 74 * away < room.bottom + 24:
         away = -away
-    return Box.around(room.nearest((x, y + 74 * away)), 250, 40)
+    # The point's cross is at its upper right.
+    return Box.around(room.nearest((x - 70 * (away < 0), y + 74 * away)), 250, 40)
 
 
 @dataclass(frozen=True, kw_only=True)
