@@ -112,6 +112,15 @@ def test_until_the_neuron_comes_the_lift_is_large_and_in_the_middle(name):
 
 
 @pytest.mark.parametrize("name", LIFTED)
+def test_the_third_input_s_formula_is_clear_of_the_surface(name):
+    shown = film(name)
+    for shot in ("lift.rise", "lift.flat"):
+        picture = drawn(shown, beat_named(shown, shot))
+        box = with_role(picture, "formula")[0].bounds()
+        assert all(box.depth_of(place) < 0 for place in with_role(picture, "surface")[0].curves()[::4].tolist())
+
+
+@pytest.mark.parametrize("name", LIFTED)
 def test_each_tie_ends_on_the_sheet(name):
     shown = film(name)
     picture = drawn(shown, beat_named(shown, "lift.neuron"))

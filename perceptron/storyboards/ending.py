@@ -94,7 +94,7 @@ def recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
         # The straightened cut is this very line, so the two change places unseen.
         swap = at_once(weights=weights, place=place), put(Sides(), Boundary()), hide(CurvedSides, Lifting, seconds=0)
         setting = in_turn(straighten(weights), *swap, setting)
-    lights = [change(Neuron, 0.5, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
+    lights = [change(Neuron, 0.35, lit=lit) for lit in ((1, 0, 0), (0, 1, 0), (0, 0, 1))[: 2 + trace.has_bias]]
     notes: list[Part] = []
     if is_rosenblatt(trace):
         box = Box.around(below.centre, min(below.width, 400 if below.height > 100 else 760), below.height)
@@ -102,7 +102,7 @@ def recap(stage: Stage, *, was_lifted: bool) -> Iterator[Shot]:
     elif trace.scaling:
         text = say("standardised", first=stage.facts.variables[0], second=stage.facts.variables[1]).text
         notes.append(Label(text=text, at=below.centre, colour=stage.theme.muted, style="prose", room=below.width))
-    answer = together(change(Neuron, 0.6, lit=(0, 0, 0)), show(Answer()))
+    answer = together(change(Neuron, 0.45, lit=(0, 0, 0)), show(Answer()))
     formula = show(Formula(box=above, maths=_formula(stage)))
     yield Shot("recap.name", say(model_name(trace)), together(formula, show(*notes)), *lights, answer, setting=setting)
     if limit:

@@ -102,7 +102,7 @@ def _try_lines(goal: Line) -> Verb:
             line = goal if progress >= 1 else (cos(angle), sin(angle), away - cos(angle) * u - sin(angle) * v)
             return replace(state, weights=facts.weights_of(line), place=None, moving=progress < 1)
 
-        return motion(2.2, play)
+        return motion(2, play)
 
     return bind
 
@@ -146,9 +146,9 @@ def algebra(stage: Stage) -> Iterator[Shot]:
     first = put(Demands(box=panel, points=found)), change(Demands, 0.9, easing=ramp, written=1)
     worked = change(Demands, 1.4, easing=ramp, filled=1)
     point = stage.facts.pair(stage.trace.judge.points[found.positive[0]])
-    yield Shot("lift.demand", say("demand", name=name, point=point), aside, *first, worked, rest=1.5)
+    yield Shot("lift.demand", say("demand", name=name, point=point), aside, *first, worked, rest=0.9)
     yield Shot(
-        "lift.demands", say("demands"), change(Demands, 0.8, tidied=1), change(Demands, 2.7, easing=ramp, written=4)
+        "lift.demands", say("demands"), change(Demands, 0.8, tidied=1), change(Demands, 2.4, easing=ramp, written=4)
     )
     yield Shot("lift.added", say("added"), change(Demands, 2.5, easing=ramp, added=2), think=THINK, rest=0)
     moved = change(Shared, 0, spot=between(one, other, 0.5), closed=0, opacity=1)

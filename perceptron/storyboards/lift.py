@@ -88,9 +88,8 @@ def _raising(stage: Stage, found: Lift, shape: Lifted, views: Views) -> Iterator
     tilt = together(at_once(place=None, focus=example), move_camera(views.floor, 2.2), lettered)
     yield Shot("lift.idea", say("idea"), clear, tilt, think=THINK)
 
-    definition = show(
-        Formula(maths=f"{third(stage)} = {third_input(stage, found)}", box=views.corner, align=CENTRE, tag="0")
-    )
+    maths = f"{third(stage)} = {third_input(stage, found)}"
+    definition = show(Formula(maths=maths, box=views.corner, align=CENTRE, tag="0"))
     room = together(move_camera(views.raised, 1.2), after(0.8, definition))
     up = together(change(Lifting, 1.6, first=1), change(ThreeAxes, 1.6, grown=1))
     yield Shot("lift.third", say(found.kind), room, up, change(Lifting, 0.5, noted=1), rest=0.5)

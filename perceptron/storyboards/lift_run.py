@@ -86,7 +86,7 @@ def learning(stage: Stage, found: Lift, views: Views) -> Iterator[Shot]:
     stops = np.unique(np.linspace(slow, count - 1, _MOST_LEAPS + 1).round().astype(int)).tolist()
     leaps = [_leap(found, first, last, 0.45) for first, last in pairwise(stops)]
     sweep = in_turn(change(Progress, 0.15, counted=0), *leaps, change(Progress, 0.15, counted=1))
-    first_few = (in_turn(ringed(order, 0.7), wait(0.2)) for order in range(1, slow + 1))
+    first_few = (ringed(order, 0.7) for order in range(1, slow + 1))
     yield Shot("lift.learn", say("learn"), *first_few, sweep, rest=0.2)
     is_on_cut = count > 1 and not found.sums(stage.trace.dataset, updates[-2].weights)[updates[-1].point]
     last = together(move_camera(views.overhead, 1.2), ringed(count, 2.6, 1.1))
@@ -113,9 +113,8 @@ def _two_lines(stage: Stage, learned: Lift, views: Views) -> Iterator[Shot]:
     # With a number before the brackets there would be too many to read.
     notes = tuple(zeros) if factor_scale(learned.weights).copy_abs() == ONE else ()
     lines = put(Zeros(spot=shape.total.centre, notes=notes)), change(Zeros, 2, easing=ramp, drawn=1)
-    yield Shot(
-        "lift.factors", say("factors"), together(product, change(FourDials, 0.4, opacity=0.25)), *lines, rest=0.8
-    )
+    dimmed = change(FourDials, 0.4, opacity=0.25)
+    yield Shot("lift.factors", say("factors"), together(product, dimmed), *lines, rest=0.8)
 
     own = views_for(stage, shape)
     flat = change(Lifting, 0, lifted=shape, tall=own.tall), hide(Points, seconds=0)
@@ -171,7 +170,7 @@ def _leap(found: Lift, first: int, last: int, seconds: float) -> Verb:
             share, shown = smooth(progress), ramp(progress, 0, 0.6) if not first else 1
             weights = states[last] if progress >= 1 else tween(states[first], states[last], share)
             wrong = np.flatnonzero(before * (1 - share) + later * share <= 0)
-            total, landed = total_of(found, weights, facts.view), last if progress >= 1 else first
+            total, landed = total_of(found, weights, facts.view), round(tween(first, last, share))
             values = rolling_values(stage, weights, states[first], states[last])
             if progress >= 1:
                 values = dial_values(stage, weights)

@@ -19,6 +19,7 @@ _TALL = 0.56
 _SPINS, _BOWL_SPINS, _SADDLE_SPIN, _BESIDE_SPIN = (-16, -28), (24, 40), -40, 24
 # How much of its own mirror image a saddle shows.
 _MIRRORED = 0.45
+_PRODUCT_ROOM = 330
 
 
 class Views(NamedTuple):
@@ -76,12 +77,35 @@ def _patch(shape: Lifted, reach: Box) -> Box:
 
 
 def views_for(stage: Stage, shape: Lifted) -> Views:
+    """On a wide page the picture has the middle. Its formula has the top left corner if that stays clear, or a row."""
+    area, rows, _ = _rooms(stage)
+    if stage.layout.name != "wide":
+        return _views(stage, shape, rows[0], deepened(stage, area))
+    whole = free_area(stage)
+    length = _PRODUCT_ROOM if shape.surface.uv else rows[0].width
+    views = _views(stage, shape, rows[0]._replace(left=whole.left, right=whole.left + length), whole)
+    if _is_corner_clear(stage, views, shape):
+        return views
+    heading, rest = whole.cut_top(rows[0].height - 10)
+    return _views(stage, shape, Box.around(heading.centre, rows[0].width, rows[0].height), rest)
+
+
+def _is_corner_clear(stage: Stage, views: Views, shape: Lifted) -> bool:
+    def lifted_on(camera: Camera, spots: Array) -> Array:
+        return camera.many(spots, shape.surface.at(spots) * views.tall * camera.frame.width)
+
+    reach = around_the_points(stage)
+    # Edge on, only the points are left.
+    places = [lifted_on(views.edge_on, stage.facts.view.spots)]
+    for camera, patch in ((views.raised, reach), (views.turned, views.patch), (views.near, reach)):
+        tip = camera.at(reach.at(0, 1), 1.15 * views.axis * camera.frame.width)
+        places += [lifted_on(camera, net(shape.surface, patch).reshape(-1, 2)), np.array([tip])]
+    return not (np.vstack(places) < views.corner[2:]).all(axis=1).any()
+
+
+def _views(stage: Stage, shape: Lifted, corner: Box, full: Box) -> Views:
     reach, (area, rows, dials) = around_the_points(stage), _rooms(stage)
-    high = full = deepened(stage, area)
-    corner = rows[0]
-    if stage.layout.name == "wide":
-        full = free_area(stage)
-        corner = corner._replace(left=full.left, right=full.left + corner.width)
+    high = deepened(stage, area)
     # On an upright page the eye is higher, so that the floor takes more of it.
     tilt = 58 if high.height > high.width else TILT
     spots, corners = net(shape.surface, reach).reshape(-1, 2), np.array(sheet_corners(shape, reach)).reshape(-1, 2)

@@ -235,7 +235,7 @@ class ThreeAxes(Part):
     def draw(self, stage: Stage, state: State) -> Picture:
         camera, theme, reach = state.camera, stage.theme, state.camera.reach
         room, middle, picture = free_area(stage).inset(24, 24), camera.at(reach.centre), Picture()
-        for index, edge in enumerate((reach.at(0.5, 0), reach.at(0, 0.5))):
+        for index, edge in enumerate((reach.at(0.5, 0), reach.at(0, 0.66))):
             x, y = camera.at(edge)
             at = room.nearest(along((x, y), atan2(y - middle[1], x - middle[0]), 46))
             picture.append(centred(self.letters[index], at, theme.of_input(index), 42, "math", role="axis"))

@@ -115,6 +115,7 @@ class Fence(Part):
         for (u, v), label in CROSSWISE.items() if self.joined else ():
             half = self._at((u, v)), self._at(between((u, v), (0, 0), self.joined))
             picture.append(stroke(half, theme.of_class(label), 4, 0.8, role="diagonal"))
+        picture += faded([disc(self.box.centre, 0.05 * self.box.width, theme.text, width=4)], ramp(self.joined, 0.8))
         picture += faded(self._line(opposite(second), feeder_colours(stage)[1]), ramp(self.parted, 0, 0.1))
         picture += self._line(first, feeder_colours(stage)[0])
         size = min(radius_of(stage, state.camera) if self.gathered < 1 else 20, self.box.width / 20)
