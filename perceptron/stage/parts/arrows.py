@@ -27,6 +27,7 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import centred, width, write
 from perceptron.drawing.typeset import Style
 from perceptron.stage.camera import Camera
+from perceptron.stage.parts.boundary import Sides
 from perceptron.stage.parts.neuron import Neuron, weight_text
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, WORDS, Part, State
@@ -72,7 +73,7 @@ def on_floor(stage: Stage, state: State, name: Shape) -> Picture:
     """A name with an edge in the colour of the floor under it, so that no line or rule strikes it through."""
     spot = state.camera.spot_under(name.bounds().centre)
     line = stage.facts.line(state.facing)
-    colour = stage.theme.of_side(height(line, spot)) if any(line) else stage.theme.card
+    colour = stage.theme.of_side(height(line, spot)) if any(line) and state.find(Sides) else stage.theme.card
     return [Shape(name.form, colour, width=9, place=name.place), name]
 
 

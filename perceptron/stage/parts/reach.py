@@ -89,6 +89,34 @@ def _flat(stage: Stage, direction: tuple[float, float, float], rate: float) -> _
     return _Flat(axes, indices, fan, counts, chain @ axes, is_true)
 
 
+class _Fit(NamedTuple):
+    """The weights' units to a unit of the page, each way, and the origin's place."""
+
+    across: float
+    up: float
+    left: float
+    level: float
+
+
+@lru_cache(maxsize=4)
+def _fits(stage: Stage, direction: tuple[float, float, float], rate: float, box: Box) -> tuple[_Fit, _Fit]:
+    """Of the run's walk, and of the points' updates."""
+    flat, height = _flat(stage, direction, rate), box.height - _HEADROOM - _FOOTROOM
+
+    def fitted(tips: Array, stretch: float) -> _Fit:
+        across = float(tips[:, 0].max()) / min(box.width - 190, box.width * 0.86)
+        spread = float(np.abs(tips[:, 1]).max())
+        above, below = (max(float((side * tips[:, 1]).max()), 0.5 * spread) for side in (1, -1))
+        up = max((above + below) / height, across / stretch)
+        return _Fit(across, up, box.left + 16, box.top + _HEADROOM + height / 2 + (above - below) / up / 2)
+
+    fan = fitted(flat.fan, 1 if flat.is_true else 12)
+    if flat.is_true:
+        indent = max(0, box.width - 330 - float(flat.fan[:, 0].max()) / fan.up) / 2
+        fan = fan._replace(across=fan.up, left=fan.left + indent)
+    return fitted(flat.chain, 2), fan
+
+
 def _least_gap(tips: Array) -> float:
     """Between the slopes of these arrows and of the direction."""
     slopes = np.sort([0, *(tips[:, 1] / np.maximum(tips[:, 0], 1e-300))])
@@ -153,23 +181,9 @@ class Reach(Part):
         return _flat(stage, self.bound.direction, self.bound.rate)
 
     def _place(self, stage: Stage, vector: XY | Array) -> XY:
-        flat, box = self._seen(stage), self.box
-        top, height = box.top + _HEADROOM, box.height - _HEADROOM - _FOOTROOM
-
-        def fitted(tips: Array, stretch: float) -> tuple[float, float, float]:
-            """The units to a unit of the page, across and up, and the direction's place on the page."""
-            across = float(tips[:, 0].max()) / min(box.width - 190, box.width * 0.86)
-            spread = float(np.abs(tips[:, 1]).max())
-            above, below = (max(float((side * tips[:, 1]).max()), 0.5 * spread) for side in (1, -1))
-            up = max((above + below) / height, across / stretch)
-            return across, up, top + height / 2 + (above - below) / up / 2
-
-        near, indent = fitted(flat.fan, 1 if flat.is_true else 12), 0.0
-        if flat.is_true:
-            near = near[1], near[1], near[2]
-            indent = max(0, box.width - 330 - float(flat.fan[:, 0].max()) / near[0]) / 2
-        across, up, level = tween(fitted(flat.chain, 2), near, self.near)
-        return box.left + 16 + indent * self.near + float(vector[0]) / across, level - float(vector[1]) / up
+        walk, fan = _fits(stage, self.bound.direction, self.bound.rate, self.box)
+        across, up, left, level = (far + (near - far) * self.near for far, near in zip(walk, fan, strict=True))
+        return left + float(vector[0]) / across, level - float(vector[1]) / up
 
     def _arrow(self, stage: Stage, state: State) -> Picture:
         theme, colour = stage.theme, band_colour(stage)
