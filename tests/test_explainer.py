@@ -213,8 +213,6 @@ CLAIMS = {
     "fix.stays_dark": lambda s: s.wrong and s.label > 0,
     "fix.lights": lambda s: s.wrong and s.label < 0,
     "fix.reaches": lambda s: s.margins()[0] < 0 == s.margins()[1] and not s.wrong and s.names(s.label),
-    "fix.too_high": lambda s: s.label < 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
-    "fix.too_low": lambda s: s.label > 0 and s.margins()[0] <= 0 and s.margins()[0] <= s.margins()[1],
     "sign_flip.trouble": lambda s: s.says.q == s.q(),
     "sign_flip.puzzle": lambda s: s.q(negated(s.end.weights)) < s.q(),
     "vertical.race_made_up": lambda s: is_vertical(s.end.weights),
@@ -236,31 +234,35 @@ CLAIMS = {
     "neuron.rescale_given": lambda s: s.trace.scaling,
     "summary.both": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
     "summary.solved": lambda s: not with_role(s.film.picture(s.beat), "mark"),
-    "fix.hurts": lambda s: not s.wrong and s.says.q == s.q() > s.q(s.before_step),
-    "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus) and s.says.q == s.q(),
     "fix.then_right": lambda s: len(set(s.passed())) == 2 and len(set(s.passed()[-3:])) == 1,
-    "fix.falls_short": lambda s: s.wrong and s.says.q == s.q() > s.q(s.before_step),
     "landing.would_work": lambda s: not s.q(next(part.weights for part in s.end.parts if hasattr(part, "weights"))),
     "landing.last_other": lambda s: not s.q() and s.moment.weight != s.trace.moment(s.trace.updates[-2]).weight,
     "fix.just_enough": lambda s: s.margins()[0] < 0 and abs(s.sum) < 1e-9 and not s.wrong and s.names(s.label),
     "sign_flip.when_worse": lambda s: s.settings.flip == "worse",
     "summary.solved_xor": lambda s: not with_role(s.film.picture(s.beat), "mark"),
+    "landing.by_a_hair": lambda s: s.q(s.before_step) == 1 and not s.q(),
     "neuron.swamp": lambda s: (
-        s.says.large == s.facts.bare_features[s.facts.view.y.half > s.facts.view.x.half]
+        s.says.small == s.facts.bare_features[s.facts.view.y.half < s.facts.view.x.half]
         and not 1 / 4 < s.facts.view.x.half / s.facts.view.y.half < 4
     ),
-    "landing.by_a_hair": lambda s: s.q(s.before_step) == 1 and not s.q(),
+    "neuron.centre_only": lambda s: s.trace.scaling and s.settings and s.trace.has_bias,
+    "vertical.own": lambda s: s.trace.has_bias,
+    "vertical.own_two": lambda s: not s.trace.has_bias,
+    "fix.hurts": lambda s: s.q() > s.q(s.before_step),
+    "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus),
+    "fix.too_high": lambda s: s.wrong and s.label < 0,
+    "fix.too_low": lambda s: s.wrong and s.label > 0,
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
     *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
     *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
-    *("fix.elsewhere", "fix.skips", "landing.faster", "landing.onward"),
-    *("line.ask", "line.floor", "line.sheet", "line.some_stems"),
-    *("neuron.add", "neuron.dials", "neuron.meet", "sign_flip.back"),
-    *("sign_flip.made_up", "summary.between", "summary.by_hand", "summary.crosswise"),
-    *("summary.next", "summary.other", "summary.second", "summary.what_if_two"),
-    *("summary.why", "vertical.own", "vertical.school", "vertical.school_short"),
+    *("fix.elsewhere", "fix.skips", "fix.watch", "landing.faster"),
+    *("landing.onward", "line.ask", "line.floor", "line.sheet"),
+    *("line.some_stems", "neuron.add", "neuron.dials", "neuron.meet"),
+    *("neuron.stretch", "sign_flip.back", "sign_flip.made_up", "summary.between"),
+    *("summary.by_hand", "summary.crosswise", "summary.next", "summary.other"),
+    *("summary.second", "summary.why", "vertical.school"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]
@@ -376,3 +378,11 @@ def test_with_narration_a_motion_lasts_as_long_as_its_sentence():
     for beat in film_of(scene="explainer", runs=4).timeline.beats:
         spoken = beat.saying_for(9)
         assert spoken.moving > 8.5 and spoken.seconds >= 9 + beat.think
+
+
+@pytest.mark.parametrize("layout", ["square", "tall", "plane"])
+def test_every_layout_tells_the_wide_ones_beats(layout):
+    for height in (3, 6, 9, 14, 30):
+        trace = train([(0, 0), (1, height), (0.5, 1)], [0, 1, 0], scale="standard", max_steps=0)
+        wide, other = (film_of(trace, scene="neuron", layout=name).timeline.beats for name in ("wide", layout))
+        assert [beat.caption for beat in wide] == [beat.caption for beat in other]

@@ -52,7 +52,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     small = box_on_floor(stage, camera, point, new=True)
     larger = Box.around(small.centre, 1.7 * small.width, 1.7 * small.height)
     yield from _work_out(stage, point, heading, place)
-    reveal = change(Specimen, 0.7, known=1, box=larger, stranger=facts.insects and not facts.new)
+    reveal = change(Specimen, 0.7, known=1, box=larger, stranger=not facts.new)
     yield Shot("classify.verdict", _verdict(stage, point), reveal, rest=0.7)
 
     if others:

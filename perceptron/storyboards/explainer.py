@@ -59,7 +59,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
     fix = step_to_explain(stage)
     flip = None if "sign-flip" in budget.without else sign_flip.own_flip(facts, (fix or 1) - 1)
     upright = None if "vertical" in budget.without else vertical.own_vertical(facts, fix or 0)
-    at, is_close = fix or 0, False
+    at, mended = fix or 0, None
     yield from _start(stage, fix)
     if fix:
         yield from one_fix(stage, fix)
@@ -71,7 +71,7 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield _rule(stage, fix, at - bool(crosses))
             if crosses:
                 yield crossing(stage, crosses)
-                fix, is_close = crosses, True
+                mended = trace.steps[crosses - 1].point
 
     for step in sorted({flip or 0, upright or 0} - {0}):
         if step == upright:
@@ -79,13 +79,9 @@ def _training(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield from vertical.standing_up(stage, vertical.of_the_run(facts, step))
             at = step
         if step == flip:
-            yield from (
-                _into_trouble(stage, at, step, seconds, is_close=is_close and step == at + 1) if step > at else ()
-            )
-            yield from _backfire(stage, step, fix) if step != upright else ()
-            yield from sign_flip.of_the_run(
-                stage, step, is_counted=step != upright and trace.moment(step).q > trace.state(step - 1).q
-            )
+            if step > at:
+                yield from _into_trouble(stage, at, step, seconds, mended if step == at + 1 else None)
+            yield from sign_flip.of_the_run(stage, step)
             at = step
     yield from landing(stage, at, _resume(stage), seconds)
 
@@ -161,7 +157,7 @@ def _rule(stage: Stage, fix: int, last: int) -> Shot:
         light_dial(None),
         *sweep,
         go_to(trace, last),
-        rest=0.3 if sweep else 1.5,
+        rest=0.3 if sweep else 1,
     )
 
 
@@ -221,33 +217,26 @@ def _tie(stage: Stage, step: int) -> Shot | None:
     return Shot("training.tie", [speaker(stage, "fix")("tie"), *said], *look, setting=_resume(stage), rest=0)
 
 
-def _into_trouble(stage: Stage, at: int, step: int, seconds: float, *, is_close: bool) -> Iterator[Shot]:
-    """Up to the update after which the run flips. `is_close` says that the film comes from another point's close-up."""
-    say, trace = speaker(stage, "fix"), stage.trace
-    now = trace.moment(step)
+def _into_trouble(stage: Stage, at: int, step: int, seconds: float, mended: int | None) -> Iterator[Shot]:
+    """Up to the update after which the run flips. `mended` is the point whose close-up the film comes from, if any."""
+    say, trace, facts = speaker(stage, "fix"), stage.trace, stage.facts
     yield from _onward(stage, at, step - 1, seconds)
-    if stage.facts.count <= FEW and step - 1 > at and (tie := _tie(stage, step - 1)):
+    if facts.count <= FEW and step - 1 > at and (tie := _tie(stage, step - 1)):
         yield tie
-    index, dial = trace.steps[step - 1].point or 0, trace.steps[step - 1].weight
+    now, before = trace.steps[step - 1], trace.state(step - 1)
+    index = now.point or 0
     look = (
         sample(trace, step),
-        together(close_ring(), light_dial(dial)),
+        together(close_ring(), light_dial(now.weight)),
         show_sum(stage, stage.home, index, now.weights),
     )
-    said = [say("elsewhere")] * is_close + [say("too_low" if trace.dataset.labels[index] > 0 else "too_high")]
-    yield Shot("training.trouble", said, *look, wait(0.3), update(trace, step, 2), setting=_resume(stage), rest=0.2)
+    said = [say("elsewhere")] * (mended is not None) + [say("too_low" if facts.labels[index] > 0 else "too_high")]
+    yield Shot("training.trouble", said, *look, setting=_resume(stage), rest=0.6)
 
-
-def _backfire(stage: Stage, step: int, fix: int | None) -> Iterator[Shot]:
-    """What the update before a flip has cost, if anything."""
-    say, trace = speaker(stage, "fix"), stage.trace
-    now, before = trace.moment(step), trace.state(step - 1)
-    if not step or now.q <= before.q:
-        return
-    name = "hurts" if trace.judge.verdict(now.weights, trace.steps[step - 1].point or 0).right else "falls_short"
-    verbs = [shake_mistakes(1.4, since=before.weights)]
-    mended = trace.steps[(fix or step) - 1].point or 0
-    if fix == step - 1 and stage.facts.mistakes(now.weights)[mended] > stage.facts.mistakes(before.weights)[mended]:
-        name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(0.8)]
-    setting = in_turn(_back_to_the_run(stage), at_once(focus=mended)) if fix == step else wait(0)
-    yield Shot("training.backfire", say(name, before=before.q, q=now.q), *verbs, setting=setting, rest=0.8)
+    name, verbs = (
+        "hurts" if now.q > before.q else "watch",
+        [update(trace, step, 2.2), shake_mistakes(1, since=before.weights)],
+    )
+    if mended is not None and facts.mistakes(now.weights)[mended] > facts.mistakes(before.weights)[mended]:
+        name, verbs = "undoes", [hide(Ring, Total, seconds=0.3), at_once(focus=mended), close_ring(), *verbs]
+    yield Shot("training.backfire", say(name), *verbs, rest=0.1)

@@ -13,7 +13,7 @@ from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.points import FEW, Marks, Points, Ticks
 from perceptron.stage.parts.switches import Settings
-from perceptron.stage.parts.working import Total, terms_of, total_of
+from perceptron.stage.parts.working import terms_of, total_of
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update
 from perceptron.stage.shots import Shot, arrange
 from perceptron.stage.stage import Stage
@@ -83,7 +83,7 @@ def _last_mistake(stage: Stage, at: int, setting: Verb, seconds: float) -> Itera
         update(trace, last, 2.6),
         flip_of(trace, last),
         setting=setting,
-        rest=0.8,
+        rest=0.6,
     )
     whole = arrange(*whole_set(stage, steps=True), camera=stage.home)
     ticks = (put(Ticks(arrived=0)), change(Ticks, 1.5, easing=ramp, arrived=1)) * (stage.facts.count <= FEW)
@@ -135,7 +135,7 @@ def _to_the_end(stage: Stage, at: int, setting: Verb, seconds: float) -> Iterato
         if how == "restless":
             early = [step for step in within(trace.updates, at, end)[:2] if not within(trace.flips, at, step)]
             slow = early[-1] if early and stage.facts.count <= FEW else at
-            verbs = [_chart_q(stage), play_steps(stage, at, slow, 2), fast_forward(slow, end, seconds + 1, flips=0)]
+            verbs = [_chart_q(stage), play_steps(stage, at, slow, 2), fast_forward(slow, end, seconds + 0.4, flips=0)]
         yield Shot("training.faster", say(how), *verbs, setting=setting, rest=0.6)
         setting = wait(0)
     if not result.q:
@@ -196,14 +196,13 @@ def _nearest(stage: Stage, said: list[Phrase], setting: Verb) -> Shot:
     camera = home.pushed_in(
         stage.spot_of(index), float(np.clip(150 / max(distance, 1), 1.15, 5 if facts.count <= FEW else 3))
     )
-    side = 1 if a * facts.labels[index] > 0 else -1
     push_in = together(move_camera(camera, 1.5), change(Points, 1.2, dim=0.6), hide(Axes))
     return Shot(
         "training.clear",
         said,
         at_once(focus=index),
-        push_in,
-        show(Total(side=side, named=True)),
+        together(push_in, close_ring()),
+        show_sum(stage, camera, index, facts.result),
         setting=setting,
-        rest=0.8,
+        rest=0.6,
     )

@@ -56,7 +56,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         undecided = (
             hide(Sides),
             turn(facts.result, 0.6, place=Place(trace.result.step)),
-            change(Fan, 0.45, opacity=1),
+            change(Fan, 0.45, opacity=0.6),
             change(Specimen, 0.45, tag="disputed", known=0),
         )
         verbs = (

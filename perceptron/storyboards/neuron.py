@@ -45,13 +45,14 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             is_tall = streak.scale[0] < stage.centred.scale[0]
             yield Shot(
                 "neuron.swamp",
-                say("swamp", large=facts.bare_features[is_tall], small=facts.bare_features[not is_tall]),
+                say("swamp", small=facts.bare_features[not is_tall]),
                 squeeze(streak, 2),
                 setting=setting,
-                rest=1.2,
+                rest=0.8,
             )
-            setting = squeeze(stage.centred, 1.2)
-        centre = say("centre" if by_average else "centre_given")
+            yield Shot("neuron.stretch", say("stretch"), squeeze(stage.centred, 2.2), rest=0.4)
+            setting = wait(0)
+        centre = say(("centre" if streak else "centre_only") if by_average else "centre_given")
         yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)
         yield Shot(
             "neuron.rescale", say("rescale" if by_average else "rescale_given"), *rescale_point(stage, index), rest=1

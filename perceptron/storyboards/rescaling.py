@@ -27,10 +27,11 @@ _STREAK = 8
 def on_one_scale(stage: Stage) -> Camera | None:
     """The floor with the same unit on both axes, if that squeezes the points into a streak."""
     view, camera = stage.facts.view, stage.centred
-    across, up = camera.scale
-    ratio = min(1e99, max(1e-99, float(ROUGH.divide(view.x.half, view.y.half)))) * up / across
-    if view.fixed or not _STREAK < max(ratio, 1 / ratio) < 1e9:
+    shape = ROUGH.divide(view.x.half, view.y.half)
+    if view.fixed or not _STREAK < max(shape, ROUGH.divide(1, shape)) < 10**9:
         return None
+    across, up = camera.scale
+    ratio = float(shape) * up / across
     return replace(camera, scale=(across * min(1, ratio), up * min(1, 1 / ratio)))
 
 

@@ -8,11 +8,12 @@ from perceptron.stage.run_verbs import flip, updated
 from perceptron.stage.shots import THINK, Budget, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Place
-from perceptron.stage.verbs import hide, show, together
+from perceptron.stage.verbs import Verb, hide, show, together
 from perceptron.story.facts import Facts
 from perceptron.story.stops import before_landing
 from perceptron.story.words import Phrase
 from perceptron.storyboards.lesson import (
+    light_dial,
     look_down,
     look_from_the_side,
     made_up_tag,
@@ -42,20 +43,19 @@ def own_flip(facts: Facts, after: int = -1) -> int | None:
     return None
 
 
-def of_the_run(stage: Stage, step: int, *, is_counted: bool = False) -> Iterator[Shot]:
-    """`is_counted` says that the film has just told how many are wrong."""
+def of_the_run(stage: Stage, step: int) -> Iterator[Shot]:
     say, trace = speaker(stage, "sign_flip"), stage.trace
     before = trace.after_update(step)
     setting = arrange(
         *whole_set(stage, steps=True), camera=stage.home, weights=before.weights, place=updated(trace, step)
     )
-    puzzle = [say("puzzle")] if is_counted else [say("trouble", q=before.q), say("puzzle")]
+    puzzle = say("trouble", q=before.q), say("puzzle")
     yield Shot(
         "sign-flip.puzzle",
         puzzle,
-        together(name_the_sides(stage, before.weights), shake_mistakes()),
+        name_the_sides(stage, before.weights),
         setting=setting,
-        think=THINK - 0.6,
+        think=THINK - 0.8,
     )
     tilt = look_from_the_side(stage, before.weights, negated(before.weights), seconds=1.6)
     yield Shot(
@@ -65,9 +65,11 @@ def of_the_run(stage: Stage, step: int, *, is_counted: bool = False) -> Iterator
         flip(2.9, place=Place(step)),
         rest=0.4,
     )
-    yield Shot("sign-flip.answer", _outcome(stage, before.weights), shake_mistakes(1))
+    yield Shot("sign-flip.answer", _outcome(stage, before.weights), look_down(stage, 1.5), shake_mistakes(1))
     rule = _when(stage) if step and trace.settings else say("back")
-    yield Shot("sign-flip.rule", rule, look_down(stage, 1.5), name_the_sides(stage, negated(before.weights)), rest=0.6)
+    yield Shot(
+        "sign-flip.rule", rule, name_the_sides(stage, negated(before.weights)), *_light_every_dial(stage), rest=0.6
+    )
 
 
 def made_up(stage: Stage) -> Iterator[Shot]:
@@ -90,6 +92,10 @@ def made_up(stage: Stage) -> Iterator[Shot]:
     settings = stage.trace.settings
     said = _when(stage) if settings and settings.flip != "never" else _outcome(stage, bad)
     yield Shot("sign-flip.answer", said, together(look_down(stage), hide(Label)), rest=0.5)
+
+
+def _light_every_dial(stage: Stage) -> list[Verb]:
+    return [light_dial(dial) for dial in (*range(2 + stage.trace.has_bias), None)]
 
 
 def _when(stage: Stage) -> Phrase:

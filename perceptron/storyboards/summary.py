@@ -72,13 +72,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     if is_crosswise:
         yield from _why(stage, yard)
         yield from _two_lines(stage, yard)
-        yield Shot("summary.next", say("by_hand"), wait(1.6), _grow(stage), think=THINK - 1.1)
+        yield Shot("summary.next", say("by_hand"), wait(1.2), _grow(stage), think=THINK - 1.1)
         return
-    second = change(SecondLine, 1.5, arrived=1), change(Network, 1.2, count=2, joined=1)
-    yield Shot(
-        "summary.two", say("what_if_two"), put(SecondLine(line=yard.fence[1], joined=1)), together(*second), rest=1.9
-    )
-    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 1)
+    partner = change(Network, 1, count=2, joined=1)
+    yield Shot("summary.next", say("next"), partner, wait(0.3), _grow(stage), think=THINK - 1)
 
 
 def _two_lines(stage: Stage, yard: "_Yard") -> Iterator[Shot]:
@@ -86,7 +83,7 @@ def _two_lines(stage: Stage, yard: "_Yard") -> Iterator[Shot]:
     back = show(Sides(), Boundary()), change(Cast, 0.45, judged=1, settings=1), move_camera(yard.camera, 1)
     first = after(0.6, change(Network, 0.45, opacity=1))
     yield Shot("summary.one", say("one_corner"), together(hide(Hulls, Crossing), *back, first), think=THINK - 0.7)
-    arrive = change(SecondLine, 3, arrived=1), change(Network, 2, count=2, maps=float(stage.layout.name == "wide"))
+    arrive = change(SecondLine, 2.6, arrived=1), change(Network, 2, count=2, maps=float(stage.layout.name == "wide"))
     # Until a third neuron joins the two, the second one's corner is only tinted.
     yield Shot(
         "summary.two", say("second"), put(SecondLine(line=yard.fence[1], joined=0.5)), together(*arrive), rest=1.2
@@ -194,7 +191,7 @@ def _room_for_network(stage: Stage) -> Box | None:
 def _try_lines(yard: _Yard) -> Iterator[Verb]:
     """It stops long enough for its mistakes to be seen."""
     for line in (opposite(yard.line(0)), yard.line(0.75), yard.fence[0]):
-        yield from (wait(0.5), _swing(line, 0.8))
+        yield from (wait(0.5), _swing(line, 0.7))
     yield wait(0.3)
 
 
@@ -215,7 +212,7 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     closer = together(
         hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(middle.pushed_in(middle.centre, 1.25), 2)
     )
-    yield Shot("summary.why", say("why"), closer, think=1)
+    yield Shot("summary.why", say("why"), closer, think=0.7)
 
 
 def _try_cases(yard: _Yard) -> Verb:
@@ -233,7 +230,7 @@ def _try_cases(yard: _Yard) -> Verb:
                 lamp = Bulb(at=(network.output[0], network.output[1] - 124), size=32, lit=float(called.label > 0))
                 switches = toggles(stage, stage.facts.nearest(called.spot), places, 50)
                 moves.append(show(*switches, lamp))
-            verbs += [together(*moves), wait(1.1)]
+            verbs += [together(*moves), wait(1.3)]
         return in_turn(*verbs)(stage, start)
 
     return bind

@@ -63,9 +63,9 @@ def try_each(stage: Stage, step: int, trials: tuple[Weights, ...], near: Span) -
     yield Shot(
         "training.trials",
         say(name),
-        change(Neuron, 0.2, aim_written=0),
-        second,
         hide(Label, seconds=0.2),
+        second,
+        change(Neuron, 0.2, aim_written=0),
         *third,
         light_dial(None),
         rest=1,
@@ -103,7 +103,7 @@ def _try(stage: Stage, before: Weights, weights: Weights, dial: int) -> Verb:
         change(Ghost, 1.1, tag=tag, weights=weights),
         change(Trial, 1.1, tag=tag, easing=ramp, drawn=1),
     )
-    others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.3) for other in range(dial))
+    others = (change(Ghost, 0.3, tag=f"trial {other}", opacity=0.6) for other in range(dial))
     ready = together(light_dial(dial, 0.3), *others)
     return in_turn(
         change(Neuron, 0, aim=weights),

@@ -88,11 +88,12 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     own = together(own, change(Neuron, 0.6, values=0))
     formula, letter = SchoolFormula(box=below, negative=slanted[1] < 0), stage.facts.variables[1]
     triangle = _draw_triangle(stage, camera, slanted)
+    yield Shot(
+        "vertical.own", say("own" if stage.trace.has_bias else "own_two"), aside, own, setting=setting, think=0.6
+    )
     if step is None:
-        solved = together(show(formula), triangle)
-        yield Shot("vertical.school", say("school_short", letter=letter), aside, own, solved, setting=setting, rest=1.1)
+        yield Shot("vertical.school", say("school", letter=letter), together(show(formula), triangle), rest=1.4)
     else:
-        yield Shot("vertical.own", say("own"), aside, own, setting=setting, rest=0.2)
         move = put(replace(formula, moved=0, divided=0, worked=0)), change(SchoolFormula, 1.3, easing=ramp, moved=1)
         divide = wait(0.6), change(SchoolFormula, 1.3, easing=ramp, divided=1)
         work = together(change(SchoolFormula, 0.6, worked=1), triangle)

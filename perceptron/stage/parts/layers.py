@@ -92,7 +92,7 @@ class Network(Part):
                 ],
                 glow,
             )
-        return picture + faded([both], self.joined * ramp(self.count, 2.5, 2))
+        return picture + faded([both], self.joined * self.maps)
 
     def _first_two(self, stage: Stage, state: State, nodes: list[Node]) -> Picture:
         second, picture = state.find(SecondLine), Picture()
@@ -116,7 +116,9 @@ def _map(stage: Stage, state: State, box: Box, line: Line) -> Picture:
 
 def _inside(stage: Stage, at: XY, radius: float, line: Line, lit: float, *, plain: bool = False) -> Picture:
     """A neuron's dials, and the glow around it. They are `plain` if its inputs are not the data's."""
-    picture = faded([disc(at, radius + 9, stage.theme.positive, width=8)], lit)
+    picture = faded(
+        [disc(at, radius, stage.theme.positive, 0.25), disc(at, radius + 9, stage.theme.positive, width=12)], lit
+    )
     for index, weight in enumerate(line[: 2 + stage.trace.has_bias]):
         centre, turn = (at[0], at[1] + 0.6 * radius * (index - 1)), 0.7 * weight / (hypot(*line) or 1)
         picture += dial(centre, 0.25 * radius, turn, stage.theme.of_input(2 if plain else index), f"dial {index}")

@@ -153,7 +153,6 @@ class Total(Part):
     layer = WORDS
     sent: float = 1
     stem: float = 0
-    side: int = 0
     named: bool = False
     at: XY | None = None
 
@@ -171,7 +170,7 @@ class Total(Part):
         home, plot = stage.home.at(stage.spot_of(state.focus))[0], stage.home.frame
         side = 1 if stage.spot_of(state.focus)[0] > stage.facts.middle[0] else -1
         side *= 1 if plot.left < home + side * (2 * half + 56) < plot.right else -1
-        at = x + (self.side or side) * (half + 54), min(y, stage.layout.lowest_words - 24)
+        at = x + side * (half + 54), min(y, stage.layout.lowest_words - 24)
         at = between(self.at or at, (x, y - 34 if y < foot[1] else y + 34), self.stem)
         size: float = 44
         if neuron and self.sent < 1:
