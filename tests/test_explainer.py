@@ -252,17 +252,18 @@ CLAIMS = {
     "fix.undoes": lambda s: s.wrong and not s.is_wrong(s.real(s.before_step), s.end.focus),
     "fix.too_high": lambda s: s.wrong and s.label < 0,
     "fix.too_low": lambda s: s.wrong and s.label > 0,
+    "summary.two_lines": lambda s: s.names(1) and not with_role(s.film.picture(s.beat), "mark"),
 }
 # Questions, and sentences that hold for every run.
 NO_CLAIM = {
     *("classify.add", "classify.others", "classify.stranger", "classify.sum"),
     *("data.hunts_xor", "data.numbers", "data.point", "fix.again"),
-    *("fix.elsewhere", "fix.skips", "fix.watch", "landing.faster"),
-    *("landing.onward", "line.ask", "line.floor", "line.sheet"),
-    *("line.some_stems", "neuron.add", "neuron.dials", "neuron.meet"),
-    *("neuron.stretch", "sign_flip.back", "sign_flip.made_up", "summary.between"),
-    *("summary.by_hand", "summary.crosswise", "summary.next", "summary.other"),
-    *("summary.second", "summary.why", "vertical.school"),
+    *("fix.skips", "fix.watch", "landing.faster", "landing.onward"),
+    *("line.ask", "line.floor", "line.sheet", "line.some_stems"),
+    *("neuron.add", "neuron.dials", "neuron.meet", "neuron.stretch"),
+    *("sign_flip.back", "sign_flip.made_up", "summary.between", "summary.by_hand"),
+    *("summary.crosswise", "summary.next", "summary.other", "summary.second"),
+    *("summary.why", "vertical.school"),
 }
 KEYS = {
     f"{section}.{name}".removesuffix("_insects") for section in LESSON.keys() - {"label"} for name in LESSON[section]

@@ -61,7 +61,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
     appear = together(clear, in_turn(put(Boundary(drawn=0)), change(Boundary, 0.6, drawn=1)))
     hunt = say("finds" if not stage.trace.result.q and facts.shows(facts.result) else "hunts")
     hunt = say("hunts_xor") if facts.lamp else hunt
-    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.8)
+    yield Shot("data.hook", hunt, appear, *(turn(weights, 3.4 / len(swings)) for weights in swings[1:]), think=0.6)
 
     if facts.insects:
         box = close_up(stage, point, stage.layout.content)

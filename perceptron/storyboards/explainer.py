@@ -230,8 +230,10 @@ def _into_trouble(stage: Stage, at: int, step: int, seconds: float, mended: int 
         together(close_ring(), light_dial(now.weight)),
         show_sum(stage, stage.home, index, now.weights),
     )
-    said = [say("elsewhere")] * (mended is not None) + [say("too_low" if facts.labels[index] > 0 else "too_high")]
-    yield Shot("training.trouble", said, *look, setting=_resume(stage), rest=0.6)
+    if mended is not None:
+        yield Shot("training.pull-back", None, _resume(stage), rest=0, quick=True)
+    said = say("too_low" if facts.labels[index] > 0 else "too_high")
+    yield Shot("training.trouble", said, *look, setting=_resume(stage), rest=0.4)
 
     name, verbs = (
         "hurts" if now.q > before.q else "watch",

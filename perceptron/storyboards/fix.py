@@ -95,7 +95,7 @@ def crossing(stage: Stage, step: int) -> Shot:
     sums = [
         total_of(terms_of(stage, weights, now.point or 0)) for weights in (trace.state(step - 1).weights, now.weights)
     ]
-    low, high = room_for([ZERO, *sums], "0.6")
+    low, high = room_for([ZERO, *sums], "0.8")
     line = NumberLine(box=_strip(stage), low=low, high=high, unit=_unit(low, high), cleared=1)
     push_in = (
         move_camera(_close_camera(stage, step), 1.2),

@@ -11,7 +11,7 @@ from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.points import Marks, Points, Ring, closeness
 from perceptron.stage.parts.sheet import Sheet, Stems
 from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import Total, terms_of, total_of
@@ -95,7 +95,8 @@ def show_sum(stage: Stage, camera: Camera, index: int, weights: Weights) -> Verb
     """A point's sum by name, clear of the other points and of the line at these weights."""
     value = stage.words.number(short(total_of(terms_of(stage, weights, index)), 3))
     size = width(f"{stage.words('label.sum')} = {value}", 44, "name") + 24, 76
-    at = clear_place(stage, camera, camera.at(stage.spot_of(index)), size, stage.facts.line(weights), gap=44)
+    gap = 44 * max(1, closeness(stage, camera))
+    at = clear_place(stage, camera, camera.at(stage.spot_of(index)), size, stage.facts.line(weights), gap)
     return show(Total(named=True, at=at), seconds=0.3)
 
 

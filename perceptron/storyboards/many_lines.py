@@ -67,7 +67,7 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             wait(0.6),
             together(*undecided, _tally(stage, above, below)),
         )
-        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.7)
+        yield Shot("many-lines.vote", say("vote"), *verbs, rest=1.4)
 
 
 def _line_that_says(lines: Sequence[Line], spot: Spot, label: int) -> Line:

@@ -46,11 +46,11 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
             yield Shot(
                 "neuron.swamp",
                 say("swamp", small=facts.bare_features[not is_tall]),
-                squeeze(streak, 2),
+                squeeze(streak, 1.7),
                 setting=setting,
                 rest=0.8,
             )
-            yield Shot("neuron.stretch", say("stretch"), squeeze(stage.centred, 2.2), rest=0.4)
+            yield Shot("neuron.stretch", say("stretch"), squeeze(stage.centred, 1.8), rest=0.2)
             setting = wait(0)
         centre = say(("centre" if streak else "centre_only") if by_average else "centre_given")
         yield Shot("neuron.centre", centre, *find_centre(stage, named=bool(by_average)), setting=setting, rest=0.8)

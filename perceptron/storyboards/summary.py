@@ -74,8 +74,10 @@ def shots(stage: Stage, budget: Budget) -> Iterator[Shot]:
         yield from _two_lines(stage, yard)
         yield Shot("summary.next", say("by_hand"), wait(1.2), _grow(stage), think=THINK - 1.1)
         return
-    partner = change(Network, 1, count=2, joined=1)
-    yield Shot("summary.next", say("next"), partner, wait(0.3), _grow(stage), think=THINK - 1)
+    second = change(SecondLine, 1.5, arrived=1), change(Network, 1.2, count=2, joined=1)
+    said = say("two_lines", name=facts.classes[1])
+    yield Shot("summary.two", said, put(SecondLine(line=yard.fence[1], joined=1)), together(*second), rest=2)
+    yield Shot("summary.next", say("next"), _grow(stage), think=THINK - 1.3)
 
 
 def _two_lines(stage: Stage, yard: "_Yard") -> Iterator[Shot]:
@@ -99,9 +101,9 @@ def _grow(stage: Stage) -> Verb:
     box = content._replace(bottom=min(content.bottom, stage.layout.lowest_words)).inset(0, 24)
     leave = hide(Floor, Sides, Boundary, Cast, Bulb, Toggle, seconds=0.5), change(SecondLine, 0.5, opacity=0)
     small = [] if _room_for_network(stage) else [Network(box=box, count=2, joined=1)]
-    grown = change(Network, 2.2, box=box, count=9, depth=box.width // 280, lit=(0, 0, 0))
+    grown = change(Network, 1.9, box=box, count=9, depth=box.width // 280, lit=(0, 0, 0))
     return together(
-        *leave, in_turn(change(Network, 0.25, maps=0), show(*small), grown, change(Network, 1.3, easing=ramp, pulse=1))
+        *leave, in_turn(change(Network, 0.25, maps=0), show(*small), grown, change(Network, 1.1, easing=ramp, pulse=1))
     )
 
 
@@ -207,7 +209,7 @@ def _why(stage: Stage, yard: _Yard) -> Iterator[Shot]:
     )
     one_side = together(bare, move_camera(middle, 1.2), _swing(opposite(yard.line(0)), 1.2))
     yield Shot("summary.between", say("between"), one_side, change(Hulls, 1.6, drawn=0.5), rest=1.2)
-    yield Shot("summary.other", say("other"), change(Hulls, 1.4, drawn=1), _swing(yard.fence[0], 1.6), rest=1.2)
+    yield Shot("summary.other", say("other"), _swing(yard.fence[0], 1.2), change(Hulls, 1.4, drawn=1), rest=1.2)
     ring = in_turn(put(Crossing(spot=(0, 0), closed=0)), change(Crossing, 0.5, closed=1))
     closer = together(
         hide(Sides, Boundary), change(Cast, 0.45, judged=0), ring, move_camera(middle.pushed_in(middle.centre, 1.25), 2)

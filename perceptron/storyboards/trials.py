@@ -31,7 +31,7 @@ def about_one_place(value: Decimal, *spans: Span) -> list[Span]:
     return [(EXACT.fma(-share, length, value), EXACT.fma(1 - share, length, value)) for length in lengths(share)]
 
 
-def room_for(values: list[Decimal], spare: str = "0.05") -> Span:
+def room_for(values: list[Decimal], spare: str = "0.12") -> Span:
     room = ROUGH.multiply(ROUGH.subtract(max(values), min(values)) or ONE, Decimal(spare))
     return ROUGH.subtract(min(values), room), ROUGH.add(max(values), room)
 

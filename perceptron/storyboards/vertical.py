@@ -89,10 +89,10 @@ def standing_up(stage: Stage, example: Change) -> Iterator[Shot]:
     formula, letter = SchoolFormula(box=below, negative=slanted[1] < 0), stage.facts.variables[1]
     triangle = _draw_triangle(stage, camera, slanted)
     yield Shot(
-        "vertical.own", say("own" if stage.trace.has_bias else "own_two"), aside, own, setting=setting, think=0.6
+        "vertical.own", say("own" if stage.trace.has_bias else "own_two"), aside, own, setting=setting, think=0.3
     )
     if step is None:
-        yield Shot("vertical.school", say("school", letter=letter), together(show(formula), triangle), rest=1.4)
+        yield Shot("vertical.school", say("school", letter=letter), together(show(formula), triangle), rest=1.2)
     else:
         move = put(replace(formula, moved=0, divided=0, worked=0)), change(SchoolFormula, 1.3, easing=ramp, moved=1)
         divide = wait(0.6), change(SchoolFormula, 1.3, easing=ramp, divided=1)

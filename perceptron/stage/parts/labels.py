@@ -8,7 +8,7 @@ from perceptron.drawing.text import CENTRE, paragraph, width, write
 from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.chart import while_counted
 from perceptron.stage.parts.headings import place_name
-from perceptron.stage.parts.points import FEW, in_sight, mark, mark_place
+from perceptron.stage.parts.points import CROWD, FEW, in_sight, mark, mark_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import Motion, Verb, motion, tween
@@ -114,13 +114,15 @@ class Counter(Part):
         number = write(digits, (x, baseline), ink, size, "math", room=box.right - x - 40, role="q")
         noun = stage.words("label.mistakes", q=q)
         at = (left, baseline + 42) if roomy else (x + width(str(stage.facts.count), size, "math") + 20, baseline)
-        # Before the word a cross would read as "times", and after it a ring as 0.
-        indent, across = (0, width(noun, 32) + 22) if stage.facts.count <= FEW else (30, 9)
+        # Before the word a cross would read as "times", and an empty ring would read as 0.
+        indent, across = (0, width(noun, 32) + 22) if stage.facts.count <= FEW else (34, 12)
         count = [
             number,
             write(noun, (at[0] + indent, at[1]), theme.muted, 32),
-            mark(stage, (at[0] + across, at[1] - 9), 7.5),
+            mark(stage, (at[0] + across, at[1] - 9), 7.5 if stage.facts.count <= FEW else 10),
         ]
+        if FEW < stage.facts.count <= CROWD:
+            count.append(marker((at[0] + across, at[1] - 9), 6, -1, theme.negative))
         opacity = while_counted(state) * self.counting
         picture = faded([*count, *faded([name], ramp(self.named, 0.6, 1))], opacity if q or self.gathered == 1 else 0)
         if roomy:

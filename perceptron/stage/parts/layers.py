@@ -92,7 +92,7 @@ class Network(Part):
                 ],
                 glow,
             )
-        return picture + faded([both], self.joined * self.maps)
+        return picture + faded([both], self.joined * ramp(self.count, 2.5, 2))
 
     def _first_two(self, stage: Stage, state: State, nodes: list[Node]) -> Picture:
         second, picture = state.find(SecondLine), Picture()

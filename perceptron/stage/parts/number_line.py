@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate, pairwise
+from math import copysign
 
 from perceptron.data.numbers import EXACT, ROUGH, ZERO, canonical
 from perceptron.drawing.insects import insect
@@ -70,19 +71,16 @@ class NumberLine(Part):
         laid, own = self.laid * (len(terms) + 0.5), Picture()
         for index in range(len(terms) * (self.cleared < 1)):
             own += self._term(stage, state, index, ends[index], ends[index + 1], ramp(laid, index, index + 1))
-        zero = f"{stage.words('label.sum')} = 0"
-        summed = ramp(laid, len(terms), len(terms) + 0.5)
+        half = width(sum_text(stage, state, terms), 38, "math") / 2 + 14
+        summed, gap = ramp(laid, len(terms), len(terms) + 0.5), ends[0] - ends[-1]
+        # The 0 steps aside for a sum that comes near, and gives way to one that covers it.
+        beside = ends[0] + copysign(max(0, half + 8 - abs(gap)), gap)
+        zero = centred("0", (beside, level + 42), stage.theme.line, 34, "math", role="tick")
         own.append(stroke(((ends[-1], self.row(len(terms) - 1)), (ends[-1], level)), stage.theme.muted, 2, summed))
         return [
             *self._track(stage, level),
-            *self._names(stage, level, ends[-1], width(sum_text(stage, state, terms), 38, "math") / 2 + 6),
-            centred(
-                zero,
-                self.box.inset(width(zero, 32) / 2, 0).nearest((ends[0], self.box.top + 18)),
-                stage.theme.line,
-                32,
-                role="tick",
-            ),
+            *self._names(stage, level, (min(beside - 6, ends[-1] - half + 8), max(beside + 6, ends[-1] + half - 8))),
+            *faded([zero], max(1 - summed, ramp(abs(gap), 0.5 * half, 0.7 * half))),
             *self._guide(stage, state, ends, level),
             *faded(own, 1 - self.cleared),
             *faded(self._sum(stage, state, terms, state.focus), summed),
@@ -117,14 +115,14 @@ class NumberLine(Part):
             stroke(((zero, level - 16), (zero, level + 16)), theme.line, 5, role="zero"),
         ]
 
-    def _names(self, stage: Stage, level: float, total: float, needed: float) -> Picture:
-        """The answer on each side of 0. It gives way to the sum."""
+    def _names(self, stage: Stage, level: float, taken: XY) -> Picture:
+        """The answer on each side of 0. It gives way to the numbers, which have `taken` that stretch."""
         picture = Picture()
         for label, edge, align in ((-1, self.box.left, LEFT), (1, self.box.right, RIGHT)):
             name, colour = stage.facts.classes[label > 0], stage.theme.of_class(label)
             shape = write(name, (edge, level + 46), colour, 32, "name", align, self.box.width / 3)
-            free = label * (edge - total) - shape.bounds().width
-            picture += faded([shape], ramp(free, needed, needed + 14))
+            free = label * (edge - taken[label > 0]) - shape.bounds().width
+            picture += faded([shape], ramp(free, 0, 14))
         return picture
 
     def _label(self, stage: Stage, state: State, index: int, over: float) -> tuple[str, str, float, float]:
@@ -136,7 +134,7 @@ class NumberLine(Part):
 
     def _guide(self, stage: Stage, state: State, ends: list[float], level: float) -> Picture:
         """The line at 0, which leaves a gap wherever it would run through a term's digits."""
-        zero, top, picture = ends[0], self.box.top + 42, Picture()
+        zero, top, picture = ends[0], self.box.top + 60, Picture()
         for index, (start, end) in enumerate(pairwise(ends)):
             _, _, middle, half = self._label(stage, state, index, (start + end) / 2)
             opacity = max(self.cleared, ramp(abs(zero - middle) - half, 0, 12))

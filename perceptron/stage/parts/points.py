@@ -37,7 +37,7 @@ _COUNTS, _RADII = (4, 16, 100, 400, 2_000, 10_000), (17, 13, 8, 6, 3.8, 2.4)
 # Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
 FEW = 40
 # Past this, a mistake is a dot on the point.
-_CROWD = 1500
+CROWD = 1500
 # Page units to one of an insect's own.
 _INSECT_SCALE = 1.22
 # What the points usually span on the page.
@@ -68,7 +68,7 @@ def insect_size(stage: Stage, camera: Camera, point: Point) -> XY:
 @lru_cache(maxsize=4)
 def _distinct(stage: Stage) -> NDArray[np.intp]:
     """Markers within a fraction of their size of each other look like one, and are drawn once."""
-    cells = np.round(np.clip(stage.facts.view.spots, -9, 9) * (900 if stage.facts.count < _CROWD else 170))
+    cells = np.round(np.clip(stage.facts.view.spots, -9, 9) * (900 if stage.facts.count < CROWD else 170))
     across, up = cells.astype(np.int64).T + 2**15
     return np.unique((across << 20) + (up << 1) + (stage.facts.labels > 0), return_index=True)[1]
 
@@ -195,7 +195,7 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
     indices, centres = in_sight(stage, camera)
     arrived = round(len(indices) * part.arrived)
     labels, centres = facts.labels[indices[:arrived]], centres[:arrived]
-    opacity = (0.9 if facts.count <= _CROWD else 0.75) * (1 - 0.75 * part.dim) * _unstemmed(camera)
+    opacity = (0.9 if facts.count <= CROWD else 0.75) * (1 - 0.75 * part.dim) * _unstemmed(camera)
     picture = [
         Shape(Stamps(MARKERS[label], centres[labels == label], radius), stage.theme.of_class(label), opacity)
         for label in (1, -1)
@@ -209,7 +209,7 @@ def mark(stage: Stage, at: XY, radius: float) -> Shape:
     """The mark of a mistake, for a legend or a counter."""
     if stage.facts.count <= FEW:
         return cross(at, radius, stage.theme.text)
-    if stage.facts.count <= _CROWD:
+    if stage.facts.count <= CROWD:
         return disc(at, radius * 1.15, stage.theme.text, width=radius * 0.36)
     return disc(at, radius * 0.6, stage.theme.text)
 
@@ -256,7 +256,7 @@ class Marks(Part):
         radius, points = radius_of(stage, camera), state.find(Points)
         if facts.count > FEW:
             opacity *= _unstemmed(camera) ** 2 * (1 - 0.6 * points.dim if points else 1)
-        if facts.count > _CROWD:
+        if facts.count > CROWD:
             return faded([Shape(Stamps(CIRCLE, centres[wrong], 0.5 * radius), colour, role="marks")], opacity)
         if facts.count > FEW:
             rings = Stamps(CIRCLE, centres[wrong], (1.25 * radius + 1) * swell)
