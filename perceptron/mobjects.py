@@ -15,7 +15,8 @@ from perceptron.stage.parts import neuron
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.chart import Chart
 from perceptron.stage.parts.floor import Axes, Floor, Grid
-from perceptron.stage.parts.points import FEW, Marks, Points
+from perceptron.stage.parts.points import Marks, Points
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.state import Place, State
 from perceptron.trace.model import Trace
 

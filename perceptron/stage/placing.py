@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron.drawing.shapes import XY
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.points import FEW, in_sight
+from perceptron.stage.parts.sight import FEW, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.story.geometry import Line, height
 

@@ -19,9 +19,10 @@ from perceptron.stage.parts.boundary import Boundary, Sides, ends_of
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.growth import Carried, Growth, Shadow
 from perceptron.stage.parts.labels import Label, send
-from perceptron.stage.parts.points import FEW, Points
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.proof import Proof, stated_limit
 from perceptron.stage.parts.reach import Reach
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.theorem import Claim
 from perceptron.stage.places import BESIDE_PLOT, UNDER_PLOT
 from perceptron.stage.run_verbs import fast_forward, go_to

@@ -6,8 +6,9 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Ghost
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW, Points, Ring
+from perceptron.stage.parts.points import Points, Ring
 from perceptron.stage.parts.record import Epochs, RunCounter
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.table import TABLE_HEIGHT, Table
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import State

@@ -5,7 +5,8 @@ from math import inf
 from types import ModuleType
 
 from perceptron.messages import note
-from perceptron.stage.parts.points import FEW, Points, Ring
+from perceptron.stage.parts.points import Points, Ring
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import fast_forward, flip_of, go_to, sample, update, updated
 from perceptron.stage.shots import Budget, FalseForTrace, Shot, arrange

@@ -15,7 +15,8 @@ from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
 from perceptron.stage.parts.number_line import NumberLine, Trial
-from perceptron.stage.parts.points import FEW, Points, Ring
+from perceptron.stage.parts.points import Points, Ring
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.working import INPUT_TAGS, Total, input_text, terms_of, total_of
 from perceptron.stage.placing import clear_place
 from perceptron.stage.run_verbs import blended, sample, turn, update

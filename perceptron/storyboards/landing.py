@@ -11,7 +11,8 @@ from perceptron.stage.parts.chart import Chart
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW, Marks, Points, Ticks
+from perceptron.stage.parts.points import Marks, Points, Ticks
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import terms_of, total_of
 from perceptron.stage.run_verbs import blended, fast_forward, flip_of, go_to, sample, turn, update

@@ -13,8 +13,9 @@ from perceptron.drawing.shapes import between
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import inputs_of
 from perceptron.stage.parts.band import Circled
-from perceptron.stage.parts.points import FEW, Ring
+from perceptron.stage.parts.points import Ring
 from perceptron.stage.parts.record import Epochs
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import Verb, at_once, change, hide, in_turn, put, together
 from perceptron.story.figures import equals, short

@@ -11,8 +11,9 @@ from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import Axes, Floor, Grid
 from perceptron.stage.parts.labels import Counter, Key, Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points, Ring, closeness
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Sheet, Stems
+from perceptron.stage.parts.sight import closeness
 from perceptron.stage.parts.switches import Settings
 from perceptron.stage.parts.working import Total, terms_of, total_of
 from perceptron.stage.placing import clear_place, emptiest_place

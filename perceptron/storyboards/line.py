@@ -12,8 +12,9 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Label
-from perceptron.stage.parts.points import FEW, Marks, Points, Ring
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.sheet import Edge, Sheet, Stems
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.working import Total
 from perceptron.stage.run_verbs import turn
 from perceptron.stage.shots import THINK, Budget, Shot, arrange

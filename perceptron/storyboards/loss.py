@@ -19,9 +19,10 @@ from perceptron.stage.parts.costs import Cost, Leader
 from perceptron.stage.parts.fitting import USUAL_SUM, Fit, Probability
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Counter, Key, Label
-from perceptron.stage.parts.points import Marks, Points, in_sight, radius_of
+from perceptron.stage.parts.points import Marks, Points
 from perceptron.stage.parts.raised import Formula
 from perceptron.stage.parts.scores import Scores, loss_of, point_losses
+from perceptron.stage.parts.sight import in_sight, radius_of
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange
 from perceptron.stage.stage import Stage
 from perceptron.stage.verbs import (

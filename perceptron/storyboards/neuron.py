@@ -11,7 +11,8 @@ from perceptron.drawing.text import RIGHT
 from perceptron.stage.parts.floor import Axes
 from perceptron.stage.parts.labels import Label, send
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW, Points
+from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.specimen import Guides
 from perceptron.stage.parts.switches import Toggle
 from perceptron.stage.parts.working import INPUT_TAGS, Lamp, Products, Total

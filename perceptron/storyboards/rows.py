@@ -10,8 +10,9 @@ from perceptron.drawing.shapes import ramp
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import Rule
 from perceptron.stage.parts.boundary import Ghost, ends_of
-from perceptron.stage.parts.points import FEW, Ring
+from perceptron.stage.parts.points import Ring
 from perceptron.stage.parts.record import label_of
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.table import PITCH, TABLE_HEIGHT, Table
 from perceptron.stage.run_verbs import flip_of, sample, update
 from perceptron.stage.shots import THINK, Shot

@@ -15,8 +15,9 @@ from perceptron.stage.parts.arrows import NAME_SIZE, LiveSum, Rule, Vector, Weig
 from perceptron.stage.parts.boundary import Ghost, Sides
 from perceptron.stage.parts.labels import Key
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW, Marks, Points, Ring
+from perceptron.stage.parts.points import Marks, Points, Ring
 from perceptron.stage.parts.record import RunLine
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.theorem import Formula
 from perceptron.stage.run_verbs import turn, updated
 from perceptron.stage.shots import THINK, Budget, FalseForTrace, Shot, arrange

@@ -11,7 +11,7 @@ from perceptron.drawing.text import width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.arrows import NAME_SIZE, Vector, inputs_of, on_page, sum_place
 from perceptron.stage.parts.boundary import ends_of
-from perceptron.stage.parts.points import FEW
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.shots import FalseForTrace
 from perceptron.stage.stage import Stage
 from perceptron.story.turning import Update

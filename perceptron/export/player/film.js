@@ -53,14 +53,21 @@ function isSurelyBeforeGoal() {
   return furthest < middleOf(slides[goal].last) - LEAD_SECONDS;
 }
 
+// Just after a seek back, a busy browser may still hold the frame that the film had run on to.
+function isTooFar(frame) {
+  const last = isPlaying() ? slides[goal].last : currentFrame();
+  return frame.timestamp / 1e6 > middleOf(last) + 0.25 / fps;
+}
+
 function copyFrame() {
   stopAtGoal();
   const hasFrame = !film.seeking && film.readyState >= film.HAVE_CURRENT_DATA;
   const isWanted = isPlaying() ? isSurelyBeforeGoal() : performance.now() < copyUntil;
-  if (hasFrame && isWanted) {
-    brush.drawImage(film, 0, 0, picture.width, picture.height);
-    announceMove();
-  }
+  if (!hasFrame || !isWanted) return;
+  const frame = "VideoFrame" in window ? new VideoFrame(film) : null;
+  if (!frame || !isTooFar(frame)) brush.drawImage(frame ?? film, 0, 0, picture.width, picture.height);
+  frame?.close();
+  announceMove();
 }
 
 function copyForAWhile() {

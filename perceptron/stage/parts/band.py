@@ -24,7 +24,8 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import centred, width
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import area, ends_of, normal_of
-from perceptron.stage.parts.points import Points, in_sight
+from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.sight import in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side

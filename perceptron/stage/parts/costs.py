@@ -13,7 +13,7 @@ from perceptron.drawing.text import CENTRE, RIGHT, width, write
 from perceptron.stage.parts.chart import Graph
 from perceptron.stage.parts.fitting import Fit
 from perceptron.stage.parts.neuron import dial, turn_of
-from perceptron.stage.parts.points import radius_of
+from perceptron.stage.parts.sight import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.story.view import Axis

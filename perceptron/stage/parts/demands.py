@@ -10,8 +10,8 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, between, faded, marker, ramp, rounded, smooth, stroke
 from perceptron.drawing.text import CENTRE, RIGHT, centred, width, write
 from perceptron.drawing.theme import mix
-from perceptron.stage.parts.points import radius_of
 from perceptron.stage.parts.raised import in_a_row
+from perceptron.stage.parts.sight import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.story.demands import Crosswise, factors, relation

@@ -28,8 +28,8 @@ from perceptron.drawing.theme import mix
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import area, ends_of
 from perceptron.stage.parts.floor import Cover
-from perceptron.stage.parts.points import FEW, in_sight
 from perceptron.stage.parts.raised import on_page, raised, runs
+from perceptron.stage.parts.sight import FEW, in_sight
 from perceptron.stage.placing import clear_place
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GROUND, POINTS, Part, State

@@ -16,7 +16,8 @@ from perceptron.learning.separability import hulls
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary, Sides
 from perceptron.stage.parts.floor import TICK_PITCH, Axes, Grid, rules
-from perceptron.stage.parts.points import Points, in_sight, radius_of
+from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.sight import in_sight, radius_of
 from perceptron.stage.stage import WHOLE_VIEW, Stage
 from perceptron.stage.state import State, draw
 from perceptron.story.geometry import Spot

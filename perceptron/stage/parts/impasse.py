@@ -25,7 +25,7 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.drawing.text import CENTRE, formula, width, write
 from perceptron.stage.parts.demands import Lettered
-from perceptron.stage.parts.points import radius_of
+from perceptron.stage.parts.sight import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
 from perceptron.story.figures import short

@@ -8,7 +8,8 @@ from perceptron.drawing.text import CENTRE, paragraph, width, write
 from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.chart import while_counted
 from perceptron.stage.parts.headings import place_name
-from perceptron.stage.parts.points import CROWD, FEW, in_sight, mark, mark_place
+from perceptron.stage.parts.points import mark, mark_place
+from perceptron.stage.parts.sight import CROWD, FEW, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 from perceptron.stage.verbs import Motion, Verb, motion, tween

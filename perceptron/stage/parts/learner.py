@@ -24,7 +24,8 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import RIGHT, centred, fitting, width, write
 from perceptron.learning.defaults import HANDFUL
 from perceptron.stage.parts.neuron import dial
-from perceptron.stage.parts.points import Marks, in_sight, mark_place, radius_of
+from perceptron.stage.parts.points import Marks, mark_place
+from perceptron.stage.parts.sight import in_sight, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, WORDS, Part, State
 

@@ -26,8 +26,9 @@ from perceptron.stage.camera import Camera
 from perceptron.stage.heights import free_area
 from perceptron.stage.parts.boundary import area
 from perceptron.stage.parts.floor import Cover
-from perceptron.stage.parts.points import FEW, Points, in_sight, radius_of
+from perceptron.stage.parts.points import Points
 from perceptron.stage.parts.raised import on_page, raised, runs
+from perceptron.stage.parts.sight import FEW, in_sight, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, GROUND, POINTS, Part, State
 from perceptron.story.conics import Lifted, Quadric, insides

@@ -20,7 +20,7 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.drawing.text import centred
 from perceptron.stage.parts.neuron import Neuron, dial, turn_of
-from perceptron.stage.parts.points import radius_of
+from perceptron.stage.parts.sight import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween

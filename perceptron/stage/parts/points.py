@@ -7,13 +7,11 @@ from math import pi, sin
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.data.dataset import Point
 from perceptron.drawing.insects import insect
 from perceptron.drawing.shapes import (
     CIRCLE,
     MARKERS,
     XY,
-    Array,
     Picture,
     Shape,
     Stamps,
@@ -29,68 +27,10 @@ from perceptron.drawing.shapes import (
 )
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.boundary import Boundary
+from perceptron.stage.parts.sight import CROWD, FEW, closeness, in_sight, insect_size, inside, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import MARKS, POINTS, Part, State
 from perceptron.trace.neuron import Weights
-
-_COUNTS, _RADII = (4, 16, 100, 400, 2_000, 10_000), (17, 13, 8, 6, 3.8, 2.4)
-# Up to here each point is a shape of its own, and a mistake is a cross. Past it, a mistake is a ring around the point.
-FEW = 40
-# Past this, a mistake is a dot on the point.
-CROWD = 1500
-# Page units to one of an insect's own.
-_INSECT_SCALE = 1.22
-# What the points usually span on the page.
-_USUAL_EXTENT = 420
-
-
-@lru_cache(maxsize=8)
-def closeness(stage: Stage, camera: Camera) -> float:
-    """How much larger things on the floor look than usual. They grow less than the floor does."""
-    (across, up), (u, v) = camera.scale, stage.facts.extent
-    ratio = (across * u * up * v) ** 0.5 / _USUAL_EXTENT
-    return min(1.9, max(0.42, ratio ** (0.6 if ratio > 1 else 0.8)))
-
-
-@lru_cache(maxsize=8)
-def radius_of(stage: Stage, camera: Camera) -> float:
-    usual = float(np.interp(np.log(stage.facts.count), np.log(_COUNTS), _RADII))
-    return max(stage.layout.pixel, usual * closeness(stage, camera))
-
-
-def insect_size(stage: Stage, camera: Camera, point: Point) -> XY:
-    unit = _INSECT_SCALE * closeness(stage, camera)
-    # They lie on the floor, and so look shorter from the side.
-    lying = ramp(camera.tilt, 0, 66)
-    return float(point[0]) * unit * (1 - 0.15 * lying), float(point[1]) * unit * (1 - 0.45 * lying)
-
-
-@lru_cache(maxsize=4)
-def _distinct(stage: Stage) -> NDArray[np.intp]:
-    """Markers within a fraction of their size of each other look like one, and are drawn once."""
-    cells = np.round(np.clip(stage.facts.view.spots, -9, 9) * (900 if stage.facts.count < CROWD else 170))
-    across, up = cells.astype(np.int64).T + 2**15
-    return np.unique((across << 20) + (up << 1) + (stage.facts.labels > 0), return_index=True)[1]
-
-
-@lru_cache(maxsize=8)
-def in_sight(stage: Stage, camera: Camera) -> tuple[NDArray[np.intp], Array]:
-    """The points to draw, from left to right, and their places on the page."""
-    indices, reach = _distinct(stage), camera.reach
-    if stage.facts.count > FEW and not stage.facts.view.fixed:
-        # A crowd's markers do not fade one by one, so any that would hang over the edge are left out.
-        reach = reach.inset(*(1.4 * radius_of(stage, camera) * camera.flatness / scale for scale in camera.scale))
-    u, v = stage.facts.view.spots[indices].T
-    indices = indices[(reach.left <= u) & (u <= reach.right) & (reach.top <= v) & (v <= reach.bottom)]
-    return indices, camera.many(stage.facts.view.spots[indices])
-
-
-def _inside(stage: Stage, camera: Camera, index: int) -> float:
-    """A point fades as a moving camera takes it over the floor's edge."""
-    (u, v), reach = stage.spot_of(index), camera.reach
-    across = min(u - reach.left, reach.right - u) * camera.scale[0]
-    up = min(v - reach.top, reach.bottom - v) * camera.scale[1]
-    return 1 if stage.facts.view.fixed else ramp(min(across, up) / closeness(stage, camera) ** 1.6, 8, 30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +84,7 @@ class Points(Part):
 def _pins(stage: Stage, camera: Camera) -> Picture:
     """An insect is wider than its point, which is what the line must pass."""
     indices, centres = in_sight(stage, camera)
-    centres = centres[[_inside(stage, camera, index) > 0.5 for index in indices.tolist()]]
+    centres = centres[[inside(stage, camera, index) > 0.5 for index in indices.tolist()]]
     size = 4 * closeness(stage, camera)
     return [Shape(Stamps(CIRCLE, centres, 1.6 * size), "#10141f"), Shape(Stamps(CIRCLE, centres, size), "#ffffff")]
 
@@ -163,7 +103,7 @@ def _points(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pi
         arrived = 1 if index == focus else staggered(part.arrived, order, stage.facts.count, 0.5)
         opacity = part.focused if index == focus else 1 - 0.7 * part.dim
         shapes = as_role(f"point {index}", _point(part, stage, camera, index, arrived))
-        picture += faded(shapes, opacity * _inside(stage, camera, index) * ramp(arrived, 0, 0.3))
+        picture += faded(shapes, opacity * inside(stage, camera, index) * ramp(arrived, 0, 0.3))
     return picture
 
 
@@ -201,7 +141,7 @@ def _crowd(part: Points, stage: Stage, camera: Camera, focus: int | None) -> Pic
         for label in (1, -1)
     ]
     if focus is not None:
-        picture += faded(_point(part, stage, camera, focus, 1), part.focused * _inside(stage, camera, focus))
+        picture += faded(_point(part, stage, camera, focus, 1), part.focused * inside(stage, camera, focus))
     return as_role("points", picture)
 
 
@@ -270,7 +210,7 @@ class Marks(Part):
                 colour,
                 role=f"mark {index}",
             )
-            picture += faded([shape], opacity * _inside(stage, camera, index) * (1 - 0.7 * dim))
+            picture += faded([shape], opacity * inside(stage, camera, index) * (1 - 0.7 * dim))
         return picture
 
 
@@ -325,4 +265,4 @@ class Ring(Part):
             if (marks := state.find(Marks)) and stage.facts.mistakes(state.facing)[state.focus]:
                 own += faded([disc(at, 0.8 * radius, theme.text, width=2)], marks.opacity)
             picture += faded(own, self.closed)
-        return faded(picture, _inside(stage, camera, state.focus))
+        return faded(picture, inside(stage, camera, state.focus))

@@ -10,7 +10,8 @@ from perceptron.drawing.layout import SMALLEST_TYPE, Box
 from perceptron.drawing.shapes import MARKERS, XY, Array, Curves, Picture, Shape, Stamps, as_role, marker, straight
 from perceptron.drawing.text import LEFT, centred, formula, width
 from perceptron.stage.camera import Camera
-from perceptron.stage.parts.points import FEW, Points, radius_of
+from perceptron.stage.parts.points import Points
+from perceptron.stage.parts.sight import FEW, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
 

@@ -29,8 +29,8 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import RIGHT, centred, width, write
 from perceptron.learning.margin import Bound
 from perceptron.stage.parts.band import band_colour
-from perceptron.stage.parts.points import radius_of
 from perceptron.stage.parts.record import label_of, steps_done
+from perceptron.stage.parts.sight import radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, State
 from perceptron.stage.verbs import tween

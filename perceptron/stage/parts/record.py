@@ -21,7 +21,8 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import Boundary, ends_of
 from perceptron.stage.parts.labels import Counter
-from perceptron.stage.parts.points import FEW, Marks, Ring
+from perceptron.stage.parts.points import Marks, Ring
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import Part, Place, State
 from perceptron.story.stops import within

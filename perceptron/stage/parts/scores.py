@@ -13,7 +13,8 @@ from perceptron.drawing.text import CENTRE, width, write
 from perceptron.stage.parts.boundary import ends_of
 from perceptron.stage.parts.chart import Graph, history, losses
 from perceptron.stage.parts.costs import LEAST_HEIGHT, TICK_ROOM, axes, upright_ticks
-from perceptron.stage.parts.points import Marks, in_sight
+from perceptron.stage.parts.points import Marks
+from perceptron.stage.parts.sight import in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, WORDS, Part, State
 from perceptron.stage.verbs import tween

@@ -27,7 +27,8 @@ from perceptron.drawing.shapes import (
 from perceptron.drawing.theme import mix
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import Raised
-from perceptron.stage.parts.points import FEW, in_sight, lying
+from perceptron.stage.parts.points import lying
+from perceptron.stage.parts.sight import FEW, in_sight
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import GRID, MARKS, Part, State
 from perceptron.story.geometry import Line, Spot, height, opposite, positive_side

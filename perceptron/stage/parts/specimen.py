@@ -9,7 +9,7 @@ from perceptron.drawing.shapes import XY, Picture, as_role, between, dashed, fad
 from perceptron.drawing.text import centred, width, write
 from perceptron.stage.camera import Camera
 from perceptron.stage.parts.floor import ticks_above
-from perceptron.stage.parts.points import insect_size, radius_of
+from perceptron.stage.parts.sight import insect_size, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import LINES, MARKS, Part, State
 from perceptron.story.geometry import height

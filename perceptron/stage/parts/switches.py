@@ -7,7 +7,8 @@ from perceptron.drawing.layout import Box
 from perceptron.drawing.shapes import XY, Picture, Shape, along, disc, faded, ramp, rounded, stroke, strokes
 from perceptron.drawing.text import centred
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import Marks, Points, Ring, in_sight, radius_of
+from perceptron.stage.parts.points import Marks, Points, Ring
+from perceptron.stage.parts.sight import in_sight, radius_of
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import POINTS, WORDS, Part, State
 

@@ -29,8 +29,8 @@ from perceptron.drawing.typeset import Style
 from perceptron.stage.parts.boundary import Sides
 from perceptron.stage.parts.labels import Label
 from perceptron.stage.parts.neuron import Neuron
-from perceptron.stage.parts.points import FEW
 from perceptron.stage.parts.sheet import tip_of
+from perceptron.stage.parts.sight import FEW
 from perceptron.stage.parts.switches import bulb
 from perceptron.stage.stage import Stage
 from perceptron.stage.state import WORDS, Part, State
