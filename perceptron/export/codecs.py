@@ -22,7 +22,7 @@ _HELD = 0.25
 # Within a beat it must be longer, or a run of quick steps would have a keyframe for each.
 _PAUSE = 0.5
 # The quantiser of x264's keyframes. They are what the eye rests on, so they are the finest.
-_KEYFRAME = 23
+_KEYFRAME = 22
 _COARSEST = 51
 # So many frames a second are finer than those between, and wipe out the specks that a moving line leaves behind.
 _FINER_FPS = 7.5
@@ -43,7 +43,7 @@ class Codec(NamedTuple):
 
 
 def _x264(target: Target, drifts: bool) -> dict[str, str]:
-    finer, coarser = (3, 7) if drifts else (4, 12)
+    finer, coarser = (3, 9) if drifts else (4, 15)
     keyframe = _KEYFRAME + target.loss
     coarser = min(coarser, _COARSEST - keyframe)
     step = ceil(target.fps / _FINER_FPS)
@@ -56,7 +56,9 @@ def _x264(target: Target, drifts: bool) -> dict[str, str]:
     order = "keyint=infinite:scenecut=0:bframes=0:ref=1:force-cfr=1:stitchable=1"
     # Searching fractions of a pixel takes a fifth of the time. That is worth it for a drift, or for a size limit.
     search = "subme=2" if drifts or target.loss else "subme=0"
-    settings = f"{quality}:{unused}:{order}:{search}:partitions=p8x8,i4x4"
+    # The eye misses brightness sooner than colour, and the trellis buys a third of a decibel for little time.
+    rounding = "trellis=1:chroma-qp-offset=1"
+    settings = f"{quality}:{rounding}:{unused}:{order}:{search}:partitions=p8x8,i4x4"
     return {"preset": "superfast", "x264-params": settings, "forced-idr": "1"}
 
 
