@@ -85,8 +85,8 @@ class Epochs(Part):
         if min(row, pitch) > 9:
             passed = np.setdiff1d(np.arange(1, done + 1), updates)
             picture.append(Shape(Stamps(CIRCLE, centres(passed), min(3, 0.4 * size)), theme.muted, role="passed"))
-        # A cross would read as a point that is wrong now.
-        return [*picture, Shape(Stamps(CIRCLE, centres(updates), size), theme.line, role="updates")]
+        # A cross would read as a point that is wrong now, and green as one that is right.
+        return [*picture, Shape(Stamps(CIRCLE, centres(updates), size), theme.text, role="updates")]
 
     def _row_names(self, stage: Stage, area: Box) -> Picture:
         """Each row's point, if they all fit."""
